@@ -1,0 +1,1 @@
+"""One reader for tables as people really save them."""
