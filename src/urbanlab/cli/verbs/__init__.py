@@ -1,0 +1,1 @@
+"""One adapter per verb, from settings to a study."""

@@ -1,0 +1,1 @@
+"""Errors, files, settings and the description of data that every layer shares."""

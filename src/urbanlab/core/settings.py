@@ -1,0 +1,43 @@
+"""The defaults in `conf/`, which the command line and Python share."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, cast
+
+from omegaconf import OmegaConf
+
+from urbanlab.core.errors import unknown
+
+Settings = dict[str, Any]
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_CHECKOUT = _PACKAGE.parents[1] / "conf"
+CONF = _CHECKOUT if _PACKAGE.parent.name == "src" and _CHECKOUT.is_dir() else _PACKAGE / "conf"
+
+
+def choices(group: str) -> list[str]:
+    folder = CONF / group
+    return sorted(path.relative_to(folder).with_suffix("").as_posix() for path in folder.rglob("*.yaml"))
+
+
+def defaults(*names: str) -> Settings:
+    """One file of `conf/`, such as `defaults("grade")` or `defaults("model", "mlp")`.
+
+    Files that it includes with `@_here_` are merged in. Groups are not.
+    """
+    *groups, name = names
+    if groups and name not in (known := choices("/".join(groups))):
+        raise unknown(groups[-1], name, known)
+    settings = cast(Settings, OmegaConf.to_container(OmegaConf.load(CONF.joinpath(*groups, f"{name}.yaml"))))
+    included: Settings = {}
+    for entry in settings.pop("defaults", []):
+        if isinstance(entry, str) and entry.endswith("@_here_"):
+            included |= defaults(*entry.removesuffix("@_here_").strip("/").split("/"))
+    return included | settings
+
+
+def overridden(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    for name in changes:
+        if name not in settings:
+            raise unknown("option", name, settings)
+    return settings | dict(changes)

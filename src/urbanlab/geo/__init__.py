@@ -1,0 +1,1 @@
+"""Footprints, boundaries and rasters. No torch."""

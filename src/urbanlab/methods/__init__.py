@@ -1,0 +1,1 @@
+"""Array maths. No torch."""

@@ -1,0 +1,1 @@
+"""LightningModules: a network and the way it is trained."""

@@ -1,0 +1,96 @@
+"""One HTML page that opens offline, with its figures also beside it as files."""
+
+import warnings
+from base64 import b64encode
+from collections.abc import Iterable
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import matplotlib as mpl
+import pandas as pd
+from cycler import cycler
+from matplotlib.figure import Figure
+from pandas.api.types import is_numeric_dtype
+
+from urbanlab.core.files import write_text
+from urbanlab.tables.writing import cell_text
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442", "#555555")
+_STYLE: dict[Any, Any] = {
+    # Live text is drawn with the reader's own fonts, so Chinese and Korean need none here.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "urbanlab",
+    "text.parse_math": False,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "legend.frameon": False,
+}
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("urbanlab.reports"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def new_figure(width: float = 6.4, height: float = 3.4) -> Figure:
+    """An empty figure in the reports' style, sized in inches. The page is 9.5 inches wide."""
+    mpl.rcParams.update(_STYLE)
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+class Page:
+    """Blocks in reading order. `notice` stands at the top of the page and of every figure."""
+
+    def __init__(self, title: str, lead: str, notice: str | None = None) -> None:
+        self._top = {"title": title, "lead": lead, "notice": notice}
+        self._notice = notice
+        self._blocks: list[dict[str, Any]] = []
+        self._figures: dict[str, str] = {}
+
+    def heading(self, text: str) -> None:
+        self._blocks.append({"kind": "heading", "text": text})
+
+    def text(self, text: str) -> None:
+        self._blocks.append({"kind": "text", "text": text})
+
+    def notes(self, lines: Iterable[str]) -> None:
+        self._blocks.append({"kind": "notes", "lines": list(lines)})
+
+    def table(self, frame: pd.DataFrame, caption: str | None = None) -> None:
+        """A long table scrolls under its header. The index is not shown."""
+        self._blocks.append(
+            {
+                "kind": "table",
+                "caption": caption,
+                "columns": [str(name) for name in frame.columns],
+                "numeric": [is_numeric_dtype(kind) for kind in frame.dtypes],
+                "rows": [[cell_text(cell) for cell in row] for row in frame.itertuples(index=False)],
+            }
+        )
+
+    def figure(self, figure: Figure, name: str, caption: str) -> None:
+        if self._notice:
+            figure.suptitle(self._notice, fontsize=7, color=COLOURS[1], wrap=True)
+        svg = StringIO()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+            figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
+        self._figures[name] = svg.getvalue()
+        encoded = b64encode(svg.getvalue().encode()).decode()
+        self._blocks.append({"kind": "figure", "encoded": encoded, "caption": caption})
+
+    def embed(self, template: str, **values: Any) -> None:
+        """A block drawn by its own file in `templates/`."""
+        self._blocks.append({"kind": "embed", "html": _TEMPLATES.get_template(template).render(values)})
+
+    def save(self, path: Path) -> None:
+        for name, svg in self._figures.items():
+            write_text(svg, path.with_name(f"{name}.svg"))
+        write_text(_TEMPLATES.get_template("page.html").render(self._top, blocks=self._blocks), path)

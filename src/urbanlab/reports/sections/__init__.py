@@ -1,0 +1,1 @@
+"""Parts of a run's report that belong to one kind of model or data."""

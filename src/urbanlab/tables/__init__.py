@@ -1,0 +1,1 @@
+"""From a user's file to rows that are split and scaled. No torch."""

@@ -1,0 +1,105 @@
+"""Tables for spreadsheets and papers, in which users' text stays text."""
+
+from collections.abc import Collection, Mapping
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+from urbanlab.core.files import atomic, write_text
+
+# A spreadsheet runs a cell that starts with one of these signs, unless it is a plain number.
+_FORMULA = r"'*[=+\-@\t\r]"
+_NUMBER = r"[+\-]\d+(?:\.\d+)?"
+_LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "\n": " ",
+}
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    """UTF-8, marked for Excel unless it is all ASCII. Text that would run as a formula gets an apostrophe."""
+    safe = frame.apply(_for_csv) if len(frame) else frame
+    with atomic(path) as partial:
+        safe.set_axis(_for_csv(frame.columns.to_series().astype(str)), axis=1).to_csv(
+            partial, index=False, encoding=_encoding(frame), lineterminator="\n"
+        )
+
+
+def read_csv(path: Path, text: Collection[str] = ("id", "target", "prediction")) -> pd.DataFrame:
+    """Read back what `write_csv` wrote. The columns in `text` stay text."""
+    frame = pd.read_csv(path, dtype=dict.fromkeys(text, "str"), keep_default_na=False, na_values=[""])
+    frame.columns = _unguarded(frame.columns.to_series()).tolist()
+    return frame.apply(_unguarded) if len(frame) else frame
+
+
+def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
+    as_text = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    content = BytesIO()
+    with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs={"options": as_text}) as workbook:
+        for name, frame in sheets.items():
+            sheet = workbook.book.add_worksheet(name)
+            # XlsxWriter takes "{=...}" for an array formula whatever its options say.
+            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else 0)
+            frame.to_excel(workbook, sheet_name=name, index=False, freeze_panes=(1, 0))
+            sheet.autofit()
+    with atomic(path) as partial:
+        partial.write_bytes(content.getvalue())
+
+
+def write_latex(frame: pd.DataFrame, path: Path, note: str | None = None) -> None:
+    """A `tabular` for the booktabs package, with `note` as its last line."""
+
+    def line(cells: Collection[object]) -> str:
+        return " & ".join(_for_latex(cell) for cell in cells) + r" \\"
+
+    alignment = "".join("r" if is_numeric_dtype(kind) else "l" for kind in frame.dtypes)
+    rows = [line(row) for row in frame.itertuples(index=False)]
+    foot = [rf"\multicolumn{{{frame.shape[1]}}}{{l}}{{{_for_latex(note)}}} \\"] if note else []
+    head = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", line(frame.columns), r"\midrule"]
+    write_text("\n".join([*head, *rows, r"\bottomrule", *foot, r"\end{tabular}", ""]), path)
+
+
+def cell_text(value: object) -> str:
+    """A value as a reader wants it: no NaN, and no more digits than mean something."""
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float | np.floating):
+        if abs(value) >= 1000:
+            return f"{value:,.0f}"
+        return f"{value:.2g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+    return str(value)
+
+
+def _encoding(frame: pd.DataFrame) -> str:
+    texts = [frame.columns.to_series(), *(frame[name] for name in frame.select_dtypes(exclude="number"))]
+    return "utf-8" if all(text.astype(str).dropna().str.isascii().all() for text in texts) else "utf-8-sig"
+
+
+def _for_csv(column: pd.Series) -> pd.Series:
+    if is_bool_dtype(column):
+        return column.map({True: "true", False: "false"})
+    if is_numeric_dtype(column):
+        return column
+    text = column.astype(str)
+    return text.mask(text.str.match(_FORMULA) & ~text.str.fullmatch(_NUMBER), "'" + text)
+
+
+def _unguarded(column: pd.Series) -> pd.Series:
+    if not isinstance(column.dtype, pd.StringDtype):
+        return column
+    return column.mask(column.str.match("'" + _FORMULA), column.str[1:])
+
+
+def _for_latex(value: object) -> str:
+    return cell_text(value).translate(str.maketrans(_LATEX))
