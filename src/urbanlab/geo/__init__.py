@@ -1,1 +1,1 @@
-"""Footprints, boundaries and rasters. No torch."""
+"""Footprints, venues and boundaries: reading, measuring and drawing them in true metres."""
