@@ -1,0 +1,75 @@
+"""Grade standards as bands, and the two rules that grade a place by them.
+
+Grades count from 0 here. A position is a value on its standard's own scale: grade k spans k to k + 1.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Bands:
+    edges: np.ndarray
+    """A row per indicator, from the best end of the first band to the worst end of the last."""
+
+    @classmethod
+    def of(cls, limits: np.ndarray, benefit: np.ndarray) -> "Bands":
+        """n limits per row, best grade first, make n + 1 bands.
+
+        An open band is as wide as the nearest band that has a width, or failing that as its limit is
+        large (1 for a limit of 0). It stops at zero where all the limits are positive.
+        """
+        rows = []
+        for row, worse in zip(limits, np.where(benefit, -1.0, 1.0), strict=True):
+            widths = [width for width in np.abs(np.diff(row)) if width] or [abs(row[0]) or 1.0]
+            edges = np.array([row[0] - worse * widths[0], *row, row[-1] + worse * widths[-1]])
+            rows.append(edges.clip(min=0) if (row > 0).all() else edges)
+        return cls(np.array(rows))
+
+    @property
+    def grades(self) -> int:
+        return self.edges.shape[1] - 1
+
+    def indicator_grades(self, values: np.ndarray) -> np.ndarray:
+        """How many limits each value fails. A value on a limit meets it, and a missing one fails none."""
+        worse = np.sign(self.edges[:, -1] - self.edges[:, 0])
+        oriented = values * worse
+        failed = np.zeros(values.shape, dtype=np.int16)
+        for limit in self.edges[:, 1:-1].T:
+            failed += oriented > limit * worse
+        return failed
+
+    def positions(self, values: np.ndarray) -> np.ndarray:
+        """The grade plus the share of its band that lies on the better side. The scale's ends clip."""
+        grades = self.indicator_grades(values)
+        start, width = self._band(grades)
+        return grades + ((values - start) / width).clip(0, 1)
+
+    def draw(self, grades: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Values uniform inside the bands: `grades` has a column per indicator, or one for all."""
+        start, width = self._band(grades)
+        return start + width * (1 - rng.random(start.shape))
+
+    def _band(self, grades: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        cells = grades + self.grades * np.arange(len(self.edges))
+        return self.edges[:, :-1].take(cells), np.diff(self.edges).take(cells)
+
+    def worst_grade(self, values: np.ndarray) -> np.ndarray:
+        """The single-factor rule: a place is as bad as its worst indicator."""
+        return self.indicator_grades(values).max(axis=1)
+
+    def set_pair_grade(self, values: np.ndarray, weights: np.ndarray, confidence: float) -> np.ndarray:
+        """The best grade at which the weighted memberships, summed from the top, reach `confidence`.
+
+        Membership is 1 in the middle of a band and falls linearly to 0 in the middle of the next.
+        Missing values have no weight.
+        """
+        positions = self.positions(values)
+        present = np.where(np.isnan(positions), 0, weights)
+        needed = (confidence - 1e-12) * present.sum(axis=1)
+        reached = [
+            np.nansum(present * (grade + 1.5 - positions).clip(0, 1), axis=1)
+            for grade in range(self.grades - 1)
+        ]
+        return (np.array(reached) < needed).sum(axis=0)

@@ -1,0 +1,50 @@
+"""Ranks, and how far they move when the weights are in doubt."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+# Scores that differ by rounding alone are a tie.
+_DECIMALS = 12
+_CELLS = 2**22
+
+
+def ranks(scores: np.ndarray, periods: np.ndarray) -> np.ndarray:
+    """1 for the highest score of each period, column by column. Ties share the better rank."""
+    frame = pd.DataFrame(scores.round(_DECIMALS))
+    ranked = frame.groupby(periods).rank(method="min", ascending=False)
+    return ranked.to_numpy(dtype=np.int32).reshape(scores.shape)
+
+
+def rank_correlation(first: np.ndarray, second: np.ndarray) -> float:
+    """Spearman's correlation, taken as 0 where either side has no order at all."""
+    if np.ptp(first) == 0 or np.ptp(second) == 0:
+        return 0.0
+    return float(pd.DataFrame({"first": first, "second": second}).corr("spearman").iloc[0, 1])
+
+
+def doubted_weights(
+    weights: np.ndarray, draws: int, spread: float, drop: float, rng: np.random.Generator
+) -> np.ndarray:
+    """A column per draw: each weight times U(1 - spread, 1 + spread), or 0 with probability `drop`.
+
+    A draw that would drop every weighted indicator drops none.
+    """
+    changed = weights[:, None] * rng.uniform(1 - spread, 1 + spread, (len(weights), draws))
+    thinned = changed * (rng.random(changed.shape) >= drop)
+    return np.where(thinned.any(axis=0), thinned, changed)
+
+
+def rank_intervals(
+    score: Callable[[np.ndarray], np.ndarray], draws: np.ndarray, periods: np.ndarray, level: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The best and the worst rank among the central `level` of the ranks under each column of `draws`."""
+    step = max(1, _CELLS // len(periods))
+    ranked = np.hstack(
+        [ranks(score(draws[:, i : i + step]), periods) for i in range(0, draws.shape[1], step)]
+    )
+    tail = (1 - level) / 2
+    return np.quantile(ranked, tail, axis=1, method="lower"), np.quantile(
+        ranked, 1 - tail, axis=1, method="higher"
+    )
