@@ -1,99 +1,143 @@
 """The table that every verb works on, and the function that reads one."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from urbanlab.core.errors import UserError, unknown
+from urbanlab.tables.reading.assembly import assemble
+from urbanlab.tables.reading.columns import Decimal, Fault, as_numbers
+from urbanlab.tables.reading.formats import is_parquet, read_sheets
+from urbanlab.tables.reading.numbers import read_numbers
+from urbanlab.tables.reading.options import ReadOptions
+from urbanlab.tables.reading.sheets import gather
+from urbanlab.tables.reading.text import name_key, numbers_as_text
+from urbanlab.tables.reading.typed import Typed, from_frame, from_parquet
+
+__all__ = ["ReadOptions", "Table", "read_table"]
+
+_DETECT = ReadOptions()
 
 
-@dataclass(frozen=True)
-class ReadOptions:
-    """What settles an ambiguous file."""
-
-    sheet: str | int | None = None
-    header: int | None = None
-    encoding: str | None = None
-    decimal: str | None = None
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
-    """Columns of float64 or text, indexed by each row's number in the file."""
+    """Columns of float64 or text, indexed by each row's number in the file.
+
+    Where years were stacked, a row of the file gives several rows here, so the index repeats.
+    """
 
     frame: pd.DataFrame
     name: str
     notes: tuple[str, ...] = ()
+    faults: Mapping[str, Fault] = field(default_factory=dict)  # raised only if the column is used
 
     @classmethod
     def of(cls, frame: pd.DataFrame, name: str = "the table", text: Iterable[str] = ()) -> "Table":
-        """A user's DataFrame as a table."""
-        frame = frame.rename(columns=str)
-        numeric = set(frame.select_dtypes("number").columns) - set(text)
-        return cls(frame.astype({c: "float64" if c in numeric else "str" for c in frame}), name)
+        """A DataFrame as a table, with its rows numbered from 1."""
+        return _from_typed(from_frame(frame, name), name, tuple(text), _DETECT)
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.frame.columns:
+            found.setdefault(name_key(name), []).append(name)
+        return found
 
     def find(self, name: str) -> str | None:
-        """The column of that name, whatever its case and padding."""
+        """The one column of that name, whatever its case and padding."""
         if name in self.frame.columns:
             return name
-        key = name.strip().casefold()
-        return next((c for c in self.frame.columns if c.strip().casefold() == key), None)
+        alike = self._by_key.get(name_key(str(name)), [])
+        return alike[0] if len(alike) == 1 else None
 
     def column(self, name: str) -> str:
         """Like `find`, but a missing column is an error that offers the nearest name."""
         found = self.find(name)
         if found is None:
-            raise unknown("column", name, list(self.frame.columns), where=self.name)
+            raise unknown("column", name, self.frame.columns, where=self.name)
         return found
 
     def numbers(self, name: str) -> pd.Series:
-        """A column as finite numbers or NaN."""
-        cells = self.frame[self.column(name)]
-        values = pd.to_numeric(cells, errors="coerce").astype("float64")
-        bad = cells[cells.notna() & ~np.isfinite(values)]
-        if len(bad):
-            raise UserError(
-                f"{self.name}, column {cells.name!r}, row {bad.index[0]}: "
-                f"'{bad.iloc[0]}' is not a finite number."
+        """A column as finite numbers or NaN. True and false count as 1 and 0."""
+        name = self.column(name)
+        if name in self.faults:
+            raise self._error(name, self.faults[name])
+        column = self.frame[name]
+        if column.dtype != np.float64:
+            cells = pa.array(
+                column.replace({"True": "1", "False": "0"}).to_numpy(), pa.string(), from_pandas=True
             )
-        return values
+            found = as_numbers(cells, read_numbers(cells), Decimal())
+            if found.fault:
+                raise self._error(name, found.fault)
+            column = pd.Series(found.values, column.index, name=name)
+        if (infinite := np.isinf(column.to_numpy())).any():
+            at = int(infinite.argmax())
+            raise self._error(
+                name, Fault(at, f"'{column.iloc[at]}' is infinite. Correct it, or empty the cell.")
+            )
+        return column
 
     def labels(self, name: str) -> pd.Series:
         """A column as text, with 3.0 written as 3."""
-        cells = self.frame[self.column(name)]
-        if cells.dtype != "float64":
-            return cells
-        return cells.astype("str").str.removesuffix(".0")
+        column = self.frame[self.column(name)]
+        if column.dtype != np.float64:
+            return column
+        return pd.Series(
+            pd.array(numbers_as_text(column.to_numpy()), dtype="str"), column.index, name=column.name
+        )
 
     def indicators(self, names: Iterable[str]) -> pd.DataFrame:
-        """Columns fit for a model: finite numbers or NaN, or true categories as text."""
+        """Columns fit to compute on: finite numbers or NaN, or text that is truly categories."""
         frame = self.frame[[self.column(name) for name in names]]
-        numeric = frame.select_dtypes("number")
-        for name in numeric.columns[np.isinf(numeric.to_numpy()).any(axis=0)]:
+        infinite = np.isinf(frame.select_dtypes("number")).any()
+        for name in [*(name for name in frame.columns if name in self.faults), *infinite.index[infinite]]:
             self.numbers(name)
         return frame
 
     def describe(self) -> list[str]:
-        """A few lines on what was read."""
+        """A few lines on what was read, and what was left out and why."""
         rows, columns = self.frame.shape
-        return [f"{self.name}: {rows:,} rows, {columns:,} columns", *self.notes]
+        numbers = sum(kind == np.float64 for kind in self.frame.dtypes)
+        missing = int(self.frame.isna().to_numpy().sum())
+        size = f"{_count(rows, 'row')}, {_count(columns, 'column')} ({numbers:,} of numbers)"
+        return [f"{self.name}: {size}, {_count(missing, 'missing value')}.", *self.notes]
+
+    def _error(self, name: str, fault: Fault) -> UserError:
+        stacked = "year" in self.frame.columns and not self.frame.index.is_unique
+        year = f" ({self.labels('year').iloc[fault.position]})" if stacked else ""
+        return UserError(
+            f"{self.name}, column '{name}', row {self.frame.index[fault.position]}{year}: {fault.problem}"
+        )
 
 
-def read_table(
-    path: str | Path, options: ReadOptions = ReadOptions(), text: Iterable[str] = ()
-) -> Table:
-    """Read a CSV, Excel or Parquet file. Columns named in `text` stay as typed."""
-    path, text = Path(path), tuple(text)
-    if not path.is_file():
-        raise UserError(f"There is no file {path}.")
-    types = dict.fromkeys(text, "str")
-    if path.suffix == ".parquet":
-        frame = pd.read_parquet(path)
-    elif path.suffix in {".xlsx", ".xls", ".ods"}:
-        frame = pd.read_excel(path, engine="calamine", dtype=types)
-    else:
-        frame = pd.read_csv(path, dtype=types, encoding=options.encoding)
-    return Table.of(frame.set_axis(range(2, len(frame) + 2)), path.name, text)
+def read_table(path: str | Path, options: ReadOptions = _DETECT, text: Iterable[str] = ()) -> Table:
+    """Read a text, Excel, OpenDocument, HTML or Parquet table. The columns named in `text` stay as typed."""
+    path = Path(path).expanduser()
+    name = path.name
+    try:
+        if is_parquet(path):
+            return _from_typed(from_parquet(path, name), name, tuple(text), options)
+        sheets, separator = read_sheets(path, name, options.encoding)
+        cells = gather(sheets, name, options)
+    except (OSError, pa.ArrowException) as error:
+        raise UserError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}") from None
+    decimal = Decimal(options.decimal_mark, usual=None if separator == ";" else ".")
+    built = assemble(list(cells.columns), cells.columns.values(), cells.rows, tuple(text), decimal)
+    return Table(built.frame, name, (*cells.notes, *built.notes), built.faults)
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def _from_typed(typed: Typed, name: str, text: tuple[str, ...], options: ReadOptions) -> Table:
+    built = assemble(
+        typed.names, typed.sources, np.arange(typed.rows) + 1, text, Decimal(options.decimal_mark)
+    )
+    return Table(built.frame, name, (*typed.notes, *built.notes), built.faults)

@@ -1,0 +1,82 @@
+"""A look inside a zipped workbook, to refuse what calamine would spend gigabytes on."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from urbanlab.core.errors import UserError
+from urbanlab.tables.reading import limits
+
+_XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
+_XLSX_FILLED = re.compile(
+    rb"""<(?:\w+:)?c (?:[^<>]*? )?r=["']([A-Z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>(?!</)"""
+)
+_XLSX_UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)( [^<>]*|/)?>")
+_ODS_REPEATED = re.compile(rb"""repeated=["'](\d{1,18})""")
+
+
+def check_archive(path: Path, name: str) -> tuple[str, ...]:
+    """Check the unpacked size and each sheet's extent, and note formulas that will be read as empty."""
+    with zipfile.ZipFile(path) as archive:
+        limits.check_bytes(
+            name, sum(part.file_size for part in archive.infolist()), limits.WORKBOOK_BYTES, "unpacks to"
+        )
+        parts = archive.namelist()
+        if "content.xml" in parts:
+            _check_ods(_blocks(archive, "content.xml"), name)
+        elif "xl/workbook.xml" not in parts:
+            raise UserError(
+                f"{name} is an archive, but not an .xlsx or .ods workbook. Unpack it, or save it as one."
+            )
+        uncalculated = sum(
+            _check_xlsx(_blocks(archive, part), name) for part in filter(_XLSX_SHEET.fullmatch, parts)
+        )
+    note = "Formulas with no saved value are read as missing. Open the workbook in a spreadsheet and save it."
+    return (note,) if uncalculated else ()
+
+
+def _blocks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
+    """XML in pieces that end between tags."""
+    rest = b""
+    with archive.open(part) as file:
+        while block := file.read(1 << 22):
+            block = rest + block
+            cut = max(block.rfind(b"<"), len(block) - 1000)
+            yield block[:cut]
+            rest = block[cut:]
+
+
+def _check_xlsx(blocks: Iterator[bytes], name: str) -> int:
+    """Check the rectangle that the filled cells span, and count the formulas that have no saved value."""
+    rows = columns = filled = uncalculated = 0
+    for block in blocks:
+        uncalculated += len(_XLSX_UNCALCULATED.findall(block))
+        if cells := _XLSX_FILLED.findall(block):
+            letters, numbers = map(set, zip(*cells, strict=True))
+            rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
+            filled += len(cells)
+    limits.check_sheet(name, rows, columns, filled)
+    return uncalculated
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _check_ods(blocks: Iterator[bytes], name: str) -> None:
+    """OpenDocument gives no positions, only how often each row and cell is repeated."""
+    row = column = height = rows = columns = filled = 0
+    for tag, attributes in (found for block in blocks for found in _ODS_TAG.findall(block)):
+        count = int(repeated[1]) if (repeated := _ODS_REPEATED.search(attributes)) else 1
+        if tag == b"table":
+            limits.check_sheet(name, rows, columns, filled)
+            row = rows = columns = filled = 0
+        elif tag == b"table-row":
+            row, column, height = row + count, 0, count
+        else:
+            column += count
+            if b"value-type" in attributes:
+                rows, columns, filled = row, max(columns, column), filled + count * height
+    limits.check_sheet(name, rows, columns, filled)

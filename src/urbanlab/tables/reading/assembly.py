@@ -1,0 +1,80 @@
+"""Columns from any source to one DataFrame of numbers and text."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from urbanlab.core.errors import listing
+from urbanlab.tables.reading.columns import Column, Decimal, Fault, as_numbers, first_look
+from urbanlab.tables.reading.grid import shortened
+from urbanlab.tables.reading.numbers import Readings, read_numbers
+from urbanlab.tables.reading.text import matches, name_key, numbers_as_text, tidy_text
+
+_EVIDENCE = 200
+
+
+@dataclass(frozen=True)
+class Assembled:
+    frame: pd.DataFrame
+    faults: dict[str, Fault]
+    notes: tuple[str, ...]
+
+
+def assemble(
+    names: list[str],
+    sources: Iterable[pa.Array | Column],
+    rows: np.ndarray,
+    text: Collection[str],
+    decimal: Decimal,
+) -> Assembled:
+    """Type each column. A source is trimmed text cells, or a column whose type the file has stated."""
+    keys = {name_key(str(name)) for name in text}
+    block = np.zeros((len(names), len(rows)))
+    columns: dict[int, Column] = {}
+    plain: dict[int, pa.Array] = {}
+    pending: dict[int, tuple[pa.Array, Readings]] = {}
+    for at, source in enumerate(sources):
+        found = _as_typed(source) if name_key(names[at]) in keys else source
+        found = found if isinstance(found, Column) else first_look(found)
+        if isinstance(found, Readings):
+            pending[at] = source, found
+        elif isinstance(found, np.ndarray):
+            block[at], plain[at] = found, source
+        elif isinstance(found.values, np.ndarray):
+            block[at] = found.values
+        else:
+            columns[at] = found
+
+    seen = {mark for _, readings in pending.values() if not readings.is_word.any() for mark in readings.marks}
+    if (pending or decimal.usual is None) and plain:
+        seen |= read_numbers(pa.concat_arrays([cells[:_EVIDENCE] for cells in plain.values()])).marks
+    decimal = replace(decimal, seen=frozenset(seen))
+    if (decimal.stated or "".join(seen) or decimal.usual) != ".":
+        # Where the point may separate thousands, 1.234 is no longer a plain number.
+        pending |= {
+            at: (cells, read_numbers(cells)) for at, cells in plain.items() if matches(cells, r"\.").any()
+        }
+    for at in sorted(pending):
+        columns[at] = as_numbers(*pending.pop(at), decimal)
+
+    for at, column in columns.items():
+        if isinstance(column.values, np.ndarray):
+            block[at] = column.values
+    frame = pd.DataFrame(block.T, pd.Index(rows), pd.Index(names), copy=False)
+    noted: dict[str, list[str]] = {}
+    for at, column in sorted(columns.items()):
+        if isinstance(column.values, pa.Array):
+            frame.isetitem(at, pd.array(column.values, dtype="str"))
+        if column.note:
+            noted.setdefault(column.note, []).append(shortened(names[at]))
+    faults = {names[at]: column.fault for at, column in columns.items() if column.fault}
+    return Assembled(frame, faults, tuple(f"{note}: {listing(which)}." for note, which in noted.items()))
+
+
+def _as_typed(source: pa.Array | Column) -> Column:
+    if not isinstance(source, Column):
+        return Column(tidy_text(source))
+    return Column(numbers_as_text(source.values)) if isinstance(source.values, np.ndarray) else source

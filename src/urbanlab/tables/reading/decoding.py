@@ -1,0 +1,47 @@
+"""Bytes to UTF-8."""
+
+import codecs
+
+import chardet
+import numpy as np
+
+from urbanlab.core.errors import UserError
+
+_SAMPLE = 200_000
+
+
+def as_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, tuple[str, ...]]:
+    """The text in UTF-8, and a note if its encoding had to be guessed."""
+    codec = str(encoding) if encoding else _detect(data, name)
+    try:
+        codec = codecs.lookup(codec).name
+        if not (codec in ("ascii", "utf-8", "utf-8-sig") and data.isascii()):
+            text = data.decode(codec)
+            data = data if codec.startswith("utf-8") else text.encode()
+    except LookupError:
+        raise UserError(
+            f"encoding={codec} is not a text encoding. Try utf-8, gbk, cp949 or cp1252."
+        ) from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise UserError(
+            f"{name}, line {line}: this is not {codec} text. "
+            "Name the file's encoding with the option encoding (utf-8, gbk, cp949, cp1252, ...)."
+        ) from None
+    certain = encoding or codec.startswith(("utf", "ascii"))
+    notes = () if certain else (f"Decoded as {codec}. If names look wrong, set the option encoding.",)
+    return data.removeprefix(codecs.BOM_UTF8), notes
+
+
+def _detect(data: bytes, name: str) -> str:
+    start = 0
+    if data[: _SAMPLE // 2].isascii() and not data.isascii():
+        # The sample starts at the first line that has anything to tell.
+        start = data.rfind(b"\n", 0, (np.frombuffer(data, np.uint8) > 127).argmax()) + 1
+    sample = data[start : start + _SAMPLE + 1]
+    found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, exclude_encodings=["utf-7"])
+    if found["encoding"] is None:
+        raise UserError(
+            f"{name} is not a CSV, Excel, OpenDocument, HTML or Parquet table. If it is text, set the option encoding."
+        )
+    return found["encoding"]

@@ -1,0 +1,162 @@
+"""Which rows under the header are not observations. In doubt, a row stays."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from urbanlab.core.errors import UserError
+from urbanlab.tables.reading.grid import Grid
+from urbanlab.tables.reading.header import are_units
+from urbanlab.tables.reading.numbers import plain_numbers, read_numbers
+from urbanlab.tables.reading.text import flags, matches
+from urbanlab.tables.reading.totals import find_totals
+from urbanlab.tables.reading.vocabulary import FOOTNOTE, REGION, REMARK, year_in
+
+_FOOT_ROWS = 60
+_LABEL_COLUMNS = 6
+
+
+class Rows:
+    """The body of a table sorted into observations, headings and the rest, with a note on each kind."""
+
+    def __init__(self, body: Grid, numeric: np.ndarray) -> None:
+        self.body, self.numeric = body, numeric
+        self.kept = np.ones(len(body), bool)
+        self.headings = np.zeros(len(body), bool)
+        self.notes: list[str] = []
+        used = np.flatnonzero(body.filled.any(axis=1))
+        self.labels = [int(column) for column in used if column == used[0] or not numeric[column]][
+            :_LABEL_COLUMNS
+        ]
+
+    def sort(self, header: list[list[str | None]]) -> None:
+        valueless = self._without_numbers()
+        lone = valueless & (self.body.filled.sum(axis=0) == 1) & (len(self.body.columns) > 1)
+        self._leave_out("a repeated header", self._repeated(header))
+        self._leave_out("footnotes", self._footnotes(valueless, lone))
+        if not self.numeric.any():
+            return
+        totals, namesakes = find_totals(self.body, self.numeric, self.labels)
+        self._leave_out("totals", totals & ~valueless)
+        units, labelled = self._units(valueless & self.kept)
+        self.headings = (units & labelled) | self._headings(
+            lone & self.kept & ~units, ~valueless, len(header) > 1
+        )
+        self._leave_out("headings", self.headings)
+        self._leave_out("units", units)
+        self._note("Kept, as its numbers are not a sum of other rows", namesakes & self.kept)
+        self._note("Kept, though with no values", lone & self.kept)
+
+    def _note(self, what: str, rows: np.ndarray) -> None:
+        if rows.any():
+            self.notes.append(f"{what}: {self.body.list_rows(np.flatnonzero(rows))}.")
+
+    def _leave_out(self, reason: str, rows: np.ndarray) -> None:
+        self._note(f"Left out as {reason}", rows & self.kept)
+        self.kept &= ~rows
+
+    def _without_numbers(self) -> np.ndarray:
+        """Each column rules out the rows that it has numbers in, so one or two columns are usually enough."""
+        rows = np.arange(len(self.body))
+        for column in np.flatnonzero(self.numeric):
+            if self.body.filled[column, rows].any():
+                cells = self.body.columns[column].take(rows)
+                plain = plain_numbers(cells)
+                rows = rows[~read_numbers(cells).is_number if plain is None else np.isnan(plain)]
+        return np.isin(np.arange(len(self.body)), rows)
+
+    def _repeated(self, header: list[list[str | None]]) -> np.ndarray:
+        repeated = np.zeros(len(self.body), bool)
+        for cells in header:
+            named = [(self.body.columns[column], name) for column, name in enumerate(cells) if name]
+            alike = np.flatnonzero(flags(pc.equal(*named[0])) & (len(named) > 1))
+            if not len(alike):
+                continue
+            same = np.all([flags(pc.equal(column.take(alike), name)) for column, name in named], axis=0)
+            repeated[alike[same]] = True
+            if sum(bool(year_in(name)) for _, name in named) > 1:
+                self._refuse_other_years(alike[~same][:_FOOT_ROWS], [bool(year_in(name)) for name in cells])
+        return repeated
+
+    def _refuse_other_years(self, rows: np.ndarray, dated: list[bool]) -> None:
+        for row in rows:
+            years = [
+                cell for cell, is_dated in zip(self.body.cells(row), dated, strict=True) if is_dated and cell
+            ]
+            if years and all(map(year_in, years)):
+                raise UserError(
+                    f"{self.body.name}: {self.body.list_rows([row])} starts a second table, with other years. "
+                    "Put the tables side by side, or on a sheet each."
+                )
+
+    def _footnotes(self, valueless: np.ndarray, lone: np.ndarray) -> np.ndarray:
+        """Rows that say they are notes, and the rows at the foot from the first that reads like one."""
+        footnotes = matches(self.body.columns[self.labels[0]], FOOTNOTE)
+        wordy = footnotes | (valueless if self.numeric.any() else lone)
+        start = max(len(wordy) - _FOOT_ROWS, np.flatnonzero(~wordy).max(initial=0) + 1)
+        for row in range(start, len(wordy)):
+            if footnotes[row] or self._is_remark(row, start, lone[row]):
+                footnotes[row:] = True
+                break
+        return footnotes
+
+    def _is_remark(self, row: int, foot: int, lone: bool) -> bool:
+        text, column = self.body.first_cell(row), int(self.body.filled[:, row].argmax())
+        if not lone and self.body.filled[self.numeric, row].all():
+            return False
+        if self.numeric[column]:
+            return bool(lone and read_numbers(pa.array([text])).is_word[0])
+        names = self.body.columns[column][:foot]
+        longest = pc.max(pc.utf8_length(names)).as_py() or 0
+        most_spaces = pc.max(pc.count_substring(names, " ")).as_py() or 0
+        is_sentence = text.count(" ") > most_spaces + 1 or (len(text) > 2 * longest + 8)
+        looks_odd = REMARK.match(text) and not REMARK.match(names[0].as_py() or "")
+        steps = np.diff(self.body.rows[: row + 1])
+        set_apart = self.numeric.any() and steps[-1] > steps[:-1].max(initial=1)
+        return bool(looks_odd or (lone and (is_sentence or set_apart)))
+
+    def _units(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Rows with units, or only dashes and no name, in the number columns; and those that have a name."""
+        units, labelled = np.zeros((2, len(self.body)), bool)
+        at = np.flatnonzero(rows)
+        if len(at):
+            first = self.labels[0]
+            labelled[at] = self.body.filled[first, at] & ~self.numeric[first] & (at > 0)
+            cells = pa.concat_arrays(
+                [self.body.columns[column].take(at) for column in np.flatnonzero(self.numeric)]
+            )
+            is_word = read_numbers(cells).is_word.reshape(-1, len(at))
+            for row in np.flatnonzero(is_word.any(axis=0)):
+                words = cells.take(np.flatnonzero(is_word[:, row]) * len(at) + row)
+                units[at[row]] = are_units(words.to_pylist())
+            texts = [self.body.columns[column][0].as_py() for column in np.flatnonzero(~self.numeric)]
+            has_names = self.body.filled[~self.numeric].any()
+            units[0] |= rows[0] and has_names and not is_word[:, 0].any() and set(texts) <= {None, "-"}
+        return units, labelled
+
+    def _headings(self, lone: np.ndarray, valued: np.ndarray, yearbook: bool) -> np.ndarray:
+        """A name alone on its row is a heading only with some sign that it is not a place with no data."""
+        rows, data = np.flatnonzero(lone), np.flatnonzero(valued & self.kept)
+        headings = np.zeros(len(self.body), bool)
+        if not len(rows) or not len(data):
+            return headings
+        rows = rows[rows < data[-1]]
+        texts = [self.body.first_cell(row) for row in rows]
+        columns = self.body.filled[:, rows].argmax(axis=0)
+        regions = matches(pa.array(texts, pa.string()), REGION) | np.array(
+            [bool(year_in(t)) for t in texts], bool
+        )
+        places_are_regions = matches(self.body.columns[self.labels[0]].take(data), REGION).mean() > 0.5
+        merged = [
+            (self.body.rows[row], column) in self.body.spans
+            for row, column in zip(rows, columns, strict=True)
+        ]
+        # Headings divide the whole table, so the first of them comes before any data.
+        divide = (
+            len(rows) > 1 and rows[0] < data[0] and self.numeric.sum() > 1 and len(data) >= 1.5 * len(rows)
+        )
+        words = read_numbers(pa.array(texts, pa.string())).is_word
+        misplaced = words & self.numeric[columns] & (columns == self.labels[0])
+        signs = (regions & ~places_are_regions) | np.array(merged, bool) | misplaced
+        headings[rows] = signs | ((yearbook or divide) & ~self.numeric[columns])
+        return headings

@@ -1,0 +1,164 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from urbanlab.core.errors import UserError
+from urbanlab.tables.reading.numbers import parse_numbers
+
+NUMBERS = {
+    "1,234.5": 1234.5, "1.234,5": 1234.5, "1 234,5": 1234.5, "1\u202f234.5": 1234.5, "1'234.5": 1234.5,
+    "12,34,567": 1234567, "1,234": 1234, "12,5": 12.5, ".5": 0.5, "5.": 5, "+5": 5, "1.5E-3": 0.0015,
+    "12%": 12, "12 ％": 12, "12.13 m": 12.13, "12.13m": 12.13, "3 km²": 3, "3 m2": 3, "35 µg/m³": 35, "20°C": 20,
+    "4 floors": 4, "12 sq. km": 12, "2019年": 2019, "$1,200": 1200, "-$5": -5, "$-5": -5, "5 €": 5, "￥8": 8, "USD 7": 7,
+    "−3.5": -3.5, "–3": -3, "(3.5)": -3.5, "($1,000)": -1000, "3.5-": -3.5, "１２．５": 12.5, "1.1万": 11000,
+    "3亿元": 3e8, "2.5 million": 2.5e6, "12k": 12000, "12 km": 12, "12.5*": 12.5, "12.5 (p)": 12.5, "'12": 12,
+    " 7\xa0": 7, "-∞": -np.inf,
+}  # fmt: skip
+NOT_NUMBERS = [
+    "", "--", "abc", "10-20", "1.2.3", "1,23,4", "2020-01-15", "31.01.2024", "1/2", "12:30", "<5", "5+", "about 5",
+    "12①", "10²", "1½", "1st", "3A", "2级", "2019Q1", "(5", "--5", "-5-", "12 13", "0x1A", "1_000", "3;4", "1. Rice", "12万5",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "value"), NUMBERS.items())
+def test_a_number_as_people_type_it(text, value):
+    assert parse_numbers(pd.Series([text])).tolist() == [value]
+
+
+@pytest.mark.parametrize("text", NOT_NUMBERS)
+def test_what_only_looks_like_a_number(text):
+    assert parse_numbers(pd.Series([text])).isna().all()
+
+
+def test_parsing_keeps_the_index_and_takes_mixed_objects():
+    parsed = parse_numbers(pd.Series(["12.13 m", None, 4.5], index=[7, 8, 9]))
+    pd.testing.assert_series_equal(parsed, pd.Series([12.13, np.nan, 4.5], index=[7, 8, 9]))
+    assert parse_numbers(pd.Series([], dtype=object)).empty
+
+
+@pytest.mark.parametrize(
+    "mark", ["--", "…", "N/A", "n/a", "NA", "-", "..", "#DIV/0!", "null", "None", "—", "x", "无"]
+)
+def test_missing_marks_among_numbers(read, cells, mark):
+    assert cells(read(f'city,gdp\nA,"1,234.5"\nB,{mark}\nC,7\n'))[1:] == [
+        ["A", 1234.5],
+        ["B", None],
+        ["C", 7],
+    ]
+
+
+def test_a_stray_word_is_an_error_only_when_its_column_is_used(read):
+    table = read("city,gdp,pop,kind\nA,1.5,1,port\nB,pending,2,inland\nC,3,3,port\n")
+    assert table.indicators(["POP", "kind"]).to_dict("list") == {
+        "pop": [1, 2, 3],
+        "kind": ["port", "inland", "port"],
+    }
+    for use in (lambda: table.numbers("gdp"), lambda: table.indicators(["pop", "gdp"])):
+        with pytest.raises(UserError, match=r"t\.csv, column 'gdp', row 3: 'pending' is not a number"):
+            use()
+
+
+@pytest.mark.parametrize(
+    ("values", "problem"),
+    [
+        (["1.5", "secret", "secret", "secret", "2.5"], "row 3: 'secret'"),
+        (["12 m", "14 m", "30 ft", "9 m"], "row 4: '30 ft' is not in the unit"),
+        (["$5", "$6", "€7"], "row 4: '€7'"),
+        (["0.11", "12%", "0.13"], "row 3: '12%' is a percentage"),
+        (["1", "inf", "2"], "row 3: 'inf' is infinite"),
+        (["1", "1e999", "2"], "row 3: 'inf' is infinite"),
+        (["1,234.5", "1,23", "7"], "row 3: '1,23' is written unlike"),
+        (["1.5", "2,5", "1,234"], "row 4: '1,234'.*decimal"),
+    ],
+)
+def test_a_doubtful_column_never_becomes_categories(read, values, problem):
+    table = read("city,x\n" + "".join(f'c{at},"{value}"\n' for at, value in enumerate(values)))
+    with pytest.raises(UserError, match=problem):
+        table.indicators(["x"])
+
+
+def test_a_stray_word_deep_in_a_long_column(read):
+    table = read("city,x\n" + "A,1.5\n" * 6000 + "B,oops\n" + "A,2\n" * 10)
+    with pytest.raises(UserError, match="row 6002: 'oops'"):
+        table.indicators(["x"])
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["01001", "11001", "00000"],
+        ["110101199003071234", "110101199003071235", "110101199003071236"],
+        ["NA", "EU", "None"],
+        ["1 low", "2 mid", "3 high"],
+        ["1 low", "2 high", "1 low"],
+        ["1级", "2级", "3级"],
+        ["Nan", "Chiang Mai", "Phrae"],
+        ["+", "-", "+"],
+        ["0-14", "15-64", "65+"],
+    ],
+)
+def test_codes_and_categories_stay_as_typed(read, values):
+    table = read("city,x,y\n" + "".join(f"c{at},{value},{at}\n" for at, value in enumerate(values)))
+    assert table.indicators(["x"])["x"].tolist() == values
+
+
+def test_columns_named_as_text_stay_as_typed(read):
+    table = read("Code ,x\n1.10,1\n1e3,2\nN/A,3\n", text=["code", "absent"])
+    assert table.labels("code").tolist() == ["1.10", "1e3", "N/A"]
+
+
+def test_codes_guarded_for_excel(read):
+    assert read('code,x\n="01001",1\n\'01002,2\n').labels("code").tolist() == ["01001", "01002"]
+
+
+def test_units_are_noted_and_their_plurals_are_one_unit(read):
+    table = read("id,h,n\na,12.13 m,1 floor\nb,,2 floors\nc,9,3 floors\n")
+    assert table.numbers("h").fillna(-1).tolist() == [12.13, -1, 9]
+    assert table.numbers("n").tolist() == [1, 2, 3]
+    assert "Read without the unit 'm': h." in table.notes
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "values"),
+    [
+        ("c;x;y\nA;1.234;0,5\nB;2.500;1,5\n", {}, [1234, 2500]),
+        ("c;x;y\nA;1.234;0.5\nB;2.500;1.5\n", {}, [1.234, 2.5]),
+        ("c;x;y\nA;1,234;0,5\nB;2,500;1,5\n", {}, [1.234, 2.5]),
+        ("c;x;y\nA;1,234;0.5\nB;2,500;1.5\n", {}, [1234, 2500]),
+        ("c;x\nA;1.000\nB;2.000\n", {"decimal": ","}, [1000, 2000]),
+        ("c;x\nA;1,234\nB;2,500\n", {"decimal": "comma"}, [1.234, 2.5]),
+        ("c;x\nA;1,234\nB;2,500\n", {"decimal": "point"}, [1234, 2500]),
+        ('c,x\nA,"1,234"\nB,12\n', {}, [1234, 12]),
+        ('c,x\nA,"1,234"\nB,"1,5"\n', {}, [1.234, 1.5]),
+        ('c,x,years\nA,1.234,"3,4"\nB,2.500,"1,2"\nC,0.5,"1,2"\n', {}, [1.234, 2.5, 0.5]),
+    ],
+)
+def test_the_decimal_mark_comes_from_the_column_then_the_file(read, content, options, values):
+    assert read(content, **options).numbers("x").tolist() == values
+
+
+@pytest.mark.parametrize("value", ["1.234", "1,234"])
+def test_an_undecidable_decimal_mark_names_the_option(read, value):
+    with pytest.raises(UserError, match=f"row 2: '{value}'.*decimal=comma"):
+        read(f"c;x\nA;{value}\nB;17\n").numbers("x")
+
+
+def test_true_and_false_have_one_spelling(read):
+    table = read("c,coastal\nA,TRUE\nB,false\nC,\n")
+    assert table.labels("coastal").tolist()[:2] == ["True", "False"]
+    assert table.numbers("coastal").tolist()[:2] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [("31/01/2024", "02/03/2024"), ("1/31/2024", "3/2/2024"), ("31.01.2024", "02.03.2024"), ("31 Jan 2024", "2 Mar 2024"),
+     ("2024/01/31", "2024/3/2"), ("2024年1月31日", "2024年3月2日")],
+)  # fmt: skip
+def test_dates_have_one_spelling(read, dates):
+    assert read("day,x\n{},1\n{},2\n".format(*dates)).labels("day").tolist() == ["2024-01-31", "2024-03-02"]
+
+
+def test_dates_that_read_both_ways_are_not_guessed(read):
+    table = read("day,x\n01/02/2024,1\n03/04/2024,2\n")
+    assert table.labels("day").tolist() == ["01/02/2024", "03/04/2024"]
+    assert "day or the month" in table.notes[0]

@@ -1,0 +1,101 @@
+import csv
+import io
+import warnings
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from urbanlab.core.errors import UserError
+from urbanlab.tables.reading.numbers import parse_numbers
+from urbanlab.tables.reading.table import Table, read_table
+from urbanlab.tables.writing import write_csv, write_workbook
+
+floats = st.floats(allow_nan=False, allow_infinity=False)
+cents = st.integers(-(10**11), 10**11).map(lambda n: n / 100)
+places = st.text("abcdé北京", min_size=1, max_size=6).map("{}ton".format)
+awkward = st.builds(
+    "{}Q{}z".format,
+    st.sampled_from(["", "=", "+", "-", "@", "'=", "''+", "<b>", '"']),
+    st.text("a1 ,;\"'\n=é市", max_size=6),
+)
+PIECES = [
+    *',,,,;\t\n\n\n\r" -.%()', "1", "2.5", "1,234", "01", "2019", "2020", "a", "city", "Total", "Sum", "Note:", "year", "NA", "inf",
+    "合计", "East", "万", "m", "\0", "sep=;", "Unit", "1e999", "#", "Unnamed: 0", "31/01/2020", "<table>", "<tr>", "<td colspan=2>",
+]  # fmt: skip
+
+
+def tables(names, values):
+    row = st.tuples(names, values, st.none() | values, st.none() | values)
+    return st.lists(row, min_size=1, max_size=8).map(lambda rows: [["city", "a", "b", "c"], *map(list, rows)])
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("properties")
+
+
+@given(value=cents, thousands=st.sampled_from(["", ",", " ", "\xa0", "'"]), comma=st.booleans(),
+       form=st.sampled_from(["{}", "{}%", "{} m", "${}", "{} €", " {} "]))  # fmt: skip
+def test_a_formatted_number_reads_back(value, thousands, comma, form):
+    text = f"{value:,.2f}".replace(",", thousands)
+    text = text.translate(str.maketrans(",.", ".,")) if comma else text
+    assert parse_numbers(pd.Series([form.format(text)])).item() == value
+
+
+@given(rows=tables(places, cents), separator=st.sampled_from(",;\t"), comma=st.booleans(), end=st.sampled_from(["\n", "\r\n", "\r"]),
+       title=st.booleans(), total=st.booleans(), note=st.booleans())  # fmt: skip
+def test_any_dress_gives_the_clean_table(folder, cells, rows, separator, comma, end, title, total, note):
+    def typed(cell):
+        if isinstance(cell, float):
+            return f"{cell:,.2f}".translate(str.maketrans(",.", ".," if comma else ",."))
+        return cell or "…"
+
+    lines = [*[["Some cities"], []] * title, *([typed(cell) for cell in row] for row in rows)]
+    lines += [["Total", 1, 2, 3]] * total + [["Source: a test"]] * note
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=end).writerows(lines)
+    (folder / "t.csv").write_bytes(text.getvalue().encode("utf-8-sig"))
+    assert cells(read_table(folder / "t.csv")) == rows
+
+
+@given(rows=tables(awkward, floats.filter(lambda value: abs(value) < 1e15)))
+def test_what_we_write_reads_back(folder, cells, rows):
+    frame = pd.DataFrame(rows[1:], columns=rows[0]).astype({"b": float, "c": float})
+    write_csv(frame, folder / "w.csv")
+    assert cells(read_table(folder / "w.csv")) == rows
+
+
+@given(rows=tables(awkward, cents))
+def test_a_frame_and_our_workbook_agree(folder, cells, rows):
+    frame = pd.DataFrame(rows[1:], columns=rows[0])
+    write_workbook({"Data": frame}, folder / "w.xlsx")
+    assert cells(read_table(folder / "w.xlsx")) == cells(Table.of(frame)) == rows
+
+
+@given(pieces=st.lists(st.sampled_from(PIECES), max_size=40))
+def test_any_text_gives_a_sound_table_or_a_user_error(folder, pieces):
+    (folder / "f.csv").write_bytes("".join(pieces).encode())
+    check_sound(folder / "f.csv")
+
+
+@pytest.mark.parametrize("content", ["a"])
+def test_what_fuzzing_found(folder, content):
+    (folder / "f.csv").write_bytes(content.encode())
+    check_sound(folder / "f.csv")
+
+
+def check_sound(path):
+    with warnings.catch_warnings(action="error"), suppress(UserError):
+        table = read_table(path)
+        assert table.frame.columns.is_unique
+        assert table.frame.size
+        assert table.describe()
+        for name in table.frame:
+            assert table.frame[name].dtype in (np.float64, "str")
+            assert table.labels(name).dtype == "str"
+            with suppress(UserError):
+                assert not np.isinf(table.numbers(name)).any()

@@ -1,0 +1,122 @@
+import pandas as pd
+import pytest
+
+from urbanlab.core.errors import UserError
+from urbanlab.tables.reading.table import read_table
+
+TIDY = [
+    ["城市", "year", "产值", "人口"],
+    ["北京", 2019, 1200.5, 21], ["石家庄", 2019, 30, 11], ["太原", 2019, None, 5],
+    ["北京", 2020, 1300, 22], ["石家庄", 2020, 31, 12], ["太原", 2020, 9, 6],
+]  # fmt: skip
+BODY = [
+    ["全  国", "9,999", 99, "9,999", 99],
+    ["甲组"],
+    ["  北　京", "1,200.5", "21", "1,300", 22],
+    ["石 家 庄", 30, 11, 31, 12],
+    ["乙组"],
+    ["太  原 ", "…", 5, 9, "6"],
+    ["合计", 1230.5, 37, 1340, 40],
+    [],
+    ["注：按当年价格计算。"],
+]
+NAMES = [None, "产值", "人口", "产值", "人口"]
+HEADERS = {
+    "merged": ([["城市", 2019, None, 2020], NAMES], ["A2:A3", "B2:C2", "D2:E2"]),
+    "merges lost": ([["城市", "2019年", None, "2020年"], NAMES], []),
+    "years repeated": ([["城市", 2019, 2019, 2020, 2020], ["城市", *NAMES[1:]]], []),
+    "name in the lower row": ([[None, 2019, None, 2020], ["城市", *NAMES[1:]]], ["B2:C2", "D2:E2"]),
+    "units": ([["城市", 2019, None, 2020], NAMES, [None, "亿元", "万人", "亿元", "万人"]], []),
+}
+
+
+@pytest.mark.parametrize(("header", "merges"), HEADERS.values(), ids=HEADERS)
+def test_years_over_indicators_are_stacked(book, cells, header, merges):
+    table = book([["2-1 主要指标"], *header, *BODY], merges=["A1:E1", *merges])
+    assert cells(table) == TIDY
+    assert all(word in " ".join(table.notes) for word in ("全  国", "甲组", "乙组", "合计", "注", "主要指标"))
+
+
+@pytest.mark.parametrize("merges", [[], ["A1:A2", "B1:C1", "D1:E1"]])
+def test_indicators_over_years_are_stacked(book, cells, merges):
+    body = [[row[0], *row[1::2], *row[2::2]] for row in BODY if row]
+    assert (
+        cells(book([["城市", "产值", None, "人口"], [None, 2019, 2020, 2019, 2020], *body], merges)) == TIDY
+    )
+
+
+def test_columns_without_a_year_are_repeated(book, cells):
+    header = [
+        ["code", "city", 2019, None, 2020, None, None],
+        [None, None, "a", "count", "a", "count", "area"],
+    ]
+    table = book([*header, ["01", "A", 1, 2, 3, 4, 50], ["02", "B", 5, 6, 7, 8, 60]], ["C1:D1", "E1:F1"])
+    assert cells(table)[0] == ["code", "year", "city", "area", "a", "count"]
+    assert cells(table)[3] == ["01", 2020, "A", 50, 3, 4]
+
+
+def test_one_sheet_a_year(book, cells):
+    sheets = {
+        "说明": [["本表的说明"]],
+        "2019年": [["2019年主要指标"], ["城市", "产值", "人口"], *(row[:3] for row in BODY)],
+        "2020年": [["人口 ", "城市", "产值"], [22, "北京", 1300], [12, "石家庄", 31], [6, "太原", 9]],
+    }
+    table = book(sheets)
+    assert cells(table) == TIDY
+    assert table.notes[0] == "Sheets not read: 说明."
+    assert cells(book(sheets, sheet=3)) == cells(book(sheets, sheet="2020年"))
+
+
+def test_a_column_that_one_year_lacks_is_noted(book):
+    table = book(
+        {
+            "2019": [["city", "a"], ["A", 1]],
+            "2020": [["city", "a", "b"], ["A", 2, "?!"], ["B", 3, 4], ["C", 3, 5]],
+        }
+    )
+    assert "Missing throughout 2019, which has no such column: b." in table.notes
+    with pytest.raises(UserError, match=r"column 'b', row 2 \(2020\)"):
+        table.numbers("b")
+
+
+def test_years_as_headings(read, cells):
+    table = read("city,a,b\n2019,,\nA,1,2\nB,3,4\n2020,,\nA,5,6\nB,7,8\n")
+    assert table.numbers("year").tolist() == [2019, 2019, 2020, 2020]
+    assert table.labels("city").tolist() == list("ABAB")
+
+
+def test_a_name_merged_down_its_years(book):
+    table = book([["city", "year", "x"], ["A", 2019, 1], [None, 2020, 2], ["B", 2019, 3]], ["A2:A3"])
+    assert table.labels("city").tolist() == list("AAB")
+
+
+def test_the_real_provincial_table(real_data):
+    table = read_table(real_data / "saved_tables/nbs_provincial_gdp_gbk.csv")
+    gdp = table.frame.set_index("地区")
+    assert (table.frame.shape, table.frame.index[0], gdp.isna().sum().sum()) == ((31, 26), 5, 0)
+    assert (gdp.loc["广东省", "2017年"], gdp.loc["新疆维吾尔自治区", "1993年"]) == (89705.23, 495.25)
+
+
+def test_the_real_binary_workbook(real_data):
+    gdp = read_table(real_data / "saved_tables/nbs_major_cities_gdp.xls").frame.set_index("地区")
+    assert (gdp.shape, gdp["2019年"].isna().sum()) == ((36, 5), 32)
+    assert (gdp.loc["北京", "2019年"], gdp.loc["乌鲁木齐", "2015年"]) == (35371.28, 2631.64)
+
+
+def test_the_real_web_page_saved_as_xls(real_data):
+    crops = read_table(real_data / "saved_tables/india_crops_html.xls").frame.set_index(["heading", "year"])
+    assert len(crops) == 3 * 4
+    assert crops.loc[("1. Cotton(lint)", "2019 - 2020"), "Area (Hectare)"] == 159250
+    assert crops.loc[("2. Rice", "2020 - 2021"), "Production (Tonnes)"] == 33172.49
+    assert crops.loc[("3. Soyabean", "2022 - 2023"), "Yield (Ton./Ha.)"] == 1.81
+
+
+@pytest.mark.parametrize(
+    "name", ["china_census/population.csv", "china_census/indicators_2010.csv", "xu2023/counties.csv"]
+)
+def test_real_clean_files_agree_with_pandas(real_data, name):
+    table = read_table(real_data / name)
+    pd.testing.assert_frame_equal(
+        table.frame.reset_index(drop=True), pd.read_csv(real_data / name), check_dtype=False
+    )
+    assert table.notes == ()
