@@ -17,11 +17,13 @@ def ranks(scores: np.ndarray, periods: np.ndarray) -> np.ndarray:
     return ranked.to_numpy(dtype=np.int32).reshape(scores.shape)
 
 
-def rank_correlation(first: np.ndarray, second: np.ndarray) -> float:
-    """Spearman's correlation, taken as 0 where either side has no order at all."""
-    if np.ptp(first) == 0 or np.ptp(second) == 0:
-        return 0.0
-    return float(pd.DataFrame({"first": first, "second": second}).corr("spearman").iloc[0, 1])
+def rank_correlations(columns: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """Spearman's correlation of each column with `reference`, and 0 where either has no order at all."""
+    ranked = pd.DataFrame(np.column_stack([reference, columns])).rank().to_numpy()
+    centred = ranked - ranked.mean(axis=0)
+    lengths = np.linalg.norm(centred, axis=0)
+    unit = centred / np.where(lengths > 0, lengths, 1)
+    return unit[:, 0] @ unit[:, 1:]
 
 
 def doubted_weights(

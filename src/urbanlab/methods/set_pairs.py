@@ -30,3 +30,17 @@ def closeness(identity: np.ndarray, contrary: np.ndarray, weights: np.ndarray) -
 def grades(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
     """1 from the highest cut up, and one more for each cut that a score falls short of."""
     return 1 + (scores.round(12)[:, None] < cuts).sum(axis=1)
+
+
+def forward_order(identity: np.ndarray, contrary: np.ndarray) -> np.ndarray:
+    """Columns of weighted degrees, each next the one whose joining best correlates closeness with the whole."""
+    whole = closeness(identity, contrary, np.ones(identity.shape[1]))
+    order: list[int] = []
+    while len(rest := np.setdiff1d(np.arange(identity.shape[1]), order)):
+        same, other = (
+            part[:, order].sum(axis=1, keepdims=True) + part[:, rest] for part in (identity, contrary)
+        )
+        trials = same / (same + other)
+        fit = (whole - whole.mean()) @ trials / (trials.std(axis=0) + 1e-12)
+        order.append(int(rest[fit.argmax()]))
+    return np.array(order)

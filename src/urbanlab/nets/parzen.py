@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from typing import Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.checks import check_number
+from urbanlab.core.errors import unknown
 
 PRIORS = ("counts", "equal")
 # A block of this many windows stays in a CPU's cache through all its passes.
@@ -28,12 +30,16 @@ class Parzen(nn.Module):
 
     def __init__(self, rows: int, features: int, sigma: float | None) -> None:
         super().__init__()
-        if sigma is not None and not (isinstance(sigma, int | float) and 1e-6 <= sigma < math.inf):
-            raise UserError(f"sigma must be a number from 1e-6 up, or null for leave-one-out, not {sigma!r}.")
+        if sigma is not None:
+            check_number("sigma", sigma, 1e-6)
         self._choose_sigma = sigma is None
         self.register_buffer("patterns", torch.zeros(rows, features))
         self.register_buffer("centre", torch.zeros(features))
         self.register_buffer("sigma", torch.tensor(float(sigma or 1)))
+
+    def fit(self, features: Tensor, target: Tensor, places: Tensor | None = None) -> Self:
+        """Rows of one place are left out together while sigma is chosen."""
+        raise NotImplementedError
 
     def pool(self, windows: Tensor) -> Tensor:
         """The output for each row of windows."""
@@ -94,8 +100,8 @@ class ProbabilisticNet(Parzen):
         self._average, self._unit_length = prior == "equal", unit_length
         self.register_buffer("counts", torch.zeros(classes, dtype=torch.long))
 
-    def fit(self, features: Tensor, classes: Tensor, places: Tensor | None = None) -> "ProbabilisticNet":
-        classes, order = classes.sort(stable=True)
+    def fit(self, features: Tensor, target: Tensor, places: Tensor | None = None) -> Self:
+        classes, order = target.sort(stable=True)
         self.counts = classes.bincount(minlength=len(self.counts))
         truth = functional.one_hot(classes, len(self.counts)).float()
         self._remember(self._scaled(features[order]), truth, None if places is None else places[order])
@@ -123,8 +129,8 @@ class RegressionNet(Parzen):
         super().__init__(rows, features, sigma)
         self.register_buffer("values", torch.zeros(rows))
 
-    def fit(self, features: Tensor, values: Tensor, places: Tensor | None = None) -> "RegressionNet":
-        self.values = values.float()
+    def fit(self, features: Tensor, target: Tensor, places: Tensor | None = None) -> Self:
+        self.values = target.float()
         self._remember(features, self.values, places)
         return self
 

@@ -1,0 +1,34 @@
+import yaml
+
+from urbanlab.cli.findings import publish
+from urbanlab.core.errors import UserError
+from urbanlab.core.files import write_text
+from urbanlab.core.settings import Settings
+from urbanlab.reports.grade import write_grading
+from urbanlab.runs.folder import RunFolder
+from urbanlab.studies.grade import grade
+from urbanlab.studies.grading.options import GradeOptions
+from urbanlab.tables.dataset import SIMULATED
+from urbanlab.tables.eco_cities import ECO_SYSTEM, eco_cities
+from urbanlab.tables.source import open_table
+from urbanlab.tables.system import read_system
+from urbanlab.tables.writing import write_csv
+
+NOTICE = "These cities are simulated. For your own, give table= and indicators=."
+
+
+def run(settings: Settings, folder: RunFolder) -> None:
+    for group, only in {"model": "pnn", "data": "standards"}.items():
+        if settings.get(group, {}).get("name", only) != only:
+            raise UserError(f"grade takes table= and indicators=, and has no choice of {group}.")
+    if (settings["table"] is None) != (settings["indicators"] is None):
+        raise UserError("grade needs both table=<your places> and indicators=<their indicator system>.")
+    options, example = GradeOptions.of(settings), settings["table"] is None
+    system = read_system(ECO_SYSTEM if example else settings["indicators"])
+    table = eco_cities() if example else open_table(settings["table"], settings, system.text_columns)
+    result = grade(table, system, options)
+    publish(result, write_grading, settings, folder, NOTICE if example else None)
+    if example:
+        write_csv(table.frame.assign(source=SIMULATED), folder / "simulated_cities.csv")
+        layout = yaml.safe_dump(ECO_SYSTEM, sort_keys=False, default_flow_style=None)
+        write_text(layout, folder / "simulated_system.yaml")

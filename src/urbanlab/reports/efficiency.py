@@ -1,0 +1,99 @@
+"""The files and the report of `efficiency`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from urbanlab.reports.maps import number_map
+from urbanlab.reports.page import Page, new_figure
+from urbanlab.reports.ranked import MOST_NAMED, for_reading, in_year, latest, named_rows, names_of
+from urbanlab.reports.table_files import write_tables
+
+if TYPE_CHECKING:
+    from urbanlab.geo.boundaries import Boundaries
+    from urbanlab.studies.efficiency import Efficiency
+
+
+def write_efficiency(
+    result: "Efficiency", folder: Path, boundaries: "Boundaries | None" = None, notice: str | None = None
+) -> list[str]:
+    """Returns the findings, a sentence each. `notice` says that the data is simulated."""
+    tables = {
+        "efficiency": result.scores,
+        "malmquist": result.malmquist,
+        "malmquist_by_period": result.by_period,
+        "malmquist_by_place": result.by_place,
+    }
+    write_tables(tables, folder / "efficiency.xlsx", notice)
+
+    scores, leading = latest(result.scores).sort_values(["rank", "id"]), f"{result.returns}_returns"
+    lead = (
+        f"Of {len(scores):,} places{in_year(scores)}, {scores['constant_returns'].eq(1).sum():,} are efficient "
+        f"under constant returns to scale, and {scores['variable_returns'].eq(1).sum():,} under variable returns. "
+        f"The mean scores are {scores['constant_returns'].mean():.3f} and {scores['variable_returns'].mean():.3f}."
+    )
+    page, findings = Page("Efficiency", lead, notice), [lead]
+    inputs, outputs = (
+        ", ".join(np.array(result.system.names)[mask]) for mask in result.system.groups.values()
+    )
+    meaning = {"input": "could do with 80% of its inputs", "output": "makes 80% of the outputs that it could"}
+    page.heading(f"Scores{in_year(scores)}")
+    page.text(
+        f"Inputs: {inputs}. Outputs: {outputs}. A place that scores 0.8 {meaning[result.orientation]}, judged by "
+        f"a mix of its peers. Ranks and peers are under {result.returns} returns."
+    )
+    page.figure(_scores(scores), "efficiency", f"The first {min(len(scores), MOST_NAMED)} places.")
+    page.table(for_reading(scores), "Each peer's weight is in brackets. Every row is in efficiency.csv.")
+    if boundaries:
+        figure = number_map(boundaries, scores.set_index("id")[leading], "efficiency")
+        page.figure(figure, "map_efficiency", f"Efficiency under {result.returns} returns{in_year(scores)}.")
+    if result.by_place is not None and len(result.by_place):
+        findings.append(_change(page, result.by_place, result.by_period))
+    if notes := [*result.notes, *(boundaries.notes if boundaries else ())]:
+        page.heading("Notes")
+        page.notes(notes)
+    page.save(folder / "report.html")
+    return findings
+
+
+def _change(page: Page, by_place: pd.DataFrame, by_period: pd.DataFrame) -> str:
+    mean = np.exp(np.average(np.log(by_period["malmquist"]), weights=by_period["count"]))
+    finding = (
+        f"From one period to the next, productivity changes by {mean - 1:+.1%} on average. "
+        f"It rises in {by_place['malmquist'].round(9).gt(1).sum():,} of {len(by_place):,} places."
+    )
+    page.heading("Productivity change")
+    page.text(
+        f"{finding} The Malmquist index is the product of efficiency change, which is catching up with the "
+        "frontier, and technical change, which is the frontier's own shift. Above 1 is progress."
+    )
+    page.table(by_period.astype({"from": "str", "to": "str"}), "Geometric means over places.")
+    page.figure(_parts(by_place), "malmquist", "Productivity rises in the places above the curve.")
+    page.table(
+        for_reading(by_place.sort_values("malmquist", ascending=False)), "Geometric means over periods."
+    )
+    return finding
+
+
+def _scores(scores: pd.DataFrame) -> Figure:
+    shown = scores.head(MOST_NAMED)
+    figure, (axes,) = named_rows(names_of(shown), width=7)
+    rows = np.arange(len(shown))
+    axes.barh(rows, shown["constant_returns"], label="constant returns")
+    axes.plot(shown["variable_returns"], rows, "o", color="C1", markersize=4, label="variable returns")
+    axes.set_xlabel("efficiency")
+    figure.legend(loc="outside right upper")
+    return figure
+
+
+def _parts(by_place: pd.DataFrame) -> Figure:
+    figure = new_figure(6, 4)
+    axes = figure.add_subplot(xlabel="efficiency change", ylabel="technical change")
+    axes.plot(by_place["efficiency_change"], by_place["technical_change"], ".")
+    axes.plot(1, 1, "+", color="grey")
+    across = np.linspace(max(axes.get_xlim()[0], 1e-3), axes.get_xlim()[1], 100)
+    axes.plot(across, 1 / across, color="grey", linewidth=0.8, scalex=False, scaley=False)
+    return figure

@@ -1,0 +1,42 @@
+"""What the reports of ranked places share: the latest year, names, and a figure with a row for each name."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from urbanlab.reports.page import new_figure
+
+MOST_NAMED = 40
+MOST_ROWS = 3000
+_LONGEST_NAME = 30
+
+
+def latest(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["time"] == table["time"].max()] if "time" in table else table
+
+
+def in_year(table: pd.DataFrame) -> str:
+    return f" in {table['time'].max()}" if "time" in table else ""
+
+
+def names_of(table: pd.DataFrame) -> pd.Series:
+    return table.get("name", table["id"]).fillna(table["id"])
+
+
+def for_reading(table: pd.DataFrame) -> pd.DataFrame:
+    """One column of names, and headers as words. A page holds the first rows of a very long table."""
+    if "id" in table:
+        table = table.assign(id=names_of(table)).drop(columns=["name", "time"], errors="ignore")
+    return table.head(MOST_ROWS).rename(columns={"id": "place"})
+
+
+def named_rows(names: pd.Series, panels: int = 1, width: float = 9.3) -> tuple[Figure, list[Axes]]:
+    """Panels side by side, with the first name at the top."""
+    figure = new_figure(width, 1 + 0.17 * len(names))
+    axes = list(figure.subplots(1, panels, squeeze=False)[0])
+    for panel in axes:
+        panel.set(ylim=(len(names) - 0.4, -0.6), yticks=[])
+    short = names.where(names.str.len() <= _LONGEST_NAME, names.str[: _LONGEST_NAME - 1] + "…")
+    axes[0].set_yticks(np.arange(len(names)), short)
+    return figure, axes
