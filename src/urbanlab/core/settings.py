@@ -41,3 +41,13 @@ def overridden(settings: Settings, changes: Mapping[str, Any]) -> Settings:
         if name not in settings:
             raise unknown("option", name, settings)
     return settings | dict(changes)
+
+
+def flattened(settings: Mapping[str, Any], prefix: str = "") -> Settings:
+    """The same values under dotted names, as they are typed."""
+    flat: Settings = {}
+    for name, value in settings.items():
+        flat |= (
+            flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else {f"{prefix}{name}": value}
+        )
+    return flat

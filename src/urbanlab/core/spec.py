@@ -14,6 +14,8 @@ class DataSpec:
     class_counts: tuple[int, ...] = ()
     """Training rows in each class."""
     ordered: bool = False
+    sublevels: int = 1
+    """Steps within each level, where the number behind the levels is known."""
     themes: tuple[int, ...] = ()
     """Each feature's theme, where themes are given."""
     image_shape: tuple[int, ...] = ()

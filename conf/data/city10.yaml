@@ -1,0 +1,7 @@
+defaults:
+  - /shared/competitiveness@_here_
+  - _self_
+
+name: city10
+unit: city
+levels: 10

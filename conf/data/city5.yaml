@@ -1,0 +1,7 @@
+defaults:
+  - /shared/competitiveness@_here_
+  - _self_
+
+name: city5
+unit: city
+levels: 5

@@ -1,0 +1,12 @@
+defaults:
+  - /shared/recipe@_here_
+  - _self_
+
+name: logistic
+_target_: urbanlab.models.perceptrons.Logistic
+lr: 0.05
+weight_decay: 0.001
+batch_size: 512
+steps: 1000
+head: softmax
+bf16: false

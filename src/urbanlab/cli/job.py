@@ -1,0 +1,41 @@
+"""Running one verb once, in its folder."""
+
+import importlib
+import shlex
+from pathlib import Path
+from types import ModuleType
+
+from urbanlab.cli import terminal
+from urbanlab.core.settings import Settings
+from urbanlab.runs.folder import RunFolder
+from urbanlab.runs.ranks import is_writer
+
+
+def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> None:
+    """A verb's module has `run(settings, folder)`, and perhaps `show(folder)` for a job that runs alone."""
+    if verb == "fetch" or settings.get("output"):
+        _module(verb).run(settings, None)
+        return
+    if not is_writer():
+        if verb == "train" and not RunFolder(path, verb, settings).finished:
+            _module(verb).run(settings, RunFolder(path, verb, settings))
+        return
+    folder = RunFolder.claim(path, verb, settings)
+    # A comparison is made again, because its sweep may have gone on.
+    if folder.finished and verb != "compare":
+        terminal.say(f"{path} is already finished.")
+    else:
+        try:
+            _module(verb).run(settings, folder)
+        except Exception:
+            folder.release()
+            raise
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt(f"To go on: urbanlab {verb} {shlex.quote(f'resume={path}')}") from None
+        folder.finish()
+    if alone and hasattr(_module(verb), "show"):
+        _module(verb).show(folder)
+
+
+def _module(verb: str) -> ModuleType:
+    return importlib.import_module(f"urbanlab.cli.verbs.{verb}")

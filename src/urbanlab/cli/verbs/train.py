@@ -1,0 +1,19 @@
+from urbanlab.cli import terminal
+from urbanlab.core.files import read_json
+from urbanlab.core.settings import Settings
+from urbanlab.reports.run import headline, score_table
+from urbanlab.runs.folder import RunFolder
+from urbanlab.studies.train import train
+
+
+def run(settings: Settings, folder: RunFolder) -> None:
+    train(settings, folder)
+
+
+def show(folder: RunFolder) -> None:
+    metrics = read_json(folder / "metrics.json")
+    if len(scores := score_table(metrics)):
+        terminal.show_table(scores, headline(metrics))
+    if metrics["notice"]:
+        terminal.say(metrics["notice"])
+    terminal.say(f"Report: {folder / 'report.html'}")

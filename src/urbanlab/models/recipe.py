@@ -1,0 +1,65 @@
+"""How a network is trained by gradient descent: the options of `conf/shared/recipe.yaml`."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from lightning.pytorch.utilities.types import OptimizerLRSchedulerConfig
+
+from urbanlab.core.errors import UserError, unknown
+
+# `steps` suits a table of this many rows. Ten times the rows get about three times the steps.
+_USUAL_ROWS = 2000
+_WARM_UP = 0.2
+_CHOICES = {
+    "schedule": ("one_cycle", "constant"),
+    "head": ("ordinal", "softmax"),
+    "class_weights": ("none", "balanced"),
+    "keep": ("last", "best"),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    lr: float
+    weight_decay: float
+    batch_size: int
+    steps: int
+    epochs: int | None
+    schedule: str
+    head: str
+    class_weights: str
+    calibrate: bool
+    keep: str
+    bf16: bool
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise unknown(f"model.{name}", getattr(self, name), choices)
+        counts = {
+            "batch_size": self.batch_size,
+            "steps": self.steps,
+            "epochs": 1 if self.epochs is None else self.epochs,
+        }
+        for name, count in counts.items():
+            if not isinstance(count, int) or count < 1:
+                raise UserError(f"model.{name} must be a whole number above 0, not {count}.")
+        if not self.lr:
+            raise UserError("model.lr must be above 0.")
+
+    def epochs_for(self, rows: int, steps_per_epoch: int) -> int:
+        return self.epochs or math.ceil(self.steps * max(rows / _USUAL_ROWS, 1) ** 0.5 / steps_per_epoch)
+
+    def optimise(self, groups: Iterable[dict[str, Any]], steps: int) -> OptimizerLRSchedulerConfig:
+        optimizer = torch.optim.AdamW(groups, lr=self.lr, weight_decay=self.weight_decay, fused=True)
+
+        def one_cycle(step: int) -> float:
+            done = min((step + 0.5) / steps, 1)
+            return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
+        factor = one_cycle if self.schedule == "one_cycle" else lambda _: 1.0
+        schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, factor)
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}

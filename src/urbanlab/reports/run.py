@@ -1,0 +1,124 @@
+"""A run's report, drawn from its folder alone."""
+
+import importlib
+import pkgutil
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from urbanlab.core.errors import listing
+from urbanlab.core.files import read_json
+from urbanlab.methods.scores import label
+from urbanlab.reports import charts, sections
+from urbanlab.reports.page import Page
+from urbanlab.tables.writing import read_csv
+
+_SIDES = {"test": "test", "val": "validation", "train": "training"}
+_MOST_CLASSES_DRAWN = 30
+
+
+def scored_side(metrics: dict[str, Any]) -> str | None:
+    return next((side for side in _SIDES if side in metrics), None)
+
+
+def score_table(metrics: dict[str, Any]) -> pd.DataFrame:
+    side = scored_side(metrics)
+    if side is None:
+        return pd.DataFrame()
+    names = sorted(metrics[side], key=lambda name: name != metrics["judged_by"])
+    table = pd.DataFrame({"Score": [label(name) for name in names]})
+    table[_SIDES[side].capitalize()] = pd.Series([metrics[side][name] for name in names], dtype=float)
+    if intervals := metrics.get(f"{side}_intervals"):
+        ends = (intervals.get(name, [None]) for name in names)
+        table["95% interval"] = ["" if None in pair else "{:.3f} to {:.3f}".format(*pair) for pair in ends]
+    if guess := metrics.get(f"{side}_majority"):
+        table["Mean only" if "r2" in guess else "Majority class"] = pd.Series(
+            map(guess.get, names), dtype=float
+        )
+    return table
+
+
+def headline(metrics: dict[str, Any]) -> str:
+    side, name = scored_side(metrics), metrics["judged_by"]
+    opening = "" if side == "test" else "This run has no test rows and no test score. "
+    if side is None or metrics[side].get(name) is None:
+        return opening.strip()
+    sentence = f"{opening}{label(name)} is {metrics[side][name]:.3f} on "
+    size = metrics.get(f"{side}_size")
+    sentence += f"{size['rows']:,} {_SIDES[side]} rows" if size else f"the {_SIDES[side]} rows"
+    if (guess := metrics.get(f"{side}_majority", {}).get(name)) is not None:
+        sentence += f", against {guess:.3f} with no model"
+    return sentence + "."
+
+
+def write_run_report(folder: Path) -> None:
+    metrics, about = read_json(folder / "metrics.json"), read_json(folder / "data.json")
+    page = Page(f"{metrics['model']} on {about['name']}", headline(metrics), metrics["notice"])
+    add_run(page, folder)
+    page.save(folder / "report.html")
+
+
+def add_run(page: Page, folder: Path) -> None:
+    metrics, about = read_json(folder / "metrics.json"), read_json(folder / "data.json")
+    if len(scores := score_table(metrics)):
+        resampled = "Intervals come from resampling whole places, or whole blocks of a map."
+        page.table(scores, resampled if "95% interval" in scores else None)
+    if (side := scored_side(metrics)) and f"{side}_size" in metrics:
+        page.heading(f"On the {_SIDES[side]} rows")
+        _add_errors(page, _held_out(folder, side), about["classes"])
+    for section in pkgutil.iter_modules(sections.__path__):
+        if section.name in metrics["sections"]:
+            importlib.import_module(f"{sections.__name__}.{section.name}").add(page, folder)
+
+    page.heading("How it learned")
+    stages = [folder / "pilot"] if (folder / "pilot").is_dir() else []
+    stages = stages or [folder / name for name in read_json(folder / "predictor.json")["models"]]
+    curves = [pd.DataFrame(read_json(stage / "history.json")["epochs"]) for stage in stages]
+    if len(curves[0]) > 1 and curves[0].shape[1] > 1:
+        page.figure(
+            charts.learning_curves(curves), "learning_curves", "Learning curves, with a line for each fit."
+        )
+    if (folder / "importance.csv").exists():
+        unit = "expected level" if about["ordered"] else "predicted probability"
+        page.figure(
+            charts.importance_bars(
+                read_csv(folder / "importance.csv", ["indicator"]), f"Mean effect on the {unit}"
+            ),
+            "importance",
+            "The indicators that move predictions most, from a median place. This describes the model, not causes.",
+        )
+    page.heading("What was run")
+    left_out = (
+        [f"Left out as the target in disguise: {listing(metrics['left_out'])}."]
+        if metrics["left_out"]
+        else []
+    )
+    versions = ", ".join(f"{name} {number}" for name, number in metrics["versions"].items())
+    cost = f"Seed {metrics['seed']}, {metrics['epochs']:,} epochs, {metrics['times']['train_seconds']:.1f} s of training."
+    page.notes(
+        [*about["lines"], *left_out, f"{cost} All settings are in config.yaml.", f"Versions: {versions}."]
+    )
+
+
+def _held_out(folder: Path, side: str) -> pd.DataFrame:
+    if side == "val" and (folder / "validation.csv").exists():
+        return read_csv(folder / "validation.csv")
+    return read_csv(folder / "predictions.csv").query("split == @side")
+
+
+def _add_errors(page: Page, rows: pd.DataFrame, classes: list[str]) -> None:
+    if not classes:
+        page.figure(charts.predicted_against_true(rows), "errors", "Predicted against true values.")
+    elif len(classes) <= _MOST_CLASSES_DRAWN:
+        page.figure(
+            charts.confusion(rows, classes),
+            "confusion",
+            "Confusion matrix: rows counted, shaded by true class.",
+        )
+    if classes and f"p_{classes[0]}" in rows:
+        page.figure(
+            charts.calibration(rows, classes),
+            "calibration",
+            "Calibration: honest probabilities lie on the line.",
+        )

@@ -1,0 +1,127 @@
+"""A job's folder: new, or holding this same job. Nothing else is ever written over."""
+
+import hashlib
+import os
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from urbanlab.core.errors import UserError, listing
+from urbanlab.core.files import PARTIAL, write_text
+from urbanlab.core.settings import Settings, flattened
+
+FORMAT = 1
+CONFIG = "config.yaml"
+FINISHED = "FINISHED"
+
+
+def new_path(verb: str) -> Path:
+    return Path("outputs") / f"{verb}-{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+
+
+def contents(path: Path) -> list[Path]:
+    """What a folder holds, less what a killed write or a file browser left there."""
+    try:
+        return [item for item in path.iterdir() if not item.name.startswith((PARTIAL, ".DS_Store"))]
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise UserError(f"{path}: cannot be used as an output folder ({error.strerror}).") from error
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+    verb: str
+    settings: Settings
+
+    @classmethod
+    def open(cls, path: Path) -> "RunFolder":
+        config = _read_config(path)
+        return cls(
+            path,
+            config["verb"],
+            {key: config[key] for key in config if key not in {"format", "verb", "hashes"}},
+        )
+
+    @classmethod
+    def claim(cls, path: Path, verb: str, settings: Settings) -> "RunFolder":
+        config = {"format": FORMAT, "verb": verb, **settings, "hashes": dict(_input_hashes(settings))}
+        if not contents(path):
+            write_text(yaml.safe_dump(config, sort_keys=False, allow_unicode=True), path / CONFIG)
+        elif not (path / CONFIG).is_file():
+            raise UserError(f"{path} holds something else than a run. Give another output_dir.")
+        else:
+            _check_same(path, _read_config(path), config)
+        return cls(path, verb, settings)
+
+    def __truediv__(self, name: str) -> Path:
+        return self.path / name
+
+    @property
+    def finished(self) -> bool:
+        return (self / FINISHED).exists()
+
+    def finish(self) -> None:
+        for leftover in self.path.rglob(f"{PARTIAL}*"):
+            leftover.unlink()
+        write_text("", self / FINISHED)
+
+    def release(self) -> None:
+        """Give the folder up if the job left no work in it, so that a corrected command can use it."""
+        files = [item for item in self.path.rglob("*") if not item.is_dir()]
+        if all(item.parent == self.path and item.name in {CONFIG, "data.json"} for item in files):
+            for item in files:
+                item.unlink()
+            for folder in sorted(self.path.glob("**"), reverse=True):
+                folder.rmdir()
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        config = yaml.safe_load((path / CONFIG).read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        inside = sorted(item.parent.name for item in path.glob(f"*/{CONFIG}"))
+        hint = f"It holds these runs: {listing(inside)}." if inside else f"It has no readable {CONFIG}."
+        raise UserError(f"{path} is not a run folder. {hint}") from error
+    if not isinstance(config, dict) or not isinstance(config.get("format"), int) or "verb" not in config:
+        raise UserError(f"{path} holds something else than a run.")
+    if config["format"] > FORMAT:
+        raise UserError(f"{path} has format {config['format']}, from a later urbanlab. Upgrade to open it.")
+    return config
+
+
+def _input_hashes(settings: Settings) -> Iterator[tuple[str, str]]:
+    for name, value in flattened(settings).items():
+        if (
+            name != "output"
+            and isinstance(value, str)
+            and Path(value).is_absolute()
+            and os.path.isfile(value)
+        ):  # noqa: PTH113
+            try:
+                with Path(value).open("rb") as file:
+                    yield name, hashlib.file_digest(file, "sha256").hexdigest()
+            except OSError as error:
+                raise UserError(f"{value}: cannot be read ({error.strerror}).") from error
+
+
+def _check_same(path: Path, held: dict[str, Any], wanted: dict[str, Any]) -> None:
+    old, new = flattened(held), flattened(wanted)
+    changed = [name for name in old | new if old.get(name) != new.get(name) and name != "format"]
+    if options := [name for name in changed if not name.startswith("hashes.")]:
+        name = options[0]
+        raise UserError(
+            f"{path} holds another job: its {name} is {old.get(name)}, not {new.get(name)}. Give another output_dir."
+        )
+    if changed:
+        source = new[changed[0].removeprefix("hashes.")]
+        cause = "has changed" if changed[0] in new else "is gone"
+        raise UserError(
+            f"The data in {source} {cause} since {path} was started. Put it back, or start a new run."
+        )

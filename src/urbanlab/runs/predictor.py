@@ -1,0 +1,101 @@
+"""A finished run, opened to predict new places. It needs its folder and nothing else."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+
+from urbanlab.core.checks import check_number
+from urbanlab.core.errors import UserError
+from urbanlab.core.files import read_json
+from urbanlab.core.settings import Settings
+from urbanlab.data.base import PlacesDataModule
+from urbanlab.methods.calibration import conformal_floor
+from urbanlab.runs.catalogue import data_class, model_class
+from urbanlab.runs.explain import can_explain, drivers
+from urbanlab.runs.fitted import Fitted
+from urbanlab.runs.folder import RunFolder
+from urbanlab.runs.hardware import inference_device
+from urbanlab.runs.predictions import at_threshold, identify, predict_rows
+from urbanlab.runs.training import ABOUT
+from urbanlab.tables.dataset import SIMULATED
+
+log = logging.getLogger(__name__)
+
+MOST_DRAWN = 1_000_000
+
+
+class Predictor:
+    def __init__(self, path: Path) -> None:
+        self.run = RunFolder.open(path)
+        if not (path / "predictor.json").exists() or not self.run.finished:
+            cause = (
+                "holds no model" if self.run.finished else f"is not finished. Finish it with resume={path}"
+            )
+            raise UserError(f"{path} {cause}.")
+        model_class(self.run.settings["model"])
+        self.about: dict[str, Any] = read_json(path / ABOUT)
+        self.metrics: dict[str, Any] = read_json(path / "metrics.json")
+        self._saved = read_json(path / "predictor.json")
+        self.models = [Fitted.load(path / name, inference_device()) for name in self._saved["models"]]
+        self.model = self.models[0].model
+
+    def read(self, request: Settings) -> PlacesDataModule:
+        """The new places. `request` holds the options of `conf/predict.yaml`."""
+        if self.model.output == "rows":
+            raise UserError(
+                f"{self.metrics['model']} predicts nothing. Give rows=N to draw N rows of each class."
+            )
+        if request["input"] is None:
+            raise UserError("predict needs input=<the file of new places>.")
+        transforms = [fitted.transform for fitted in self.models]
+        data = data_class(self.run.settings["data"]).unseen(request, self.about, transforms)
+        for line in data.dataset.describe():
+            log.info(line)
+        return data
+
+    def predict(
+        self, data: PlacesDataModule, coverage: float | None = None, explain: int = 0
+    ) -> pd.DataFrame:
+        predicted = predict_rows(self.models, data, np.arange(len(data.dataset)))
+        predicted = at_threshold(predicted, self.model.spec.classes, self._saved["threshold"])
+        parts = [identify(data.dataset).drop(columns="block", errors="ignore"), predicted]
+        if coverage is not None:
+            parts.append(self._sets(predicted, coverage))
+        if explain:
+            if not can_explain(self.model):
+                raise UserError(
+                    f"explain= needs a classifier of tables, and this run holds {self.metrics['model']}."
+                )
+            parts.append(drivers(self.models, data, int(explain)))
+        return self._marked(pd.concat(parts, axis=1))
+
+    def draw(self, rows: int, seed: int) -> pd.DataFrame:
+        check_number("rows", rows, 1, MOST_DRAWN, whole=True)
+        torch.manual_seed(seed)
+        return self._marked(self.model.draw(rows, self.models[0].transform))
+
+    def _marked(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return frame.assign(note=self.metrics["notice"]) if self.metrics["source"] == SIMULATED else frame
+
+    def _sets(self, predicted: pd.DataFrame, coverage: float) -> pd.DataFrame:
+        if not isinstance(coverage, float) or not 0 < coverage < 1:
+            raise UserError(f"coverage is a share between 0 and 1, such as 0.9, not {coverage}.")
+        chances = np.array(self._saved["held_out_chances"])
+        if not len(chances):
+            raise UserError(f"{self.run.path} has no probabilities on held-out rows, which coverage= needs.")
+        if not (floor := conformal_floor(chances, coverage)):
+            log.warning(
+                "%d held-out rows cannot promise coverage=%g with less than every class.",
+                len(chances),
+                coverage,
+            )
+        classes = np.array(self.model.spec.classes, dtype=object)
+        inside = predicted[[f"p_{name}" for name in classes]].to_numpy() >= floor
+        inside |= predicted["prediction"].to_numpy()[:, None] == classes
+        return pd.DataFrame(
+            {"set": ["|".join(classes[row]) for row in inside], "set_size": inside.sum(axis=1)}
+        )

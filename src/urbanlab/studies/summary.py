@@ -1,0 +1,87 @@
+"""A sweep in one table: each job, and the mean and spread over seeds."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from urbanlab.core.errors import UserError
+from urbanlab.core.files import read_json
+from urbanlab.methods.scores import label
+from urbanlab.reports.comparison import Comparison, add_comparison
+from urbanlab.reports.page import Page
+from urbanlab.reports.run import scored_side
+from urbanlab.runs.sweep import SweepFolder
+from urbanlab.studies.compare import compare
+from urbanlab.tables.writing import write_csv
+
+_SHOWN_SCORES = 3
+
+
+@dataclass(frozen=True)
+class Summary:
+    table: pd.DataFrame
+    comparison: Comparison | None
+    notes: list[str]
+    notice: str | None
+
+
+def summarise(sweep: SweepFolder) -> Summary:
+    """Write `summary.csv` and `report.html` at the root, with a leaderboard where more than seeds vary."""
+    paths = {name: sweep.path / name / "metrics.json" for name in sweep.finished}
+    metrics = {name: read_json(path) if path.exists() else {} for name, path in paths.items()}
+    swept = list(next(iter(sweep.jobs.values())))
+    varied = [key for key in swept if not key.endswith("seed")]
+    jobs = pd.DataFrame([sweep.jobs[name] | _scores(metrics[name]) | {"folder": name} for name in metrics])
+    table = _with_means(jobs, [key for key in swept if key not in varied], varied)
+    notice = " ".join(dict.fromkeys(filter(None, (run.get("notice") for run in metrics.values())))) or None
+
+    comparison, notes = None, []
+    if varied and len(jobs.drop_duplicates(varied)) > 1 and any("test" in run for run in metrics.values()):
+        try:
+            comparison = compare([sweep.path])
+        except UserError as refusal:
+            notes.append(f"There is no leaderboard: {refusal}")
+
+    write_csv(table.assign(**{"note": notice} if notice else {}), sweep.path / "summary.csv")
+    lead = (
+        " ".join(comparison.verdict) if comparison else f"{len(metrics)} of {len(sweep.jobs)} jobs finished."
+    )
+    page = Page(f"Sweep {sweep.path.resolve().name}", lead, notice)
+    if comparison:
+        add_comparison(page, comparison, sweep.path)
+    page.heading("Jobs")
+    page.table(
+        table,
+        "The spread is the standard deviation. Choose settings by validation scores, not by test scores.",
+    )
+    page.notes([*notes, *(f"{name}: {cause}" for name, cause in sweep.unfinished.items())])
+    page.save(sweep.path / "report.html")
+    return Summary(_shortened(table, swept, list(metrics.values())), comparison, notes, notice)
+
+
+def _scores(metrics: dict) -> dict[str, float]:
+    sides = (side for side in ("test", "val", "train") if isinstance(metrics.get(side), dict))
+    return {f"{side}_{name}": score for side in sides for name, score in metrics[side].items()}
+
+
+def _with_means(jobs: pd.DataFrame, seeds: list[str], varied: list[str]) -> pd.DataFrame:
+    jobs = jobs[[*jobs.columns.drop("folder"), "folder"]]
+    if not seeds or jobs.select_dtypes("number").empty:
+        return jobs
+    parts = []
+    for _, own in jobs.groupby(varied, sort=False) if varied else [(None, jobs)]:
+        spread = own.select_dtypes("number").agg(["mean", "std"])
+        parts += [
+            own,
+            spread.assign(**{seeds[0]: ["mean", "spread"]}, **{key: own[key].iloc[0] for key in varied}),
+        ]
+    return pd.concat(parts, ignore_index=True)
+
+
+def _shortened(table: pd.DataFrame, swept: list[str], metrics: list[dict]) -> pd.DataFrame:
+    """The few scores that fit a terminal."""
+    names = {}
+    if "judged_by" in metrics[0] and (side := scored_side(metrics[0])):
+        scores = sorted(metrics[0][side], key=lambda name: name != metrics[0]["judged_by"])[:_SHOWN_SCORES]
+        names = {f"{side}_{name}": label(name) + ("" if side == "test" else f" ({side})") for name in scores}
+    return table[[*swept, *names, "folder"]].rename(columns=names)

@@ -1,0 +1,70 @@
+"""Rows of places, ready to be split."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from urbanlab.tables.target import Target
+
+SIMULATED = "simulated"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    indicators: pd.DataFrame
+    """Numbers or categories in the user's units, indexed from 0."""
+    ids: np.ndarray
+    """Each row's place, as text."""
+    source: str
+    """`simulated`, or where the real rows came from."""
+    target: Target | None = None
+    time: np.ndarray | None = None
+    blocks: np.ndarray | None = None
+    """Where places are not independent of their neighbours: the block that holds each row."""
+    folds: np.ndarray | None = None
+    """The user's own folds, or the published `train`, `val` and `test`."""
+    twins: np.ndarray | None = None
+    """Equal for a row and its mirror image, where the published protocol has made them."""
+    themes: dict[str, str] = field(default_factory=dict)
+    trusted: tuple[str, ...] | None = None
+    """Indicators that are never suspected of being the target in disguise. None trusts all."""
+    id_column: str | None = None
+    time_column: str | None = None
+    notes: tuple[str, ...] = ()
+    notice: str | None = None
+    """What every result must say, such as that the rows are simulated."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """The units that are split and resampled, numbered whatever the order of the rows."""
+        return pd.factorize(self.ids if self.blocks is None else self.blocks, sort=True)[0]
+
+    @cached_property
+    def usable(self) -> np.ndarray:
+        """The rows that can be trained on or scored."""
+        return np.flatnonzero(self.target.known) if self.target else np.arange(len(self))
+
+    @cached_property
+    def digest(self) -> str:
+        parts = [self.indicators, pd.Series(self.indicators.columns), pd.Series(self.ids)]
+        if self.target:
+            parts += [pd.Series(self.target.codes), pd.Series(self.target.values)]
+        digest = hashlib.sha256()
+        for part in parts:
+            digest.update(pd.util.hash_pandas_object(part, index=False).to_numpy().tobytes())
+        return digest.hexdigest()
+
+    def describe(self) -> list[str]:
+        counts = [f"{len(self):,} rows", f"{len(pd.unique(self.ids)):,} places"]
+        if self.time is not None:
+            counts.append(f"{pd.Series(self.time).nunique()} periods")
+        counts.append(f"{self.indicators.shape[1]:,} indicators")
+        counts.append(f"{self.indicators.isna().to_numpy().sum():,} missing values")
+        return [f"{self.name}: {', '.join(counts)}.", *self.notes]
