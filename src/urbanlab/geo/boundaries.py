@@ -12,6 +12,8 @@ from urbanlab.geo.layers import gpd, read_layer, shapely, usable
 
 # Detail finer than this share of the map's width cannot be seen.
 _RESOLUTION = 1 / 2000
+# The whole layer is drawn, unless it is this many times larger than the part that matches.
+_MOST_CONTEXT = 4
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Boundaries:
     outlines: list[list[np.ndarray]]
     """Each feature's rings on a flat map. Holes run against their shells."""
     extent: np.ndarray
-    """West, south, east and north of the features that match."""
+    """West, south, east and north of the part to draw."""
     unmatched: pd.DataFrame
     """Every `id` that one side lacks, and the side that it is `missing_from`."""
     notes: tuple[str, ...]
@@ -88,7 +90,9 @@ def _best_key(joins: dict[str, pd.Series], places: int, id_column: str | None, n
 def _outlines(shapes: gpd.GeoSeries, matched: np.ndarray) -> tuple[list[list[np.ndarray]], np.ndarray]:
     if shapes.crs.is_geographic:
         shapes = shapes.to_crs(_equal_area(shapes[matched]))
-    extent = shapes[matched].total_bounds
+    extent, whole = shapes[matched].total_bounds, shapes.total_bounds
+    if np.prod(whole[2:] - whole[:2]) <= _MOST_CONTEXT * np.prod(extent[2:] - extent[:2]):
+        extent = whole
     width = (extent[2:] - extent[:2]).max()
     drawable = shapes.where(np.isfinite(shapes.bounds).all(axis=1), shapely.Polygon()).to_numpy()
     simple = shapely.orient_polygons(shapely.simplify(drawable, width * _RESOLUTION))

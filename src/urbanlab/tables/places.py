@@ -69,7 +69,7 @@ def read_places(table: Table, system: IndicatorSystem) -> Places:
     notes = table.notes
     if system.id is None:
         system = replace(system, id=_first_text_column(table, system))
-        notes = (*notes, f"The indicator system names no id, so the column '{system.id}' names the places.")
+        notes = (*notes, f"No id is named, so the column '{system.id}' names the places.")
     columns = {role: name for role in ("id", "name", "time", "region") if (name := getattr(system, role))}
     keys = pd.DataFrame({role: table.labels(name).str.strip().array for role, name in columns.items()})
     identity = [role for role in ("id", "time") if role in keys]
@@ -89,8 +89,8 @@ def _first_text_column(table: Table, system: IndicatorSystem) -> str:
     if column := table.find("id") or next(iter(texts), None):
         return column
     raise UserError(
-        f"{table.name}: which column names the places? Add 'id: <column>' to the indicator system, "
-        "or in a sheet a row for that column with the direction 'id'."
+        f"{table.name}: which column names the places? Name it as the id. "
+        "In a sheet of indicators, give that column a row with the direction 'id'."
     )
 
 
@@ -104,7 +104,7 @@ def _check_unique(identity: pd.DataFrame, table: Table, column: str) -> None:
     year, advice = (
         (f" within {first['time']}", "")
         if "time" in identity
-        else ("", " If the rows are years, name that column as 'time' in the indicator system.")
+        else ("", " If the rows are years, name that column as the time.")
     )
     raise UserError(
         f"{table.name}, column '{column}': the id '{first['id']}' is repeated{year}, "

@@ -12,7 +12,7 @@ import yaml
 
 from urbanlab.core.errors import UserError, listing, unknown
 from urbanlab.tables.reading.numbers import parse_numbers
-from urbanlab.tables.reading.table import Table, read_table
+from urbanlab.tables.reading.table import ReadOptions, Table, read_table
 
 ROLES = ("id", "time", "region", "name")
 OPTIONS = ("group", "direction", "weight", "standards")
@@ -41,7 +41,8 @@ class _Loader(yaml.SafeLoader):
 def load_system(path: Path) -> object:
     """The file's content, laid out like the YAML and not yet checked."""
     if path.suffix.lower() not in (".yaml", ".yml", ".json"):
-        return _from_sheet(read_table(path, text=("indicator", "group", "direction", "standards")))
+        text = ("indicator", "group", "direction", "standards")
+        return _from_sheet(read_table(path, ReadOptions(keep_rows=True), text))
     try:
         raw = path.read_bytes()
         return yaml.load(raw.decode(chardet.detect(raw)["encoding"] or "utf-8"), _Loader)

@@ -1,0 +1,10 @@
+# @package _global_
+# One run of the published online rule. The paper gives no radius: at 1.5 it first covers the whole map.
+consensus: false
+size: 2x2
+grid: rectangular
+rule: online
+steps: 1000
+rate: 0.9
+radius: 1.5
+final_radius: 0

@@ -1,0 +1,35 @@
+from urbanlab.cli import terminal
+from urbanlab.core.errors import UserError
+from urbanlab.core.settings import Settings
+from urbanlab.reports.typology import write_typology
+from urbanlab.runs.folder import RunFolder
+from urbanlab.studies.typologies.options import TypologyOptions
+from urbanlab.studies.typology import typology
+from urbanlab.tables.shrinking_cities import POPULATIONS, SHRINKING_SYSTEM, shrinking_cities
+from urbanlab.tables.source import open_table
+from urbanlab.tables.system import read_system
+
+NOTICE = "Simulated cities, not real ones. For your own, give table= and indicators=."
+
+
+def run(settings: Settings, folder: RunFolder) -> None:
+    simulated = settings["table"] is None
+    if simulated:
+        for name in ("indicators", "before", "after", "boundaries"):
+            if settings[name] is not None:
+                raise UserError(f"{name}= needs table=<your CSV, Excel or Parquet file>.")
+        settings = settings | POPULATIONS | {"indicators": SHRINKING_SYSTEM}
+    elif settings["indicators"] is None:
+        raise UserError("typology needs indicators=<a YAML file or a sheet that names the indicators>.")
+    options, system = TypologyOptions.of(settings), read_system(settings["indicators"])
+    table = shrinking_cities() if simulated else open_table(settings["table"], settings, system.text_columns)
+    result = typology(table, system, options)
+    boundaries = None
+    if settings["boundaries"] is not None:
+        from urbanlab.geo.boundaries import read_boundaries
+
+        ids = [*result.types["id"], *result.left_out["id"]]
+        boundaries = read_boundaries(settings["boundaries"], ids, result.system.id, settings["boundaries_id"])
+    findings = write_typology(result, folder.path, boundaries, NOTICE if simulated else None)
+    notes = [*result.notes, *(boundaries.notes if boundaries else ()), *[NOTICE] * simulated]
+    terminal.say("\n".join([*findings, *notes, f"Report: {folder / 'report.html'}"]))

@@ -1,0 +1,32 @@
+"""A self-organising map's units: how full they are, how far apart, and what they hold."""
+
+from pathlib import Path
+
+from urbanlab.core.files import read_json
+from urbanlab.methods.lattice import Lattice
+from urbanlab.reports.page import Page
+from urbanlab.reports.som_figures import MOST_PLANES, component_planes, unit_figure
+from urbanlab.tables.writing import read_csv
+
+
+def add(page: Page, folder: Path) -> None:
+    lattice, units = Lattice(**read_json(folder / "lattice.json")), read_csv(folder / "units.csv")
+    page.heading("The map")
+    page.text(
+        f"A {lattice.grid} grid of {lattice} units, with rows in {units['rows'].gt(0).sum():,}. Units count "
+        "from 0 at the top left, row by row. The quantisation error is the mean distance from a scaled row to its "
+        "unit. The topographic error is the share of rows whose two nearest units do not touch."
+    )
+    numbers = units["unit"].astype("str").tolist()
+    u_matrix = unit_figure(lattice, units["u_matrix"].to_numpy(), "U-matrix", numbers)
+    page.figure(u_matrix, "u_matrix", "Mean distance to the neighbouring units: dark ridges part clusters.")
+    page.figure(unit_figure(lattice, units["rows"].to_numpy(), "Rows", numbers), "hits", "Rows in each unit.")
+    planes = units.filter(regex="^mean_").rename(columns=lambda name: name.removeprefix("mean_"))
+    if not planes.empty:
+        first = (
+            f" These are the first {MOST_PLANES}: units.csv has all." if planes.shape[1] > MOST_PLANES else ""
+        )
+        caption = (
+            f"Component planes: each unit's mean in the table's own units, grey where it has none.{first}"
+        )
+        page.figure(component_planes(lattice, planes), "component_planes", caption)
