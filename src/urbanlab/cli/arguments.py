@@ -38,7 +38,7 @@ def groups_of(verb: str) -> dict[str, str]:
     """The groups in a verb's defaults list, with their default choices."""
     entries = yaml.safe_load((CONF / f"{verb}.yaml").read_bytes()).get("defaults", [])
     pairs = (pair for entry in entries if isinstance(entry, dict) for pair in entry.items())
-    return {group.split()[-1]: choice or "null" for group, choice in pairs}
+    return {group: choice or "null" for group, choice in pairs if not group.startswith("optional ")}
 
 
 def is_group(verb: str, key: str) -> bool:

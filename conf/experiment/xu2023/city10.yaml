@@ -1,0 +1,14 @@
+# @package _global_
+# CNNCustom on ten levels of cities, as published, leak and all.
+defaults:
+  - /shared/xu2023_protocol
+  - /shared/xu2023_recipe@model
+  - override /model: cnn_custom
+  - override /data: city10
+  - override /split: paper
+  - _self_
+
+model:
+  dropout: 0.5
+  lr: 1.0e-4
+  batch_size: 1024
