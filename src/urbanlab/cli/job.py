@@ -26,13 +26,10 @@ def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> No
         terminal.say(f"{path} is already finished.")
     else:
         try:
-            _module(verb).run(settings, folder)
-        except Exception:
-            folder.release()
-            raise
+            with folder.working():
+                _module(verb).run(settings, folder)
         except KeyboardInterrupt:
             raise KeyboardInterrupt(f"To go on: urbanlab {verb} {shlex.quote(f'resume={path}')}") from None
-        folder.finish()
     if alone and hasattr(_module(verb), "show"):
         _module(verb).show(folder)
 

@@ -1,9 +1,9 @@
 """A job's folder: new, or holding this same job. Nothing else is ever written over."""
 
 import hashlib
-import os
 import secrets
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -67,19 +67,28 @@ class RunFolder:
     def finished(self) -> bool:
         return (self / FINISHED).exists()
 
-    def finish(self) -> None:
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Mark the folder finished when the block succeeds."""
+        try:
+            yield
+        except Exception:
+            self._release()
+            raise
         for leftover in self.path.rglob(f"{PARTIAL}*"):
             leftover.unlink()
         write_text("", self / FINISHED)
 
-    def release(self) -> None:
+    def _release(self) -> None:
         """Give the folder up if the job left no work in it, so that a corrected command can use it."""
         files = [item for item in self.path.rglob("*") if not item.is_dir()]
         if all(item.parent == self.path and item.name in {CONFIG, "data.json"} for item in files):
             for item in files:
                 item.unlink()
-            for folder in sorted(self.path.glob("**"), reverse=True):
-                folder.rmdir()
+            # The user may be standing in it.
+            with suppress(OSError):
+                for folder in sorted(self.path.glob("**"), reverse=True):
+                    folder.rmdir()
 
 
 def _read_config(path: Path) -> dict[str, Any]:
@@ -102,8 +111,8 @@ def _input_hashes(settings: Settings) -> Iterator[tuple[str, str]]:
             name != "output"
             and isinstance(value, str)
             and Path(value).is_absolute()
-            and os.path.isfile(value)
-        ):  # noqa: PTH113
+            and Path(value).is_file()
+        ):
             try:
                 with Path(value).open("rb") as file:
                     yield name, hashlib.file_digest(file, "sha256").hexdigest()
