@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from urbanlab.methods.ranks import rank_correlations
+
 
 def is_shifted(values: np.ndarray) -> np.ndarray:
     """Which columns hold a zero or a negative value, and so cannot enter a ratio as they are."""
@@ -33,14 +35,16 @@ def grades(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
 
 
 def forward_order(identity: np.ndarray, contrary: np.ndarray) -> np.ndarray:
-    """Columns of weighted degrees, each next the one whose joining best correlates closeness with the whole."""
+    """Forward selection among columns of weighted degrees.
+
+    Each step adds the column that brings the set's ranking closest to that by all columns.
+    """
     whole = closeness(identity, contrary, np.ones(identity.shape[1]))
     order: list[int] = []
     while len(rest := np.setdiff1d(np.arange(identity.shape[1]), order)):
         same, other = (
             part[:, order].sum(axis=1, keepdims=True) + part[:, rest] for part in (identity, contrary)
         )
-        trials = same / (same + other)
-        fit = (whole - whole.mean()) @ trials / (trials.std(axis=0) + 1e-12)
+        fit = rank_correlations(same / (same + other), whole)
         order.append(int(rest[fit.argmax()]))
     return np.array(order)

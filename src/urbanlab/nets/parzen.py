@@ -1,7 +1,7 @@
 """Specht's two kernel networks: a Gaussian window on every training row, pooled by class or by value."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 import torch
@@ -47,10 +47,19 @@ class Parzen(nn.Module):
 
     def forward(self, queries: Tensor) -> Tensor:
         sigma = float(self.sigma)
-        centred = queries.clamp(-_FARTHEST, _FARTHEST) - self.centre
-        return torch.cat([self.pool(_windows(logs, sigma)) for logs in self._log_windows(centred)])
+        blocks = (
+            self._scaled(block).clamp(-_FARTHEST, _FARTHEST) - self.centre for block in self._blocks(queries)
+        )
+        return torch.cat([self.pool(_windows(logs, sigma)) for logs in self._log_windows(blocks)])
+
+    def _scaled(self, features: Tensor) -> Tensor:
+        return features
+
+    def _blocks(self, rows: Tensor) -> tuple[Tensor, ...]:
+        return rows.split(max(32, (_CPU_CELLS if rows.is_cpu else _GPU_CELLS) // len(self.patterns)))
 
     def _remember(self, patterns: Tensor, truth: Tensor, places: Tensor | None) -> None:
+        patterns = self._scaled(patterns)
         self.centre = patterns.mean(dim=0)
         self.patterns = patterns - self.centre
         if self._choose_sigma:
@@ -58,13 +67,12 @@ class Parzen(nn.Module):
                 places = torch.arange(len(patterns), device=patterns.device)
             self.sigma.fill_(self._leave_one_out(truth, places))
 
-    def _log_windows(self, queries: Tensor) -> Iterator[Tensor]:
+    def _log_windows(self, blocks: Iterable[Tensor]) -> Iterator[Tensor]:
         """-|x - p|² / 2 but for a constant in each row, block by block, all in one piece of memory."""
         keys = torch.cat([self.patterns, self.patterns.square().sum(1, keepdim=True) / -2], 1).T.contiguous()
-        step = max(32, (_CPU_CELLS if queries.is_cpu else _GPU_CELLS) // len(self.patterns))
-        memory = keys.new_empty(min(step, len(queries)), len(self.patterns))
-        for block in queries.split(step):
-            yield torch.mm(functional.pad(block, (0, 1), value=1.0), keys, out=memory[: len(block)])
+        memory = keys.new_empty(0)
+        for block in blocks:
+            yield torch.mm(functional.pad(block, (0, 1), value=1.0), keys, out=memory.resize_(0))
 
     def _leave_one_out(self, truth: Tensor, places: Tensor) -> float:
         """The widest window whose squared error, with each row's own place left out, is near the least.
@@ -76,9 +84,8 @@ class Parzen(nn.Module):
             return 1.0
         sigmas = (radius * torch.logspace(0, -8, 25, base=2)).tolist()
         trials = torch.arange(0, len(truth), -(-len(truth) // _TRIAL_ROWS), device=truth.device)
-        errors, done = truth.new_zeros(len(sigmas)), 0
-        for logs in self._log_windows(self.patterns[trials]):
-            rows = trials[done : (done := done + len(logs))]
+        errors, blocks = truth.new_zeros(len(sigmas)), self._blocks(trials)
+        for rows, logs in zip(blocks, self._log_windows(self.patterns[rows] for rows in blocks), strict=True):
             logs.masked_fill_(places[rows, None] == places, -math.inf)
             for i, sigma in enumerate(sigmas):
                 errors[i] += (self.pool(_windows(logs.clone(), sigma)) - truth[rows]).square().sum()
@@ -104,11 +111,8 @@ class ProbabilisticNet(Parzen):
         classes, order = target.sort(stable=True)
         self.counts = classes.bincount(minlength=len(self.counts))
         truth = functional.one_hot(classes, len(self.counts)).float()
-        self._remember(self._scaled(features[order]), truth, None if places is None else places[order])
+        self._remember(features[order], truth, None if places is None else places[order])
         return self
-
-    def forward(self, queries: Tensor) -> Tensor:
-        return super().forward(self._scaled(queries))
 
     def pool(self, windows: Tensor) -> Tensor:
         sums = torch.stack([part.sum(1) for part in windows.split(self.counts.tolist(), 1)], 1)

@@ -30,10 +30,11 @@ def write_efficiency(
     write_tables(tables, folder / "efficiency.xlsx", notice)
 
     scores, leading = latest(result.scores).sort_values(["rank", "id"]), f"{result.returns}_returns"
+    constant, variable = scores["constant_returns"], scores["variable_returns"]
     lead = (
-        f"Of {len(scores):,} places{in_year(scores)}, {scores['constant_returns'].eq(1).sum():,} are efficient "
-        f"under constant returns to scale, and {scores['variable_returns'].eq(1).sum():,} under variable returns. "
-        f"The mean scores are {scores['constant_returns'].mean():.3f} and {scores['variable_returns'].mean():.3f}."
+        f"Of {len(scores):,} places{in_year(scores)}, {constant.eq(1).sum():,} are efficient under constant "
+        f"returns to scale, and {variable.eq(1).sum():,} under variable returns. The mean scores are "
+        f"{constant.mean():.3f} and {variable.mean():.3f}."
     )
     page, findings = Page("Efficiency", lead, notice), [lead]
     inputs, outputs = (
@@ -42,8 +43,8 @@ def write_efficiency(
     meaning = {"input": "could do with 80% of its inputs", "output": "makes 80% of the outputs that it could"}
     page.heading(f"Scores{in_year(scores)}")
     page.text(
-        f"Inputs: {inputs}. Outputs: {outputs}. A place that scores 0.8 {meaning[result.orientation]}, judged by "
-        f"a mix of its peers. Ranks and peers are under {result.returns} returns."
+        f"Inputs: {inputs}. Outputs: {outputs}. A place that scores 0.8 {meaning[result.orientation]}, "
+        f"judged by a mix of its peers. Ranks and peers are under {result.returns} returns."
     )
     page.figure(_scores(scores), "efficiency", f"The first {min(len(scores), MOST_NAMED)} places.")
     page.table(for_reading(scores), "Each peer's weight is in brackets. Every row is in efficiency.csv.")
@@ -70,7 +71,7 @@ def _change(page: Page, by_place: pd.DataFrame, by_period: pd.DataFrame) -> str:
         f"{finding} The Malmquist index is the product of efficiency change, which is catching up with the "
         "frontier, and technical change, which is the frontier's own shift. Above 1 is progress."
     )
-    page.table(by_period.astype({"from": "str", "to": "str"}), "Geometric means over places.")
+    page.table(for_reading(by_period.astype({"from": "str", "to": "str"})), "Geometric means over places.")
     page.figure(_parts(by_place), "malmquist", "Productivity rises in the places above the curve.")
     page.table(
         for_reading(by_place.sort_values("malmquist", ascending=False)), "Geometric means over periods."
@@ -85,7 +86,7 @@ def _scores(scores: pd.DataFrame) -> Figure:
     axes.barh(rows, shown["constant_returns"], label="constant returns")
     axes.plot(shown["variable_returns"], rows, "o", color="C1", markersize=4, label="variable returns")
     axes.set_xlabel("efficiency")
-    figure.legend(loc="outside right upper")
+    figure.legend(loc="outside right center")
     return figure
 
 

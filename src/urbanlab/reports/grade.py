@@ -37,8 +37,8 @@ def write_grading(
         f"{count:,} in grade {k}" for k, count in scores["grade"].value_counts().sort_index().items()
     )
     lead = (
-        f"Of {len(scores):,} places{in_year(scores)}, {names_of(scores).iloc[0]} ranks first, with a closeness "
-        f"of {scores['closeness'].iloc[0]:.3f}. There are {counts}."
+        f"Of {len(scores):,} places{in_year(scores)}, {names_of(scores).iloc[0]} ranks first, "
+        f"with a closeness of {scores['closeness'].iloc[0]:.3f}. There are {counts}."
     )
     page = Page("Scores, ranks and grades", lead, notice)
     findings = [lead, _ranking(page, result, scores)]
@@ -67,14 +67,15 @@ def _ranking(page: Page, result: "Grading", scores: pd.DataFrame) -> str:
     page.heading(f"Ranking{in_year(scores)}")
     page.text(
         f"Closeness comes from set pair analysis. Grade 1 is the best, and the grades are cut at "
-        f"{', '.join(map(str, options.cuts))}. A rank's interval holds {options.rank_level:.0%} of its ranks in "
-        f"{options.rank_draws:,} draws, in which each weight moves by up to {options.weight_spread:.0%} and each "
-        f"indicator is dropped with a chance of {options.drop_chance:.0%}. {finding}"
+        f"{', '.join(map(str, options.cuts))}. A rank's interval holds {options.rank_level:.0%} of its "
+        f"ranks in {options.rank_draws:,} draws, in which each weight moves by up to "
+        f"{options.weight_spread:.0%} and each indicator is dropped with a chance of "
+        f"{options.drop_chance:.0%}. {finding}"
     )
     page.figure(
         figures.ranking(scores, groups), "ranking", f"The first {min(len(scores), MOST_NAMED)} places."
     )
-    page.table(for_reading(scores), "Groups score from 0 to 100. Every row is in scores.csv.")
+    page.table(for_reading(scores, groups), "Groups score from 0 to 100. Every row is in scores.csv.")
     page.figure(
         figures.cross_check(scores),
         "cross_check",
@@ -108,7 +109,11 @@ def _paths(page: Page, scores: pd.DataFrame, paths: pd.DataFrame) -> None:
 
 def _weights_and_weakest(page: Page, result: "Grading", scores: pd.DataFrame) -> None:
     page.heading("Weights")
-    page.figure(figures.weights(result.weights), "weights", "The largest weights. All add up to 1.")
+    page.figure(
+        figures.weights(result.weights, list(result.system.groups)),
+        "weights",
+        "The largest weights. All add up to 1.",
+    )
     page.table(result.weights)
     page.heading(f"Weakest indicators{in_year(scores)}")
     weakest = latest(result.weakest)
@@ -126,13 +131,15 @@ def _standards(page: Page, standards: pd.DataFrame) -> str:
     pnn = shown["pnn_grade"]
     finding = (
         f"Against the standards, the three rules disagree on {shown['disagree'].sum():,} of {len(shown):,} "
-        f"places{in_year(shown)}. The PNN agrees with set pairs on {pnn.eq(shown['set_pair_grade']).mean():.0%}, "
-        f"and with the worst indicator on {pnn.eq(shown['worst_grade']).mean():.0%}."
+        f"places{in_year(shown)}. The PNN agrees with set pairs on "
+        f"{pnn.eq(shown['set_pair_grade']).mean():.0%}, and with the worst indicator on "
+        f"{pnn.eq(shown['worst_grade']).mean():.0%}."
     )
     page.heading("Grades against the standards")
     page.text(
-        f"{finding} The first two let good indicators make up for bad ones, and the third does not. These "
-        "grades count the standards' own classes, and are not those of closeness. The last is beyond every limit."
+        f"{finding} The PNN counts all indicators alike, and set pairs go by the weights. Both let good "
+        "indicators make up for bad ones. These grades are the standards' own classes, not those of "
+        "closeness, and the last grade lies beyond the last limit."
     )
     marked = shown.assign(disagree=shown["disagree"].map({True: "yes", False: ""})).round(3)
     page.table(
@@ -153,7 +160,9 @@ def _stability(page: Page, stability: "Stability") -> str:
         f"{finding} One wrong draw fails a set. The test is circular: the patterns come from the same bands."
     )
     page.figure(figures.stability(stability.sets), "stability", "Simulated draws within one grade.")
-    page.table(stability.mixed, "The share of simulated draws that mix grades on which two rules agree.")
+    page.table(
+        for_reading(stability.mixed), "The share of simulated draws that mix grades on which two rules agree."
+    )
     return finding
 
 
@@ -162,16 +171,17 @@ def _screening(page: Page, screening: "Screening", order: str) -> str:
     kept = int(summary["kept"])
     others = screening.sizes.iloc[kept - 1]
     finding = (
-        f"Screening ({figures.ORDERS[order]}) keeps {kept} of {len(screening.impacts)} indicators. Sets chosen in the same way rank "
-        f"held-out places with a correlation of {summary['rank_correlation']:.3f}, and move them "
-        f"{summary['mean_rank_shift']:.1f} ranks on average."
+        f"Screening ({figures.ORDERS[order]}) keeps {kept} of {len(screening.impacts)} indicators. Sets "
+        f"chosen in the same way rank held-out places with a correlation of "
+        f"{summary['rank_correlation']:.3f}, and move them {summary['mean_rank_shift']:.1f} ranks on average."
     )
     page.heading("Screening")
     page.text(
-        f"{finding} With {kept} indicators, forward selection reaches {others['forward']:.3f}, the largest "
-        f"weights {others['weight']:.3f}, and a random choice {others['random']:.3f}; screen_by= selects the order. "
-        "The mean impact values (MIV) are as good as the networks behind them: on held-out places "
-        f"the GRNN has an R² of {summary['r2_grnn']:.2f} for closeness, and the BP network {summary['r2_bp']:.2f}."
+        f"{finding} With as many indicators, forward selection reaches {others['forward']:.3f}, the largest "
+        f"weights {others['weight']:.3f}, and a random choice {others['random']:.3f}: screen_by= chooses "
+        "among them. Mean impact values (MIV) are as good as the networks behind them. On held-out places, "
+        f"the GRNN has an R² of {summary['r2_grnn']:.3f} for closeness, and the BP network "
+        f"{summary['r2_bp']:.3f}."
     )
     page.figure(figures.impacts(screening.impacts, order), "impacts", "The indicators in blue are kept.")
     page.figure(
@@ -179,5 +189,9 @@ def _screening(page: Page, screening: "Screening", order: str) -> str:
         "screening",
         "How well the first indicators of each order keep the ranking. The upright line marks the kept set.",
     )
-    page.table(screening.impacts, "folds_kept: how many of the five fits with places held out keep it.")
+    points = screening.impacts.filter(regex="^(miv|classic)_") * 100
+    page.table(
+        for_reading(screening.impacts.assign(**points)),
+        "MIV in hundredths of closeness. Folds kept: how many of five fits, with places held out, keep it.",
+    )
     return finding

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from urbanlab.reports.page import COLOURS, new_figure
@@ -38,7 +39,7 @@ def ranking(scores: pd.DataFrame, groups: list[str]) -> Figure:
     ]
     parts.set_xlabel("group score, 0 to 100")
     parts.grid(axis="y", color="#eef1f4")
-    figure.legend(dots, groups, loc="outside right upper")
+    figure.legend(dots, groups, loc="outside right center")
     return figure
 
 
@@ -66,18 +67,17 @@ def paths(scores: pd.DataFrame, change: pd.Series) -> Figure:
     step = -(-len(times) // 12)
     axes.set_xticks(times[::step], wide.index.astype(str)[::step])
     names = names_of(scores).groupby(scores["id"]).last()
-    figure.legend(marked, list(names[movers]), loc="outside right upper")
+    figure.legend(marked, list(names[movers]), loc="outside right center")
     return figure
 
 
-def weights(table: pd.DataFrame) -> Figure:
+def weights(table: pd.DataFrame, groups: list[str]) -> Figure:
     shown = table.nlargest(MOST_NAMED, "weight")
     figure, (axes,) = named_rows(shown["indicator"], width=7)
-    groups = list(shown["group"].unique())
-    masks = (shown["group"].eq(group).to_numpy() for group in groups)
-    bars = [axes.barh(np.flatnonzero(mask), shown["weight"][mask]) for mask in masks]
+    colours = {group: f"C{number}" for number, group in enumerate(groups)}
+    axes.barh(np.arange(len(shown)), shown["weight"], color=shown["group"].map(colours))
     axes.set_xlabel("weight")
-    figure.legend(bars, groups, loc="outside right upper")
+    figure.legend([Patch(color=colour) for colour in colours.values()], groups, loc="outside right center")
     return figure
 
 
@@ -96,10 +96,11 @@ def screening(sizes: pd.DataFrame, kept: int) -> Figure:
     figure = new_figure(8, 3.6)
     axes = figure.add_subplot(xlabel="indicators kept", ylabel="held-out rank correlation")
     for column, label in ORDERS.items():
-        axes.plot(sizes["size"], sizes[column], "-" if column.startswith("miv") else ":", label=label)
+        style = "k:" if column == "random" else "--" if column.startswith("classic") else "-"
+        axes.plot(sizes["size"], sizes[column], style, label=label)
     axes.axvline(kept, color=_GREY, zorder=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    figure.legend(loc="outside right upper")
+    figure.legend(loc="outside right center")
     return figure
 
 

@@ -1,4 +1,6 @@
-"""What the reports of ranked places share: the latest year, names, and a figure with a row for each name."""
+"""What the reports of ranked places share: the latest year, names, and figures with a row per name."""
+
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -24,11 +26,12 @@ def names_of(table: pd.DataFrame) -> pd.Series:
     return table.get("name", table["id"]).fillna(table["id"])
 
 
-def for_reading(table: pd.DataFrame) -> pd.DataFrame:
+def for_reading(table: pd.DataFrame, as_typed: Collection[str] = ()) -> pd.DataFrame:
     """One column of names, and headers as words. A page holds the first rows of a very long table."""
     if "id" in table:
         table = table.assign(id=names_of(table)).drop(columns=["name", "time"], errors="ignore")
-    return table.head(MOST_ROWS).rename(columns={"id": "place"})
+    words = {name: name.replace("_", " ") for name in table if name not in as_typed} | {"id": "place"}
+    return table.head(MOST_ROWS).rename(columns=words)
 
 
 def named_rows(names: pd.Series, panels: int = 1, width: float = 9.3) -> tuple[Figure, list[Axes]]:

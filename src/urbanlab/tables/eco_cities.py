@@ -67,7 +67,7 @@ def eco_cities() -> Table:
         "total_phosphorus": around(0.17, 0.5 * pollution, 0.3),
         "capital": capital,
         "labour": labour,
-        "gdp": around(0.2, 0.08 * step, 0.15) * capital**0.45 * labour**0.55,
+        "gdp": around(0.2, 0.04 * step, 0.25) * capital**0.45 * labour**0.55,
     }
     keys = {
         "city": [f"City {number + 1:02}" for number in city],

@@ -79,9 +79,10 @@ class Ranking:
         )
 
     def weakest(self, count: int) -> pd.DataFrame:
-        """Each place's indicators of lowest standing: the share of its year's places that do worse, ties as half.
+        """Each place's indicators of lowest standing, which is the share of its year's places that do worse.
 
-        The heavier of two equal standings comes first. Filled values and weights of 0 are passed over.
+        Ties count half, and the heavier of two equal standings comes first.
+        Filled values and weights of 0 are passed over.
         """
         places = self.places
         observed = pd.DataFrame(np.where(places.missing, np.nan, self.scaled)).groupby(self.periods)

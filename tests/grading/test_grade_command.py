@@ -1,0 +1,90 @@
+"""`grade` as its user meets it."""
+
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from openpyxl import load_workbook
+
+from urbanlab.tables.writing import read_csv
+
+TABLE = "city,year,gdp,pm25\n=1+1,2020,5,30\n<b>x</b>,2020,3,80\n01001,2020,0,300\n"
+SYSTEM = "id: city\ntime: year\nindicators:\n  gdp: {group: $x_1$}\n  pm25: {direction: cost}\n"
+OWN = ("grade", "table=t.csv", "indicators=s.yaml")
+
+
+def files(folder, table=TABLE, system=SYSTEM):
+    (folder / "t.csv").write_text(table)
+    (folder / "s.yaml").write_text(system)
+
+
+def test_the_example_runs_every_stage_and_says_that_it_is_simulated(cli, tmp_path):
+    said = cli("grade", "stability=true", "stability_sets=2", "stability_draws=600", "output_dir=out").output
+    assert "fails 0 of 2 sets (0.00%) and 0 of 1,200 draws" in said
+    out = tmp_path / "out"
+    assert {"closeness", "rank", "grade", "economy", "society", "water"} < set(read_csv(out / "scores.csv"))
+    assert read_csv(out / "weights.csv")["weight"].sum() == pytest.approx(1)
+    assert {"scores", "standards", "impacts", "paths"} < set(load_workbook(out / "grade.xlsx").sheetnames)
+    for path in [*out.glob("*.csv"), *out.glob("*.svg"), *out.glob("latex/*.tex"), out / "report.html"]:
+        assert "simulated" in path.read_text(encoding="utf-8"), path.name
+
+    own = ["table=out/simulated_cities.csv", "indicators=out/simulated_system.yaml", "screening=false"]
+    cli("grade", *own, "experiment=ecocity/paper", "output_dir=paper")
+    for name, same in {"scores.csv": True, "standards.csv": False}.items():
+        paper = read_csv(tmp_path / "paper" / name).round(9)
+        assert paper.equals(read_csv(out / name)[paper.columns].round(9)) == same
+    assert "unit length" in (tmp_path / "paper/report.html").read_text(encoding="utf-8")
+
+
+def test_without_standards_and_screening_torch_stays_out_and_names_stay_text(tmp_path):
+    files(tmp_path)
+    words = [*OWN, "screening=false", "output_dir=out"]
+    code = f"import sys; from urbanlab.cli.main import run; sys.exit(run({words}) or 'torch' in sys.modules)"
+    subprocess.run([sys.executable, "-W", "error", "-c", code], cwd=tmp_path, check=True)
+    out = tmp_path / "out"
+    assert read_csv(out / "scores.csv")["id"].tolist() == ["=1+1", "<b>x</b>", "01001"]
+    assert load_workbook(out / "grade.xlsx")["scores"]["A2"].data_type == "s"
+    assert "<b>x" not in (out / "report.html").read_text(encoding="utf-8")
+    assert r"\$x\_1\$" in (out / "latex/scores.tex").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("table", "system", "words", "message"),
+    [
+        (TABLE, SYSTEM.replace("cost", "cost, standards: [75, 35]"), [], "out of order"),
+        (TABLE, SYSTEM.replace("cost", "cost, weight: -1"), [], "negative"),
+        (TABLE, SYSTEM.replace("gdp", "gpd"), [], "Did you mean 'gdp'"),
+        (TABLE, SYSTEM.replace("$x_1$", "rank"), [], "Rename the group"),
+        (TABLE + "01001,2020,1,1\n", SYSTEM, [], "'01001' is repeated within 2020"),
+        ("city,year,gdp,pm25\nA,2010,1,2\nA,2020,3,4\n", SYSTEM, [], "at least two"),
+        (TABLE, SYSTEM, ["cuts=[0.4,0.6]"], "cuts must fall"),
+        (TABLE, SYSTEM, ["confidence=60"], "confidence must be"),
+        (TABLE, SYSTEM, ["screen_by=miv_grn"], "'miv_grnn'"),
+        (TABLE, SYSTEM, ["stability=true"], "no indicator has standards"),
+        (TABLE, SYSTEM, ["indicators=null"], "needs both"),
+        (TABLE, SYSTEM, ["model=mlp"], "model"),
+    ],
+)
+def test_a_mistake_is_named_and_leaves_nothing(cli, tmp_path, table, system, words, message):
+    files(tmp_path, table, system)
+    assert message in cli(*OWN, *words, "output_dir=out", fails=True).output
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_census_cities_are_graded_and_mapped(cli, tmp_path, real_data):
+    pytest.importorskip("geopandas")
+    census, schooling = real_data / "china_census", "平均受教育年限_合计"
+    (tmp_path / "s.yaml").write_text(
+        f"id: code\nname: name\nindicators:\n  {schooling}: {{standards: [11, 10, 9]}}\n"
+        "  人口比重_15-64岁:\n  文盲占15岁及以上人口比重: {direction: cost, standards: [1, 3, 5]}\n",
+        encoding="utf-8",
+    )
+    table, boundaries = census / "indicators_2020.csv", census / "prefectures.geojson"
+    cli("grade", f"table={table}", "indicators=s.yaml", f"boundaries={boundaries}", "output_dir=out")
+    scores = read_csv(tmp_path / "out/scores.csv")
+    assert len(scores) == 297
+    assert scores["closeness"].corr(pd.read_csv(table)[schooling], method="spearman") > 0.6
+    beijing = read_csv(tmp_path / "out/standards.csv").set_index("name").loc["北京市"]
+    assert (beijing["pnn_grade"], beijing["disagree"]) == (1, False)
+    assert (tmp_path / "out/map_grade.svg").exists()

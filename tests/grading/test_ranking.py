@@ -1,0 +1,125 @@
+"""Set pair analysis, TOPSIS, ranks and their intervals."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.stats import spearmanr
+
+from urbanlab.core.settings import defaults
+from urbanlab.methods.ranks import doubted_weights, rank_correlations, rank_intervals
+from urbanlab.methods.set_pairs import forward_order, grades, identity_and_contrary
+from urbanlab.studies.grade import grade
+from urbanlab.studies.grading.options import GradeOptions
+from urbanlab.tables.reading.table import Table
+from urbanlab.tables.system import read_system
+
+TABLES = arrays(float, st.tuples(st.integers(2, 8), st.just(3)), elements=st.integers(-3, 12))
+MIXED = {"a": {"group": "g"}, "b": {"direction": "cost", "group": "g"}, "c": {"group": "h"}}
+
+
+def graded(values, indicators=MIXED, ids=None, years=None, **options):
+    frame = pd.DataFrame(values, columns=list(indicators))
+    frame = frame.assign(city=[f"c{n}" for n in (range(len(frame)) if ids is None else ids)], year=years or 0)
+    system = read_system({"id": "city", "time": "year" if years else None, "indicators": indicators})
+    settings = defaults("grade") | {"screening": False, "rank_draws": 50} | options
+    return grade(Table.of(frame), system, GradeOptions.of(settings))
+
+
+def test_closeness_is_the_formula_worked_by_hand():
+    # Identity and contrary: (1, 4), (2, 2), (4, 1) fifths for a, and (3, 1), (1, 3), (2, 1.5) quarters for b.
+    system = {"a": {"weight": 3, "group": "g"}, "b": {"weight": 1, "direction": "cost", "group": "h"}}
+    scores = graded([[1, 10], [2, 30], [4, 15]], system).scores
+    assert scores["closeness"].tolist() == pytest.approx([0.3375, 1.45 / 3.4, 2.9 / 3.875], abs=1e-12)
+    assert scores["g"].tolist() == pytest.approx([20, 50, 80])
+    assert scores["h"].tolist() == pytest.approx([75, 25, 100 * 2 / 3.5])
+    assert scores[["rank", "grade"]].to_numpy().tolist() == [[3, 5], [2, 4], [1, 1]]
+
+
+def test_weights_match_the_reference():
+    values = [[30, 30, 38, 29], [19, 54, 86, 29], [19, 15, 85, 28.9], [68, 70, 60, 29]]
+    weights = graded(values, dict.fromkeys("abcd")).weights["weight"]
+    assert weights.tolist() == pytest.approx([0.4694, 0.2066, 0.1755, 0.1484], abs=5e-5)
+
+
+def test_topsis_matches_the_reference():
+    system = {"a": {"weight": 1, "direction": "cost"}, "b": {"weight": 1}}
+    scores = graded([[1, 3000], [2, 3750], [5, 4500]], system).scores
+    assert scores["topsis"].tolist() == pytest.approx([0.5, 0.6172, 0.5], abs=5e-5)
+    assert scores["topsis_rank"].tolist() == [2, 1, 2]
+
+
+def test_the_cuts_give_the_published_grades():
+    published = np.array([0.7365, 0.6808, 0.5637, 0.5220, 0.4957, 0.4308, 0.2922, 0.7, 0.1 + 0.7 - 0.4])
+    assert grades(published, np.array(defaults("grade")["cuts"])).tolist() == [1, 2, 3, 3, 4, 4, 5, 1, 4]
+
+
+def test_a_column_that_is_not_positive_is_mapped_onto_one_to_two():
+    result = graded([[-4], [0], [4]], {"growth": {}})
+    assert result.scores["closeness"].tolist() == pytest.approx([1 / 3, 9 / 17, 2 / 3])
+    assert "growth" in result.notes[0]
+
+
+@given(TABLES, st.randoms(), st.lists(st.sampled_from([1e-9, 0.37, 1, 1e12]), min_size=3, max_size=3))
+def test_row_order_and_units_change_nothing(values, random, factors):
+    order = random.sample(range(len(values)), len(values))
+    changed = graded((values * factors)[order], ids=order).scores.set_axis(order).sort_index()
+    pd.testing.assert_frame_equal(changed, graded(values).scores, atol=1e-9)
+
+
+@given(TABLES, arrays(float, 3, elements=st.integers(0, 3)))
+def test_a_place_that_is_at_least_as_good_never_ranks_lower(values, gain):
+    scores = graded(np.vstack([values, values[0] + gain * [1, -1, 1]])).scores
+    assert scores.notna().all(axis=None)
+    for column in ("rank", "grade", "topsis_rank", "rank_best", "rank_worst"):
+        assert scores[column].iloc[-1] <= scores[column].iloc[0]
+
+
+def test_only_places_that_trade_indicators_off_have_wide_intervals():
+    system = {"a": {"weight": 1.1}, "b": {"weight": 1}}
+    scores = graded([[9, 9], [6, 3], [3, 6], [1, 1]], system).scores
+    assert scores[["rank_best", "rank_worst"]].to_numpy().tolist() == [[1, 1], [2, 3], [2, 3], [4, 4]]
+
+
+@pytest.mark.parametrize(("drop", "worst"), [(0, 1), (0.3, 2)])
+def test_a_lead_that_rests_on_one_indicator_shows_when_it_is_dropped(drop, worst):
+    system = {"a": {"weight": 9}, "b": {"weight": 1}}
+    assert graded([[9, 1], [1, 9]], system, drop_chance=drop).scores["rank_worst"][0] == worst
+
+
+def test_an_interval_leaves_out_the_tails():
+    draws = np.array([[0.0] * 4 + [2.0] * 97])
+
+    def worst(level):
+        return rank_intervals(lambda w: np.vstack([w, w * 0 + 1]), draws, np.zeros(2), level)[1][0]
+
+    assert (worst(0.9), worst(0.95)) == (1, 2)
+
+
+def test_no_draw_drops_every_weight():
+    assert doubted_weights(np.array([1.0, 0]), 200, 0.25, 0.9, np.random.default_rng(0))[0].min() >= 0.75
+
+
+def test_years_share_one_scale_and_are_ranked_apart():
+    result = graded([[1], [2], [2], [4]], {"a": {}}, ids=[0, 1, 0, 1], years=[2010, 2010, 2020, 2020])
+    assert result.scores["rank"].tolist() == [2, 1, 2, 1]
+    paths = result.paths[["2010", "2020", "change"]].to_numpy()
+    assert paths == pytest.approx(np.array([[0.2, 0.5, 0.3], [0.5, 0.8, 0.3]]))
+
+
+def test_the_weakest_indicator_follows_direction_and_is_never_a_filled_value():
+    weakest = graded([[9, 9, 5], [1, 1, 9], [np.nan, 0, 7], [5, 5, 1]], weakest=1).weakest
+    assert weakest["indicator"].tolist() == ["b", "a", "c", "c"]
+
+
+def test_rank_correlations_are_scipys():
+    values = np.random.default_rng(0).integers(5, size=(30, 4))
+    assert rank_correlations(values[:, 1:], values[:, 0]) == pytest.approx(spearmanr(values)[0][0, 1:])
+
+
+def test_forward_selection_passes_over_a_copy():
+    first, second = np.random.default_rng(0).uniform(1, 5, (2, 100))
+    degrees = identity_and_contrary(np.column_stack([first, first, second]), np.full(3, True))
+    assert forward_order(*degrees)[1] == 2

@@ -1,0 +1,79 @@
+"""Mean impact values, and screening on held-out places."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from urbanlab.core.settings import defaults
+from urbanlab.methods.impact import mean_impact_values
+from urbanlab.studies.grade import grade
+from urbanlab.studies.grading import screening
+from urbanlab.studies.grading.options import GradeOptions
+from urbanlab.tables.reading.table import Table
+from urbanlab.tables.system import read_system
+
+WEIGHTS = {"a": 1, "b": 20, "c": 1, "d": 1, "e": 20, "f": 0}
+FRAME = pd.DataFrame(np.random.default_rng(0).uniform(1, 5, (80, 6)), columns=list(WEIGHTS)).assign(
+    id=np.arange(80) // 2, year=np.arange(80) % 2
+)
+
+
+def screened(frame):
+    indicators = {name: {"weight": weight} for name, weight in WEIGHTS.items()}
+    system = read_system({"id": "id", "time": "year", "indicators": indicators})
+    return grade(Table.of(frame), system, GradeOptions.of(defaults("grade") | {"rank_draws": 5}))
+
+
+@pytest.fixture(scope="module")
+def result():
+    return screened(FRAME).screening
+
+
+def test_impacts_of_a_line_and_of_a_valley():
+    improved, classic = mean_impact_values(
+        lambda x: -3 * x[:, 0] + (x[:, 1] - 1) ** 2, np.array([[2.0, 1, 7]])
+    )
+    assert improved == pytest.approx([6 * 0.125, (0.05**2 + 0.1**2 + 0.15**2 + 0.2**2) / 4, 0])
+    assert classic == pytest.approx([-1.2, 0, 0])
+
+
+def test_both_networks_find_the_indicators_that_make_the_score(result):
+    impacts, summary = result.impacts.set_index("indicator"), result.summary.iloc[0]
+    assert set(impacts.index[impacts["kept"]]) == {"b", "e"}
+    assert set(impacts["miv_grnn"].nlargest(2).index) == {"b", "e"}
+    assert summary["r2_bp"] > 0.9
+    assert summary["r2_grnn"] > 0.5
+    assert result.sizes["random"][1] < 0.8 < 0.95 < summary["rank_correlation"] < 1
+
+
+def test_the_held_out_figure_is_that_of_grading_by_the_smaller_set(result):
+    def ranks(names):
+        indicators = {name: {"weight": WEIGHTS[name]} for name in names}
+        system = read_system({"id": "id", "time": "year", "indicators": indicators})
+        options = GradeOptions.of(defaults("grade") | {"screening": False})
+        return grade(Table.of(FRAME), system, options).scores["rank"]
+
+    assert result.impacts["folds_kept"].tolist() == [5, 5, 0, 0, 0]
+    assert result.summary["mean_rank_shift"][0] == pytest.approx((ranks("be") - ranks(WEIGHTS)).abs().mean())
+
+
+def test_row_order_and_units_do_not_change_the_screening(result):
+    other = screened(FRAME.assign(b=FRAME["b"] * 1e6)[::-1]).screening
+    pd.testing.assert_frame_equal(other.impacts, result.impacts, atol=1e-4)
+    pd.testing.assert_frame_equal(other.summary, result.summary, atol=1e-3)
+
+
+def test_a_network_that_only_memorises_gets_no_credit(monkeypatch):
+    def memorise(network, values, scores, places, seed):
+        known = dict(zip(values[:, 0], scores, strict=True))
+        return lambda raw: np.array([known.get(value, scores.mean()) for value in raw[:, 0]])
+
+    monkeypatch.setattr(screening, "_regression", memorise)
+    twins = FRAME.iloc[np.arange(80) // 2 * 2].assign(year=FRAME["year"].to_numpy())
+    assert screened(twins).screening.summary["r2_bp"][0] <= 0
+
+
+def test_too_few_places_are_not_screened():
+    result = screened(FRAME[:18])
+    assert result.screening is None
+    assert "needs 10 places" in result.notes[-1]
