@@ -34,7 +34,8 @@ def zipped(members):
 
 
 def ods(rows):
-    body = f'<office:body><office:spreadsheet><table:table table:name="S">{rows}</table:table></office:spreadsheet></office:body>'
+    sheet = f'<table:table table:name="S">{rows}</table:table>'
+    body = f"<office:body><office:spreadsheet>{sheet}</office:spreadsheet></office:body>"
     return zipped(
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
@@ -157,7 +158,8 @@ def test_typed_columns(cells, tmp_path, through_parquet):
     found = dict(zip(cells(table)[0], zip(*cells(table)[1:], strict=True), strict=True))
     assert found == {
         "city": ("A", "B"), "n": (1, None), "id": (str(2**60), str(2**60 + 1)), "kind": ("port", None),
-        "day": ("2020-01-31", "2021-02-01"), "flag": ("True", "False"), "price": (1.1, None), "typed": (1234.5, None),
+        "day": ("2020-01-31", "2021-02-01"), "flag": ("True", "False"),
+        "price": (1.1, None), "typed": (1234.5, None),
     }  # fmt: skip
     assert "shape" in table.notes[0]
 
@@ -263,3 +265,8 @@ def test_limits_on_size(read, book, tmp_path, monkeypatch):
             attempt()
     with pytest.raises(UserError, match="unpacks to"):
         book(ROWS)
+
+
+def test_a_cell_of_several_megabytes(read):
+    table = read('city,outline,x\nA,"' + "1 2," * 600_000 + '",1\nB,point,2\n')
+    assert table.numbers("x").tolist() == [1, 2]

@@ -28,6 +28,12 @@ LAYOUTS = {
     "groups": ("Place,Values,\n" + HEAD + BODY, "Place"),
     "repeated groups": ("Place,Values,Values\n" + HEAD + BODY, "Place"),
     "name above its row": ("city,Values,\n,gdp,pop\n" + BODY, "1 (city)"),
+    "column numbers": (HEAD + "(1),(2),(3)\n" + BODY, "(1)"),
+    "chinese column numbers": (HEAD + "甲,1,2\n" + BODY, "甲"),
+    "continued": (HEAD + TOP + "续表,,\n" + HEAD + BOTTOM, "续表"),
+    "numbered notes": (HEAD + BODY + "1 Rounded,,\n2 With suburbs,,\n", "suburbs"),
+    "unmarked note": (HEAD + BODY + "本表按当年价格计算,,\n", "本表"),
+    "credit": (HEAD + BODY + "Made with StatTool\n", "StatTool"),
     "source": (HEAD + BODY + "Source: the office, 2020\n", "Source"),
     "wide note": (HEAD + BODY + "Note: a, b, c, d, e\n1) more\n", "1) more"),
     "sentence": (HEAD + BODY + "Figures for Dorn are provisional\n", "Figures"),
@@ -88,8 +94,10 @@ def test_a_spelling_gives_the_clean_table_with_nothing_to_note(read, cells, cont
 @pytest.mark.parametrize("position", [0, 2, 4])
 @pytest.mark.parametrize(
     "row",
-    ["Lhasa,,", "Lhasa,--,…", "Lhasa,,3", "Lhasa", "New York,,", "阿里地区,,", "Totalville,1,2", "Total Hill,1,2", "Sum,1,2",
-     "North,1,2", "Mean,1,2", "Source,1,2", ",1,2", "city,1,2", "Lhasa,pending,3", "Lhasa,pending,pending", "Lhasa,2019,2020"],
+    ["Lhasa,,", "Lhasa,--,…", "Lhasa,,3", "Lhasa", "Rio de Janeiro,,", "Lhasa,<1%,<1%", "阿里地区,,",
+     "Totalville,1,2", "Total Hill,1,2", "Sum,1,2",
+     "North,1,2", "Mean,1,2", "Source,1,2", ",1,2", "city,1,2", "Lhasa,pending,3",
+     "Lhasa,pending,pending", "Lhasa,2019,2020"],
 )  # fmt: skip
 def test_a_real_row_is_never_lost(read, row, position):
     rows = BODY.split()
@@ -188,3 +196,10 @@ def test_a_short_row_is_filled_and_noted(read, cells):
 def test_what_cannot_be_read_safely_is_refused(read, content, options, problem):
     with pytest.raises(UserError, match=problem):
         read(content, **options)
+
+
+def test_a_header_that_was_missed_is_pointed_out(read, cells):
+    content = "Report,Cities\nRows,3\ncity,gdp\nA,1.5\nB,2.5\nC,3\n"
+    with pytest.raises(UserError, match="header=3"):
+        read(content).column("gdp")
+    assert cells(read(content, header=3))[:2] == [["city", "gdp"], ["A", 1.5]]

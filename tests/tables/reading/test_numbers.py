@@ -7,16 +7,21 @@ from urbanlab.tables.reading.numbers import parse_numbers
 
 NUMBERS = {
     "1,234.5": 1234.5, "1.234,5": 1234.5, "1 234,5": 1234.5, "1\u202f234.5": 1234.5, "1'234.5": 1234.5,
-    "12,34,567": 1234567, "1,234": 1234, "12,5": 12.5, ".5": 0.5, "5.": 5, "+5": 5, "1.5E-3": 0.0015,
-    "12%": 12, "12 ％": 12, "12.13 m": 12.13, "12.13m": 12.13, "3 km²": 3, "3 m2": 3, "35 µg/m³": 35, "20°C": 20,
-    "4 floors": 4, "12 sq. km": 12, "2019年": 2019, "$1,200": 1200, "-$5": -5, "$-5": -5, "5 €": 5, "￥8": 8, "USD 7": 7,
+    "12,34,567": 1234567, "1,234": 1234, "12,5": 12.5, ".5": 0.5, "5.": 5,
+    "5.e3": 5000, "+5": 5, "1.5E-3": 0.0015,
+    "12%": 12, "12 ％": 12, "12.13 m": 12.13, "12.13m": 12.13, "3 km²": 3,
+    "3 m2": 3, "35 µg/m³": 35, "20°C": 20,
+    "4 floors": 4, "12 sq. km": 12, "2019年": 2019, "$1,200": 1200, "-$5": -5,
+    "$-5": -5, "5 €": 5, "￥8": 8, "USD 7": 7,
     "−3.5": -3.5, "–3": -3, "(3.5)": -3.5, "($1,000)": -1000, "3.5-": -3.5, "１２．５": 12.5, "1.1万": 11000,
     "3亿元": 3e8, "2.5 million": 2.5e6, "12k": 12000, "12 km": 12, "12.5*": 12.5, "12.5 (p)": 12.5, "'12": 12,
     " 7\xa0": 7, "-∞": -np.inf,
 }  # fmt: skip
 NOT_NUMBERS = [
-    "", "--", "abc", "10-20", "1.2.3", "1,23,4", "2020-01-15", "31.01.2024", "1/2", "12:30", "<5", "5+", "about 5",
-    "12①", "10²", "1½", "1st", "3A", "2级", "2019Q1", "(5", "--5", "-5-", "12 13", "0x1A", "1_000", "3;4", "1. Rice", "12万5",
+    "", "--", "abc", "10-20", "1.2.3", "1,23,4", "2020-01-15", "31.01.2024",
+    "1/2", "12:30", "<5", "5+", "about 5",
+    "12①", "10²", "1½", "1st", "3A", "2级", "2019Q1", "(5", "--5", "-5-", "12 13",
+    "0x1A", "1_000", "3;4", "1. Rice", "12万5",
 ]  # fmt: skip
 
 
@@ -65,6 +70,7 @@ def test_a_stray_word_is_an_error_only_when_its_column_is_used(read):
         (["12 m", "14 m", "30 ft", "9 m"], "row 4: '30 ft' is not in the unit"),
         (["$5", "$6", "€7"], "row 4: '€7'"),
         (["0.11", "12%", "0.13"], "row 3: '12%' is a percentage"),
+        (["5", "3亿元", "6"], "row 3: '3亿元' is far above"),
         (["1", "inf", "2"], "row 3: 'inf' is infinite"),
         (["1", "1e999", "2"], "row 3: 'inf' is infinite"),
         (["1,234.5", "1,23", "7"], "row 3: '1,23' is written unlike"),
@@ -151,7 +157,8 @@ def test_true_and_false_have_one_spelling(read):
 
 @pytest.mark.parametrize(
     "dates",
-    [("31/01/2024", "02/03/2024"), ("1/31/2024", "3/2/2024"), ("31.01.2024", "02.03.2024"), ("31 Jan 2024", "2 Mar 2024"),
+    [("31/01/2024", "02/03/2024"), ("1/31/2024", "3/2/2024"), ("31.01.2024",
+     "02.03.2024"), ("31 Jan 2024", "2 Mar 2024"),
      ("2024/01/31", "2024/3/2"), ("2024年1月31日", "2024年3月2日")],
 )  # fmt: skip
 def test_dates_have_one_spelling(read, dates):
@@ -162,3 +169,26 @@ def test_dates_that_read_both_ways_are_not_guessed(read):
     table = read("day,x\n01/02/2024,1\n03/04/2024,2\n")
     assert table.labels("day").tolist() == ["01/02/2024", "03/04/2024"]
     assert "day or the month" in table.notes[0]
+
+
+def test_an_assumed_thousands_separator_is_noted(read):
+    assert read('c,x,y\nA,"1,234",5\n').notes == ("Read so that 1,234 is 1234 (see the option decimal): x.",)
+
+
+def test_multipliers_beside_bare_numbers(read):
+    table = read("c,x\nA,1.2万\nB,9500\n")
+    assert table.numbers("x").tolist() == [12000, 9500]
+    assert "Multiplied" in table.notes[0]
+
+
+def test_one_padded_count_does_not_make_a_column_of_codes(read):
+    counts = [7, *(3**n for n in range(12))]
+    assert read("x\n0" + "\n".join(map(str, counts))).frame["x"].tolist() == counts
+
+
+def test_a_long_table_is_the_same_on_one_thread_or_several(read, monkeypatch):
+    values = np.random.default_rng(0).normal(size=(25_000, 10)).round(4)
+    content = pd.DataFrame(values).add_prefix("x").to_csv(index=False, sep=";", decimal=",")
+    for threads in (1, 2):
+        monkeypatch.setattr("pyarrow.cpu_count", lambda threads=threads: threads)
+        np.testing.assert_array_equal(read(content).frame, values)

@@ -23,8 +23,10 @@ awkward = st.builds(
     st.text("a1 ,;\"'\n=é市", max_size=6),
 )
 PIECES = [
-    *',,,,;\t\n\n\n\r" -.%()', "1", "2.5", "1,234", "01", "2019", "2020", "a", "city", "Total", "Sum", "Note:", "year", "NA", "inf",
-    "合计", "East", "万", "m", "\0", "sep=;", "Unit", "1e999", "#", "Unnamed: 0", "31/01/2020", "<table>", "<tr>", "<td colspan=2>",
+    *',,,,;\t\n\n\n\r" -.%()', "1", "2.5", "1,234", "01", "2019", "2020", "a", "city",
+    "Total", "Sum", "Note:", "year", "NA", "inf",
+    "合计", "East", "万", "m", "\0", "sep=;", "Unit", "1e999", "#", "Unnamed: 0",
+    "31/01/2020", "<table>", "<tr>", "<td colspan=2>",
 ]  # fmt: skip
 
 
@@ -46,7 +48,8 @@ def test_a_formatted_number_reads_back(value, thousands, comma, form):
     assert parse_numbers(pd.Series([form.format(text)])).item() == value
 
 
-@given(rows=tables(places, cents), separator=st.sampled_from(",;\t"), comma=st.booleans(), end=st.sampled_from(["\n", "\r\n", "\r"]),
+@given(rows=tables(places, cents), separator=st.sampled_from(",;\t"), comma=st.booleans(),
+       end=st.sampled_from(["\n", "\r\n", "\r"]),
        title=st.booleans(), total=st.booleans(), note=st.booleans())  # fmt: skip
 def test_any_dress_gives_the_clean_table(folder, cells, rows, separator, comma, end, title, total, note):
     def typed(cell):
@@ -82,10 +85,12 @@ def test_any_text_gives_a_sound_table_or_a_user_error(folder, pieces):
     check_sound(folder / "f.csv")
 
 
-@pytest.mark.parametrize("content", ["a"])
-def test_what_fuzzing_found(folder, content):
-    (folder / "f.csv").write_bytes(content.encode())
-    check_sound(folder / "f.csv")
+def test_fuzzing_found_that_a_file_with_no_header_lost_its_first_column(read, cells):
+    assert cells(read("1", header=0)) == [["column 1"], [1]]
+
+
+def test_fuzzing_found_that_a_trailing_point_hid_a_number():
+    assert parse_numbers(pd.Series(["8１.", "+04.", "１9.e7"])).tolist() == [81, 4, 19e7]
 
 
 def check_sound(path):

@@ -79,8 +79,25 @@ def test_a_column_that_one_year_lacks_is_noted(book):
         table.numbers("b")
 
 
-def test_years_as_headings(read, cells):
-    table = read("city,a,b\n2019,,\nA,1,2\nB,3,4\n2020,,\nA,5,6\nB,7,8\n")
+def test_a_two_row_header_written_by_pandas(read, cells):
+    wide = (
+        pd.DataFrame(TIDY[1:], columns=TIDY[0])
+        .pivot(index="城市", columns="year")
+        .rename_axis(columns=[None, None])
+    )
+    for frame in (wide, wide.swaplevel(axis=1).sort_index(axis=1)):
+        assert cells(read(frame.loc[["北京", "石家庄", "太原"]].to_csv())) == TIDY
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "city,a,b\n2019,,\nA,1,2\nB,3,4\n2020,,\nA,5,6\nB,7,8\n",
+        "2019\ncity,a,b\nA,1,2\nB,3,4\n\n2020\ncity,a,b\nA,5,6\nB,7,8\n",
+    ],
+)
+def test_years_as_headings(read, content):
+    table = read(content)
     assert table.numbers("year").tolist() == [2019, 2019, 2020, 2020]
     assert table.labels("city").tolist() == list("ABAB")
 

@@ -1,6 +1,7 @@
 """A look inside a zipped workbook, to refuse what calamine would spend gigabytes on."""
 
 import re
+import string
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,9 +9,10 @@ from pathlib import Path
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading import limits
 
+_DIGITS, _LETTERS = string.digits.encode(), string.ascii_uppercase.encode()
 _XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _XLSX_FILLED = re.compile(
-    rb"""<(?:\w+:)?c (?:[^<>]*? )?r=["']([A-Z]{1,7})(\d{1,10})["'][^<>]*(?<!/)>(?!</)"""
+    rb"""<(?:\w+:)?c (?:[^<>]*? )??r=["']([A-Z]{1,7}\d{1,10})["'][^<>]*+(?<!/)>(?!</)"""
 )
 _XLSX_UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)( [^<>]*|/)?>")
@@ -54,7 +56,8 @@ def _check_xlsx(blocks: Iterator[bytes], name: str) -> int:
     for block in blocks:
         uncalculated += len(_XLSX_UNCALCULATED.findall(block))
         if cells := _XLSX_FILLED.findall(block):
-            letters, numbers = map(set, zip(*cells, strict=True))
+            joined = b" ".join(cells)
+            letters, numbers = (set(joined.translate(None, others).split()) for others in (_DIGITS, _LETTERS))
             rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
             filled += len(cells)
     limits.check_sheet(name, rows, columns, filled)

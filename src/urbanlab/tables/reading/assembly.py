@@ -12,6 +12,7 @@ from urbanlab.tables.reading.columns import Column, Decimal, Fault, as_numbers, 
 from urbanlab.tables.reading.grid import shortened
 from urbanlab.tables.reading.numbers import Readings, read_numbers
 from urbanlab.tables.reading.text import matches, name_key, numbers_as_text, tidy_text
+from urbanlab.tables.reading.threads import map_columns
 
 _EVIDENCE = 200
 
@@ -36,9 +37,13 @@ def assemble(
     columns: dict[int, Column] = {}
     plain: dict[int, pa.Array] = {}
     pending: dict[int, tuple[pa.Array, Readings]] = {}
-    for at, source in enumerate(sources):
-        found = _as_typed(source) if name_key(names[at]) in keys else source
-        found = found if isinstance(found, Column) else first_look(found)
+
+    def look(named: tuple[str, pa.Array | Column]) -> tuple[pa.Array, Column | np.ndarray | Readings]:
+        name, source = named
+        found = _as_typed(source) if name_key(name) in keys else source
+        return source, found if isinstance(found, Column) else first_look(found)
+
+    for at, (source, found) in enumerate(map_columns(look, zip(names, sources, strict=True), len(rows))):
         if isinstance(found, Readings):
             pending[at] = source, found
         elif isinstance(found, np.ndarray):
@@ -68,8 +73,8 @@ def assemble(
     for at, column in sorted(columns.items()):
         if isinstance(column.values, pa.Array):
             frame.isetitem(at, pd.array(column.values, dtype="str"))
-        if column.note:
-            noted.setdefault(column.note, []).append(shortened(names[at]))
+        for note in column.notes:
+            noted.setdefault(note, []).append(shortened(names[at]))
     faults = {names[at]: column.fault for at, column in columns.items() if column.fault}
     return Assembled(frame, faults, tuple(f"{note}: {listing(which)}." for note, which in noted.items()))
 

@@ -30,7 +30,7 @@ class Fault:
 class Column:
     values: np.ndarray | pa.Array
     fault: Fault | None = None
-    note: str | None = None  # said of all the columns that share it
+    notes: tuple[str, ...] = ()  # each is said once, of all the columns that share it
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ def as_text(cells: pa.Array) -> Column:
     if matches(cells, "(?i)^(?:true|false)$").sum() == len(cells) - cells.null_count:
         cells = pc.ascii_title(cells)
     dates = iso_dates(cells)
-    note = "Kept as typed, as the day or the month could come first" if len(dates) > 1 else None
-    return Column(dates[0] if len(dates) == 1 else tidy_text(cells), note=note)
+    notes = ("Kept as typed, as the day or the month could come first",) if len(dates) > 1 else ()
+    return Column(dates[0] if len(dates) == 1 else tidy_text(cells), notes=notes)
 
 
 def first_look(cells: pa.Array) -> Column | np.ndarray | Readings:
@@ -63,7 +63,9 @@ def first_look(cells: pa.Array) -> Column | np.ndarray | Readings:
     found = readings.point if readings is not None else plain
     assert found is not None
     if _are_codes(cells, found):
-        return Column(as_text(cells).values, note="Kept as text, as codes with leading zeros or many digits")
+        return Column(
+            as_text(cells).values, notes=("Kept as text, as codes with leading zeros or many digits",)
+        )
     return readings or found
 
 
@@ -92,8 +94,11 @@ def _are_codes(cells: pa.Array, values: np.ndarray) -> bool:
         return False
     if (values >= _EXACT).any() and not (values < 1e14).any() and matches(cells, "^[0-9]{16}").any():
         return True
-    suspects = flags(pc.less(cells, "1")) & (pc.binary_length(cells).fill_null(0).to_numpy() > 1)
-    return bool(suspects.any() and matches(cells.filter(suspects), "^'?0[0-9]+$").any())
+    lengths = pc.binary_length(cells).fill_null(0).to_numpy()
+    suspects = flags(pc.less(cells, "1")) & (lengths > 1)
+    padded = matches(cells.filter(suspects), "^'?0[0-9]+$").sum() if suspects.any() else 0
+    # One 07 among counts of all sizes is a slip.
+    return bool(padded) and (10 * padded >= len(cells) or len(np.unique(lengths[values >= 0])) <= 2)
 
 
 def _units(readings: Readings) -> Counter[str]:
@@ -106,6 +111,14 @@ def _units(readings: Readings) -> Counter[str]:
 
 def _unit_key(unit: str) -> str:
     return unit.lower().removesuffix(".").removesuffix("s") if len(unit) > 3 else unit
+
+
+def _sizes(values: np.ndarray, marked: np.ndarray) -> tuple[float, float]:
+    """The smallest size among the marked values, and the largest among the others."""
+    if not marked.any():
+        return 0, 0
+    sizes = np.abs(np.nan_to_num(values))
+    return float(sizes[marked].min()), float(sizes[~marked].max(initial=0))
 
 
 def as_numbers(cells: pa.Array, readings: Readings, decimal: Decimal) -> Column:
@@ -125,8 +138,8 @@ def as_numbers(cells: pa.Array, readings: Readings, decimal: Decimal) -> Column:
         others = flags(readings.units.is_valid()) & ~among(readings.units, usual)
         return faulty(others, f"is not in the unit of the other rows, '{usual[0]}'. Convert it.")
 
-    marks = readings.marks or decimal.seen or {decimal.usual}
-    mark = decimal.stated or (next(iter(marks)) if len(marks) == 1 else None)
+    marks = list(readings.marks or decimal.seen or decimal.usual or "")
+    mark = decimal.stated or (marks[0] if len(marks) == 1 else None)
     if mark is None and readings.ambiguous.any():
         return faulty(readings.ambiguous, f"could hold a decimal mark or a thousands separator. {_UNDECIDED}")
     values = readings.values(mark or ".")
@@ -134,13 +147,24 @@ def as_numbers(cells: pa.Array, readings: Readings, decimal: Decimal) -> Column:
         return faulty(
             np.isnan(readings.point) & readings.is_number, f"is written unlike the other rows. {_UNDECIDED}"
         )
-    bare = readings.is_number & flags(readings.units.is_null())
-    if (
-        units == ["%"]
-        and bare.any()
-        and 0 < np.abs(values[bare]).max() < 1 < np.abs(values[readings.is_number & ~bare]).min()
-    ):
+    percent = flags(readings.units.is_valid()) & (units == ["%"])
+    least, others = _sizes(values, percent)
+    if 0 < others < 1 < least:
+        return faulty(percent, "is a percentage, and the other rows look like fractions. Convert it.")
+    least, others = _sizes(values, readings.multiplied)
+    if 0 < 100 * others < least:
         return faulty(
-            readings.is_number & ~bare, "is a percentage, and the other rows look like fractions. Convert it."
+            readings.multiplied, "is far above the other rows, which may share its unit. Convert it."
         )
-    return Column(values, note=f"Read without the unit '{shortened(units[0])}'" if units else None)
+    notes = [f"Read without the unit '{shortened(unit)}'" for unit in units]
+    notes += ["Multiplied out, as 3万 is 30000 and 12k is 12000"] * bool(readings.multiplied.any())
+    if (
+        readings.ambiguous.any()
+        and not (decimal.stated or readings.marks)
+        and (mark == "," or not decimal.seen)
+    ):
+        example = "1.234 is 1234 and 1,234 is 1.234" if mark == "," else "1,234 is 1234"
+        notes += [f"Read so that {example} (see the option decimal)"] * (
+            mark == "," or bool(matches(cells, ",").any())
+        )
+    return Column(values, notes=tuple(notes))

@@ -4,6 +4,7 @@ import codecs
 
 import chardet
 import numpy as np
+import pyarrow as pa
 
 from urbanlab.core.errors import UserError
 
@@ -15,9 +16,8 @@ def as_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, tuple[
     codec = str(encoding) if encoding else _detect(data, name)
     try:
         codec = codecs.lookup(codec).name
-        if not (codec in ("ascii", "utf-8", "utf-8-sig") and data.isascii()):
-            text = data.decode(codec)
-            data = data if codec.startswith("utf-8") else text.encode()
+        if not (codec.startswith(("utf-8", "ascii")) and _is_utf8(data)):
+            data = data.decode(codec).encode()
     except LookupError:
         raise UserError(
             f"encoding={codec} is not a text encoding. Try utf-8, gbk, cp949 or cp1252."
@@ -33,6 +33,16 @@ def as_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, tuple[
     return data.removeprefix(codecs.BOM_UTF8), notes
 
 
+def _is_utf8(data: bytes) -> bool:
+    """Arrow checks in place, where decoding would copy a large file twice."""
+    offsets = pa.py_buffer(np.array([0, len(data)], np.int64))
+    try:
+        pa.LargeStringArray.from_buffers(1, offsets, pa.py_buffer(data)).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
 def _detect(data: bytes, name: str) -> str:
     start = 0
     if data[: _SAMPLE // 2].isascii() and not data.isascii():
@@ -42,6 +52,7 @@ def _detect(data: bytes, name: str) -> str:
     found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, exclude_encodings=["utf-7"])
     if found["encoding"] is None:
         raise UserError(
-            f"{name} is not a CSV, Excel, OpenDocument, HTML or Parquet table. If it is text, set the option encoding."
+            f"{name} is not a CSV, Excel, OpenDocument, HTML or Parquet table. "
+            "If it is text, set the option encoding."
         )
     return found["encoding"]

@@ -4,12 +4,14 @@ import csv
 import io
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from urbanlab.core.errors import UserError
@@ -22,7 +24,7 @@ _SEPARATORS = "\t;|,"
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -/:;|])"?[,;\t]*(?=[\r\n])', re.I)
 _SAMPLE_ROWS = 100
 _SAMPLE_BYTES = 300_000
-_BLOCK = 1 << 24
+_LONGEST_ROW = 1 << 25
 
 
 def read_delimited(data: bytes, name: str) -> Grid:
@@ -38,26 +40,38 @@ def read_delimited(data: bytes, name: str) -> Grid:
 
     lines = max(data.count(b"\n"), data.count(b"\r") if b"\r" in data else 0)
     lines += not data.endswith((b"\n", b"\r"))
-    table = _parse(data, name, separator, lines, max(widths, default=1))
-    if table.num_rows < lines:
+    try:
+        columns = _parse(data, name, separator, lines, max(widths, default=1))
+    except pa.ArrowInvalid:
+        raise UserError(f"{name} has a row of over {_LONGEST_ROW >> 20} MB. Is a quote left open?") from None
+    if len(columns[0]) < lines:
         # Arrow lets an unclosed quote swallow the rows that follow it.
         deque(_strict_rows(data, name, separator), maxlen=0)
 
-    fields = np.full(table.num_rows, table.num_columns)
-    for column in table.columns:
+    fields = np.full(len(columns[0]), len(columns))
+    for column in columns:
         if column.null_count:
             fields -= flags(column.is_null().combine_chunks())
-    grid = Grid.of(name, table.columns)
+    # Each column is let go as soon as the grid has its trimmed copy.
+    handed_over = (columns.pop(0) for _ in range(len(columns)))
+    grid = Grid.of(name, map(_unguarded, handed_over) if b"'" in data else handed_over, len(fields))
     return replace(grid, fields=fields[grid.rows - 1], separator=separator)
+
+
+def _unguarded(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Without the apostrophe that keeps a spreadsheet from running text as a formula."""
+    if not pc.any(pc.starts_with(cells, "'")).as_py():
+        return cells
+    return pc.replace_substring_regex(cells, r"^'('*[=+\-@\t\r])", r"\1")
 
 
 def _rows(sample: str, separator: str, strip: bool = False) -> list[list[str]]:
     """The first rows, with spaces after a separator ignored before a quote if `strip`."""
     reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=strip)
-    try:
-        return [[cell.lstrip(" ") for cell in row] for row in islice(reader, _SAMPLE_ROWS) if row]
-    except csv.Error:
-        return []
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # a very long cell ends the sample
+        rows.extend([cell.lstrip(" ") for cell in row] for row in islice(reader, _SAMPLE_ROWS) if row)
+    return rows
 
 
 def _widths(sample: str, separator: str) -> list[int]:
@@ -71,34 +85,39 @@ def _regularity(sample: str, separator: str) -> int:
     return max(runs) + max(Counter(width for width in widths if width > 1).values()) if runs else 0
 
 
-def _parse(data: bytes, name: str, separator: str, lines: int, width: int) -> pa.Table:
-    limits.check_shape(name, lines, width, limits.TEXT_CELLS)
-    widest = width
+def _parse(data: bytes, name: str, separator: str, lines: int, width: int) -> list[pa.ChunkedArray]:
+    """A row past the sample may have more fields, or more bytes, than the quick first try allows for."""
+    widths = {width}
 
-    def too_wide(row: arrow_csv.InvalidRow) -> str:
-        nonlocal widest
-        widest = max(widest, row.actual_columns)
+    def measure(row: arrow_csv.InvalidRow) -> str:
+        widths.add(row.actual_columns)
         return "skip"
 
     try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(data or b"\n"),
-            # Threads that call back into Python can outlive the interpreter.
-            arrow_csv.ReadOptions(
-                column_names=list(map(str, range(width))), block_size=_BLOCK, use_threads=False
-            ),
-            arrow_csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                pad_short_rows=True,
-                invalid_row_handler=too_wide,
-            ),
-            arrow_csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
-        )
+        return _columns(data, name, separator, lines, width)
     except pa.ArrowInvalid:
-        raise UserError(f"{name} has a row of over {_BLOCK >> 20} MB. Is a quote left open?") from None
-    return table if widest == width else _parse(data, name, separator, lines, widest)
+        _columns(data, name, separator, lines, width, measure)
+        return _columns(data, name, separator, lines, max(widths), measure)
+
+
+def _columns(
+    data: bytes, name: str, separator: str, lines: int, width: int, on_long_row: Callable | None = None
+) -> list[pa.ChunkedArray]:
+    limits.check_shape(name, lines, width, limits.TEXT_CELLS)
+    reading = arrow_csv.ReadOptions(
+        column_names=list(map(str, range(width))),
+        block_size=_LONGEST_ROW if on_long_row else min(_LONGEST_ROW, max(1 << 20, width << 14)),
+        use_threads=on_long_row is None,  # threads that call back into Python can outlive it
+    )
+    parsing = arrow_csv.ParseOptions(
+        delimiter=separator,
+        newlines_in_values=b'"' in data,
+        ignore_empty_lines=False,
+        pad_short_rows=True,
+        invalid_row_handler=on_long_row,
+    )
+    converting = arrow_csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False)
+    return arrow_csv.read_csv(pa.BufferReader(data or b"\n"), reading, parsing, converting).columns
 
 
 def _strict_rows(data: bytes, name: str, separator: str) -> Iterator[list[str]]:

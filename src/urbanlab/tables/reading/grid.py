@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from urbanlab.tables.reading.text import flags, trimmed
+from urbanlab.tables.reading.threads import map_columns
 
 LISTED_ROWS = 40
 
@@ -24,9 +25,11 @@ class Grid:
     separator: str | None = None
 
     @classmethod
-    def of(cls, name: str, columns: Iterable[pa.Array | pa.ChunkedArray], first_row: int = 1) -> "Grid":
-        cells = [trimmed(column) for column in columns]
-        grid = cls(name, cells, np.arange(len(cells[0]) if cells else 0) + first_row)
+    def of(
+        cls, name: str, columns: Iterable[pa.Array | pa.ChunkedArray], height: int, first_row: int = 1
+    ) -> "Grid":
+        cells = list(map_columns(trimmed, columns, height))
+        grid = cls(name, cells, np.arange(height) + first_row)
         return grid.take(np.flatnonzero(grid.filled.any(axis=0)))
 
     def __len__(self) -> int:

@@ -1,5 +1,6 @@
 """Which rows above the data hold the column names."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
 from urbanlab.tables.reading.numbers import read_numbers
 from urbanlab.tables.reading.text import matches
-from urbanlab.tables.reading.vocabulary import FOOTNOTE, TITLE, UNIT, year_in
+from urbanlab.tables.reading.vocabulary import FOOTNOTE, REGION, TITLE, are_units, year_in
 
 _SAMPLE_ROWS = 60
 
@@ -65,7 +66,7 @@ class _Top:
             numeric = self.numeric_below(row + 1)
             names_follow = numeric.any() and self.word[row + 1 :, numeric].all(axis=1).any()
             return bool(names_follow or len(texts) < self.widest)
-        wider = row + np.argmax(self.count[row:] > 2)
+        wider = row + int(np.argmax(self.count[row:] > 2))
         if others != [first + 1] or wider == row or self.widest <= 2:
             return False
         return self.grid.columns[first][wider].as_py() not in (None, texts[0]) and self.has_names(wider)
@@ -87,7 +88,7 @@ class _Top:
 
     def continues(self, row: int, numeric: np.ndarray) -> bool:
         """Whether a row belongs to the header that the row above is part of."""
-        used = self.filled[row:].any(axis=0)
+        used = self.filled[row:].sum(axis=0) > 0
         above, cells = self.grid.cells(row - 1), self.grid.cells(row)
         label = int(np.argmax(used))
         unlabelled = cells[label] in (None, above[label])
@@ -96,16 +97,13 @@ class _Top:
         numbers, words = self.texts(row, numeric & self.bare[row]), self.texts(row, numeric & self.word[row])
         if numbers:
             return unlabelled and gaps_above and all(map(year_in, numbers)) and len(numbers) > 1
+        if self.count[row] == 1 and cells[label] and row > 1 and not self.filled[:row, label].any():
+            # pandas writes the name of the index on a row of its own. Headings would come again.
+            return not (self.count[row + 1 :] == 1).any() and not re.match(REGION, str(cells[label]))
         if not words or (self.count[row] == 1 and not unlabelled):
             return False
         all_named = len(words) == numeric.sum() > 1 and len(set(words)) > 1
         return unlabelled or all_named or self.is_units(row, numeric)
-
-
-def are_units(words: list[str]) -> bool:
-    return bool(words) and 2 * sum(len(word) < 40 and bool(UNIT.fullmatch(word)) for word in words) > len(
-        words
-    )
 
 
 def find_header(grid: Grid, stated: int | None) -> Header:

@@ -43,18 +43,19 @@ def tidy(grid: Grid, options: ReadOptions) -> Cells:
     body = grid.take(np.arange(header.end, len(grid)))
     rows = Rows(body, header.numeric)
     if len(body) and not options.keep_rows:
-        rows.sort([grid.cells(row) for row in header.rows])
+        rows.sort([grid.cells(row) for row in header.rows], titled=bool(titles))
     data = body.take(np.flatnonzero(rows.kept))
     if not len(data):
         raise UserError(f"{grid.name} has no rows of data under its header.")
     notes += rows.notes
-    if grid.fields is not None and header.rows:
-        notes += _check_fields(data, grid.fields[header.rows].max(), named.names)
+    if grid.fields is not None and data.fields is not None and header.rows:
+        notes += _check_fields(data, data.fields, grid.fields[header.rows].max(), named.names)
 
     by_year: dict[str | None, list[tuple[str, pa.Array]]] = {None: []}
     for name, year, column in zip(named.names, named.years, data.columns, strict=True):
         by_year.setdefault(year, []).append((name, column))
-    shared = by_year.pop(None) + _headings(rows, data, named.names)
+    title = grid.first_cell(titles[-1]) if titles else None
+    shared = by_year.pop(None) + _headings(rows, data, named.names, title)
     if not by_year:
         cells = labelled(shared, data.rows)
     else:
@@ -64,16 +65,16 @@ def tidy(grid: Grid, options: ReadOptions) -> Cells:
     return replace(cells, notes=(*notes, *cells.notes))
 
 
-def _check_fields(data: Grid, expected: int, names: list[str]) -> list[str]:
+def _check_fields(data: Grid, fields: np.ndarray, expected: int, names: list[str]) -> list[str]:
     """A separator inside a value moves the rest of its row to the right, past the last name."""
     named = max(at for at, name in enumerate(names) if name) + 1
     spilled = data.filled[named:].any(axis=0)
-    if (overlong := np.flatnonzero(spilled & (data.fields > expected))).size:
+    if (overlong := np.flatnonzero(spilled & (fields > expected))).size:
         raise UserError(
             f"{data.name}: {data.list_rows(overlong[:1])} has more fields than the header's {expected}. "
             f"Put quotes around any value that holds {data.separator!r}, or name the extra column."
         )
-    short = np.flatnonzero(np.less(data.fields, named))
+    short = np.flatnonzero(fields < named)
     return (
         [f"Fewer fields than the header, so the last are missing: {data.list_rows(short)}."]
         if len(short)
@@ -81,7 +82,7 @@ def _check_fields(data: Grid, expected: int, names: list[str]) -> list[str]:
     )
 
 
-def _headings(rows: Rows, data: Grid, names: list[str]) -> list[tuple[str, pa.Array]]:
+def _headings(rows: Rows, data: Grid, names: list[str], title: str | None) -> list[tuple[str, pa.Array]]:
     """The heading above each row, as a column, where the rows' own names do not tell them apart."""
     at = np.flatnonzero(rows.headings)
     keys = [
@@ -91,18 +92,17 @@ def _headings(rows: Rows, data: Grid, names: list[str]) -> list[tuple[str, pa.Ar
         data
     ):
         return []
-    texts = [rows.body.first_cell(row) for row in at]
-    years = [year_in(text) for text in texts]
     above = np.searchsorted(at, np.flatnonzero(rows.kept))
-    return [
-        ("year" if all(years) else "heading", pa.array([None, *(years if all(years) else texts)]).take(above))
-    ]
+    texts = [title, *map(rows.body.first_cell, at.tolist())]
+    years = [year_in(text) for text in texts]
+    name, values = ("year", years) if all(years[1:]) else ("heading", texts)
+    return [(name, pa.array(values, pa.string()).take(above))]
 
 
 def labelled(columns: list[tuple[str, pa.Array]], rows: np.ndarray) -> Cells:
     """Give every column a name of its own, and leave out those that have no name and tell nothing."""
     names, notes = distinct_names([name for name, _ in columns])
-    kept = {}
+    kept: dict[str, pa.Array] = {}
     for name, (given, cells) in zip(names, columns, strict=True):
         if is_unnamed(given) and cells.null_count == len(cells):
             continue
@@ -120,12 +120,12 @@ def is_unnamed(name: str) -> bool:
 
 
 def is_row_count(values: np.ndarray | None) -> bool:
-    """Whole numbers such as a saved index leaves, even after filtering. Years and place codes start higher."""
+    """Whole numbers such as a saved index leaves, even after filtering. Years and codes start higher."""
     return values is not None and bool((values == np.floor(values)).all() and 0 <= values.min() < 1000)
 
 
 def distinct_names(given: list[str]) -> tuple[list[str], list[str]]:
-    """Unique names, and a note on those that were repeated. None keeps the bare name, as either could be meant."""
+    """Unique names, and a note on repeats. No repeat keeps the bare name, as either could be meant."""
     names = [f"column {at + 1}" if is_unnamed(name) else name for at, name in enumerate(given)]
     counts, taken = Counter(names), set(names)
     numbers: Counter[str] = Counter()

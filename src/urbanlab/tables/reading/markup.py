@@ -51,7 +51,9 @@ def _read_table(table: html.HtmlElement, name: str) -> Grid:
             if width > 1:
                 spans[at + 1, left] = width
             left += width
-    return replace(Grid.of(name, (pa.array(column, pa.string()) for column in columns)), spans=spans)
+    return replace(
+        Grid.of(name, (pa.array(column, pa.string()) for column in columns), len(rows)), spans=spans
+    )
 
 
 def _span(cell: html.HtmlElement, attribute: str) -> int:

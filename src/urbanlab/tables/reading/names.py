@@ -7,9 +7,9 @@ import numpy as np
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.header import Header, are_units
+from urbanlab.tables.reading.header import Header
 from urbanlab.tables.reading.text import tidy_names
-from urbanlab.tables.reading.vocabulary import year_in
+from urbanlab.tables.reading.vocabulary import are_units, year_in
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,10 @@ def name_columns(grid: Grid, header: Header, stated: bool) -> Names:
     width = len(grid.columns)
     no_years: list[str | None] = [None] * width
     levels = {row: tidy_names(grid.cells(row)) for row in header.rows}
-    if len(levels) <= 1:
-        return Names(next(iter(levels.values()), [""] * width), no_years, [])
+    if not levels:
+        return Names([f"column {at + 1}" * grid.filled[at].any().item() for at in range(width)], no_years, [])
+    if len(levels) == 1:
+        return Names(levels[header.rows[0]], no_years, [])
 
     used = grid.filled[:, header.end :].any(axis=1) | grid.filled[:, header.rows[-1]]
     units = _unit_rows(levels, header, used)
@@ -38,7 +40,8 @@ def name_columns(grid: Grid, header: Header, stated: bool) -> Names:
     whole = [row for row in whole if named[row][used.argmax()]] or whole
     if len(whole) > 1 and not stated and not _translations(*(named[row] for row in whole[:2])):
         raise UserError(
-            f"{grid.name}: {grid.list_rows(whole)} could each hold the column names. Choose with the option header."
+            f"{grid.name}: {grid.list_rows(whole)} could each hold the column names. "
+            "Choose with the option header."
         )
     if whole:
         corner = next((level[used.argmax()] for level in named.values() if level[used.argmax()]), "")

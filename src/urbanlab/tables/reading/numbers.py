@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 from urbanlab.tables.reading.text import among, blanked, flags, matches, trimmed
 from urbanlab.tables.reading.vocabulary import LABEL_SUFFIX, MISSING_AMONG_NUMBERS, MULTIPLIERS
 
-_BARE = r"^-?[0-9][0-9.,]*$"
+_BARE = r"^-?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)?$"
 _DRESSED = (
-    r"^'?(?P<open>\()?(?P<sign>[+-])? ?(?P<currency>(?:[A-Z]{0,2}[$€£¥₩₹₽]|USD |EUR |GBP |CNY |RMB |Rs\.? )?) ?"
+    r"^'?(?P<open>\()?(?P<sign>[+-])? ?"
+    r"(?P<currency>(?:[A-Z]{0,2}[$€£¥₩₹₽]|USD |EUR |GBP |CNY |RMB |Rs\.? )?) ?"
     r"(?P<late_sign>[+-])?(?P<digits>[.,]?[0-9]+(?:[.,][0-9]+|[ '’][0-9]{3})*)"
     r"(?:[eE](?P<exponent>[+-]?[0-9]{1,3}))?(?P<minus>-)?(?P<gap> *)"
     r"(?P<unit>(?:[^ -#&-@\[-`{-~…→·]|/[^ -@])(?:[^ -$&-\-0-@\[-`{-~]| [^ -@]|\^?[23])*?)?"
@@ -20,7 +21,8 @@ _DRESSED = (
 )
 _EXPONENT = r"(?:[eE][+-]?[0-9]+)?"
 # The middle group of two digits is Indian: 12,34,567.
-_WITH_POINT = rf"^-?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:(?:,[0-9]{{2}})*|(?:,[0-9]{{3}})*),[0-9]{{3}})(?:\.[0-9]*)?|\.[0-9]+){_EXPONENT}$"
+_GROUPED = r"[1-9][0-9]{0,2}(?:(?:,[0-9]{2})*|(?:,[0-9]{3})*),[0-9]{3}"
+_WITH_POINT = rf"^-?(?:(?:[0-9]+|{_GROUPED})(?:\.[0-9]*)?|\.[0-9]+){_EXPONENT}$"
 _WITH_COMMA = rf"^-?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+)(?:,[0-9]+)?|,[0-9]+){_EXPONENT}$"
 _INFINITY = r"(?i)^[+-]?(?:inf|infinity|∞)$"
 
@@ -33,6 +35,7 @@ class Readings:
     comma: np.ndarray
     units: pa.Array  # null for a bare number
     missing: np.ndarray
+    multiplied: np.ndarray  # as in 3万 or 12k
 
     @property
     def is_number(self) -> np.ndarray:
@@ -82,11 +85,14 @@ def read_numbers(cells: pa.Array) -> Readings:
     missing = flags(cells.is_null()) | among(cells, MISSING_AMONG_NUMBERS)
     cells, units = blanked(cells, missing), pa.nulls(len(cells), pa.string())
     dressed = ~(missing | matches(cells, _BARE))
+    multiplied = np.zeros(len(cells), bool)
     if dressed.any():
-        digits, found = _undress(cells.filter(dressed))
+        digits, found, multiplied[dressed] = _undress(cells.filter(dressed))
         cells = pc.replace_with_mask(cells, pa.array(dressed), digits)
         units = pc.replace_with_mask(units, pa.array(dressed), found)
-    return Readings(_read(cells, _WITH_POINT, ",", "."), _read(cells, _WITH_COMMA, ".", ","), units, missing)
+    return Readings(
+        _read(cells, _WITH_POINT, ",", "."), _read(cells, _WITH_COMMA, ".", ","), units, missing, multiplied
+    )
 
 
 def _read(digits: pa.Array, form: str, thousands: str, decimal: str) -> np.ndarray:
@@ -96,8 +102,8 @@ def _read(digits: pa.Array, form: str, thousands: str, decimal: str) -> np.ndarr
     return digits.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
-def _undress(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """Each cell's signed digits with their exponent, and its unit. Both are null if it is no number."""
+def _undress(cells: pa.Array) -> tuple[pa.Array, pa.Array, np.ndarray]:
+    """Each cell's signed digits and unit, null if it is no number, and whether it had a multiplier."""
     coded = cells.dictionary_encode()
     texts = coded.dictionary
     if not flags(pc.string_is_ascii(texts)).all():
@@ -105,6 +111,7 @@ def _undress(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
         texts = pc.utf8_normalize(blanked(texts, matches(texts, "[0-9０-９] ?[¹²³⁰-⁹①-⑳¼-¾]")), "NFKC")
         texts = pc.replace_substring_regex(texts, "[−‐‑‒–—]", "-")
     texts = pc.if_else(matches(texts, _INFINITY), pc.replace_substring_regex(texts, "[^+-]+", "1e999"), texts)
+    texts = pc.replace_substring_regex(texts, r"([0-9])\.($|[eE][+-]?[0-9])", r"\1\2")
     parts = pc.extract_regex(texts, _DRESSED)
     part = dict(zip((field.name for field in parts.type), parts.flatten(), strict=True))
     has = {name: flags(pc.not_equal(found, "")) for name, found in part.items()}
@@ -115,6 +122,7 @@ def _undress(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
     wrong = (signs > 1) | (has["open"] != has["close"]) | is_label
 
     unit, power = _without_multiplier(part["unit"])
+    multiplied = ((power > 0) & ~wrong)[coded.indices.to_numpy()]
     power += (
         pc.utf8_ltrim(blanked(part["exponent"], ~has["exponent"]), "+")
         .cast(pa.int64())
@@ -129,7 +137,7 @@ def _undress(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
         "",
     )
     unit = trimmed(pc.binary_join_element_wise(pc.utf8_rtrim(part["currency"], " "), unit, ""))
-    return blanked(digits, wrong).take(coded.indices), blanked(unit, wrong).take(coded.indices)
+    return blanked(digits, wrong).take(coded.indices), blanked(unit, wrong).take(coded.indices), multiplied
 
 
 def _without_multiplier(units: pa.Array) -> tuple[pa.Array, np.ndarray]:

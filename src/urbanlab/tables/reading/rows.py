@@ -6,11 +6,10 @@ import pyarrow.compute as pc
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.header import are_units
 from urbanlab.tables.reading.numbers import plain_numbers, read_numbers
 from urbanlab.tables.reading.text import flags, matches
 from urbanlab.tables.reading.totals import find_totals
-from urbanlab.tables.reading.vocabulary import FOOTNOTE, REGION, REMARK, year_in
+from urbanlab.tables.reading.vocabulary import COLUMN_NUMBER, FOOTNOTE, REGION, REMARK, are_units, year_in
 
 _FOOT_ROWS = 60
 _LABEL_COLUMNS = 6
@@ -29,19 +28,20 @@ class Rows:
             :_LABEL_COLUMNS
         ]
 
-    def sort(self, header: list[list[str | None]]) -> None:
+    def sort(self, header: list[list[str | None]], titled: bool) -> None:
         valueless = self._without_numbers()
         lone = valueless & (self.body.filled.sum(axis=0) == 1) & (len(self.body.columns) > 1)
-        self._leave_out("a repeated header", self._repeated(header))
+        repeated = self._repeated(header)
+        self._leave_out("a repeated header", repeated)
+        self._leave_out("column numbers", self._column_numbers())
         self._leave_out("footnotes", self._footnotes(valueless, lone))
         if not self.numeric.any():
             return
         totals, namesakes = find_totals(self.body, self.numeric, self.labels)
         self._leave_out("totals", totals & ~valueless)
         units, labelled = self._units(valueless & self.kept)
-        self.headings = (units & labelled) | self._headings(
-            lone & self.kept & ~units, ~valueless, len(header) > 1
-        )
+        self.headings = (units & labelled) | (lone & self.kept & np.append(repeated[1:], False))
+        self.headings |= self._headings(lone & self.kept & ~units, ~valueless, len(header) > 1, titled)
         self._leave_out("headings", self.headings)
         self._leave_out("units", units)
         self._note("Kept, as its numbers are not a sum of other rows", namesakes & self.kept)
@@ -85,9 +85,21 @@ class Rows:
             ]
             if years and all(map(year_in, years)):
                 raise UserError(
-                    f"{self.body.name}: {self.body.list_rows([row])} starts a second table, with other years. "
+                    f"{self.body.name}: {self.body.list_rows([row])} starts a second table, of other years. "
                     "Put the tables side by side, or on a sheet each."
                 )
+
+    def _column_numbers(self) -> np.ndarray:
+        """A first row of `(1), (2), (3)`, or of `1, 2, 3` where names are expected or after `甲`."""
+        label, *cells = filter(None, self.body.cells(0))
+        first = COLUMN_NUMBER.fullmatch(label)
+        counts = [found and int(found[1]) for found in map(COLUMN_NUMBER.fullmatch, cells)]
+        start = 2 if first and first[1] == "1" else 1
+        in_place_of_name = label in ("甲", "栏次") or (start == 2 and not self.numeric[self.labels[0]])
+        bracketed = not any(map(str.isdigit, cells))
+        found = np.zeros(len(self.body), bool)
+        found[0] = len(cells) > 1 and counts == list(range(start, start + len(cells)))
+        return found & (bracketed or in_place_of_name)
 
     def _footnotes(self, valueless: np.ndarray, lone: np.ndarray) -> np.ndarray:
         """Rows that say they are notes, and the rows at the foot from the first that reads like one."""
@@ -107,13 +119,13 @@ class Rows:
         if self.numeric[column]:
             return bool(lone and read_numbers(pa.array([text])).is_word[0])
         names = self.body.columns[column][:foot]
-        longest = pc.max(pc.utf8_length(names)).as_py() or 0
-        most_spaces = pc.max(pc.count_substring(names, " ")).as_py() or 0
-        is_sentence = text.count(" ") > most_spaces + 1 or (len(text) > 2 * longest + 8)
         looks_odd = REMARK.match(text) and not REMARK.match(names[0].as_py() or "")
+        # A program that writes a place with no values still writes its separators.
+        unpadded = self.body.fields is not None and self.body.fields[row] == 1 < self.body.fields[:foot].min()
+        is_phrase = unpadded and " " in text and len(text) > (pc.max(pc.utf8_length(names)).as_py() or 0)
         steps = np.diff(self.body.rows[: row + 1])
         set_apart = self.numeric.any() and steps[-1] > steps[:-1].max(initial=1)
-        return bool(looks_odd or (lone and (is_sentence or set_apart)))
+        return bool(looks_odd or (lone and (is_phrase or set_apart)))
 
     def _units(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Rows with units, or only dashes and no name, in the number columns; and those that have a name."""
@@ -134,7 +146,7 @@ class Rows:
             units[0] |= rows[0] and has_names and not is_word[:, 0].any() and set(texts) <= {None, "-"}
         return units, labelled
 
-    def _headings(self, lone: np.ndarray, valued: np.ndarray, yearbook: bool) -> np.ndarray:
+    def _headings(self, lone: np.ndarray, valued: np.ndarray, yearbook: bool, titled: bool) -> np.ndarray:
         """A name alone on its row is a heading only with some sign that it is not a place with no data."""
         rows, data = np.flatnonzero(lone), np.flatnonzero(valued & self.kept)
         headings = np.zeros(len(self.body), bool)
@@ -152,9 +164,8 @@ class Rows:
             for row, column in zip(rows, columns, strict=True)
         ]
         # Headings divide the whole table, so the first of them comes before any data.
-        divide = (
-            len(rows) > 1 and rows[0] < data[0] and self.numeric.sum() > 1 and len(data) >= 1.5 * len(rows)
-        )
+        hardly_gaps = titled or (self.numeric.sum() > 1 and len(data) >= 1.5 * len(rows))
+        divide = len(rows) > 1 and rows[0] < data[0] and hardly_gaps
         words = read_numbers(pa.array(texts, pa.string())).is_word
         misplaced = words & self.numeric[columns] & (columns == self.labels[0])
         signs = (regions & ~places_are_regions) | np.array(merged, bool) | misplaced

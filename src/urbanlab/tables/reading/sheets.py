@@ -15,7 +15,7 @@ from urbanlab.tables.reading.vocabulary import NAME_WITH_YEAR
 
 
 def gather(sheets: Sheets, name: str, options: ReadOptions) -> Cells:
-    """The sheet that the user names; else the sheets named by year, stacked; else the only one with a table."""
+    """The sheet that the user names; else the sheets named by year; else the only one with a table."""
     if options.sheet is None:
         titles = [title for title in sheets.grids if title not in sheets.hidden]
     else:

@@ -22,6 +22,7 @@ from urbanlab.tables.reading.typed import Typed, from_frame, from_parquet
 __all__ = ["ReadOptions", "Table", "read_table"]
 
 _DETECT = ReadOptions()
+_TITLE_ROWS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +59,13 @@ class Table:
     def column(self, name: str) -> str:
         """Like `find`, but a missing column is an error that offers the nearest name."""
         found = self.find(name)
-        if found is None:
-            raise unknown("column", name, self.frame.columns, where=self.name)
-        return found
+        if found is not None:
+            return found
+        error = unknown("column", name, self.frame.columns, where=self.name)
+        for row, *cells in self.frame.head(_TITLE_ROWS).select_dtypes("str").fillna("").itertuples(name=None):
+            if name_key(str(name)) in map(name_key, cells):
+                raise UserError(f"{error} If row {row} holds the column names, set the option header={row}.")
+        raise error
 
     def numbers(self, name: str) -> pd.Series:
         """A column as finite numbers or NaN. True and false count as 1 and 0."""

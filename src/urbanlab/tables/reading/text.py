@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 _PADDING = " \t\r\n\f\v\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 _CJK = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
 _SPACED_OUT = f"^(?:{_CJK}[ \u3000]+)+{_CJK}$"
-_GUARD = r"^'('*[=+\-@\t\r])"
 NO_TEXT = pa.scalar(None, pa.string())
 
 
@@ -48,8 +47,7 @@ def numbers_as_text(values: np.ndarray) -> pa.Array:
 
 
 def tidy_text(cells: pa.Array) -> pa.Array:
-    """One spelling for each text: `北  京` is `北京`, and what guards a cell from a spreadsheet is removed."""
-    cells = pc.replace_substring_regex(cells, _GUARD, r"\1")
+    """One spelling for each text: `北  京` is `北京`, and `="007"` is `007`."""
     cells = pc.replace_substring_regex(cells, r"""^(?:="(\d+)"|'(\d+))$""", r"\1\2")
     if flags(pc.invert(pc.string_is_ascii(cells))).any():
         cells = pc.replace_substring(pc.utf8_normalize(cells, "NFC"), "\xa0", " ")

@@ -28,7 +28,7 @@ def find_totals(body: Grid, numeric: np.ndarray, labels: list[int]) -> tuple[np.
 
 
 def _named(body: Grid, numeric: np.ndarray, labels: list[int], pattern: str) -> np.ndarray:
-    """Rows with this word in place of their name. `Total` as the sex or age group of a place does not count."""
+    """Rows with this word in place of their name. `Total` as the age group of a place does not count."""
     hits = {column: matches(body.columns[column], pattern) for column in labels}
     found = np.zeros(len(body), bool)
     if not any(rows.any() for rows in hits.values()):

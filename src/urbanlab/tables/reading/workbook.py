@@ -28,6 +28,7 @@ from urbanlab.tables.reading.grid import Grid, Sheets
 from urbanlab.tables.reading.text import numbers_as_text
 
 _type_of = np.frompyfunc(type, 1, 1)
+_kind_of = np.frompyfunc({float: "number", int: "number", str: "text", type(None): "text"}.get, 1, 1)
 
 
 def read_workbook(path: Path, name: str) -> Sheets:
@@ -76,9 +77,10 @@ def _read_sheet(workbook: CalamineWorkbook, title: str, file: str, several: bool
         except MergedCellsNotSupported:
             sheet, merges = workbook.get_sheet_by_name(title, load_merged_cells=False), []
         if sheet.start is None:
-            return Grid.of(name, [])
-        limits.check_shape(name, sheet.height, sheet.width, limits.SHEET_CELLS)
-        cells = np.array(sheet.to_python(empty_as_none=True), object)
+            return Grid.of(name, [], 0)
+        rows = sheet.to_python(empty_as_none=True)
+    limits.check_sheet(name, sheet.height, sheet.width, sum(len(row) - row.count(None) for row in rows))
+    cells = np.array(rows, object)
     top, left = sheet.start
     spans = {}
     for (first_row, first_column), (last_row, last_column) in merges:
@@ -87,14 +89,14 @@ def _read_sheet(workbook: CalamineWorkbook, title: str, file: str, several: bool
             cells[row : last_row - top + 1, column] = cells[row, column]
             if last_column > first_column:
                 spans[first_row + 1, column] = last_column - first_column + 1
-    return replace(Grid.of(name, map(_as_text, cells.T), first_row=top + 1), spans=spans)
+    return replace(Grid.of(name, map(_as_text, cells.T), len(cells), first_row=top + 1), spans=spans)
 
 
 def _as_text(cells: np.ndarray) -> pa.Array:
-    types = _type_of(cells)
-    is_number = np.equal(types, float) | np.equal(types, int)
-    is_other = ~(is_number | np.equal(types, str) | np.equal(types, type(None)))
-    texts = np.where(is_number, None, cells)
+    kinds = np.asarray(_kind_of(_type_of(cells)))
+    is_number, is_other = kinds == "number", np.equal(kinds, np.array(None))
+    texts = cells.copy()
+    texts[is_number] = None
     texts[is_other] = [_spelled(cell) for cell in cells[is_other]]
     numbers = numbers_as_text(cells[is_number].astype(float))
     # The added zero keeps the number 1.234 from being read as a text with a thousands point.
