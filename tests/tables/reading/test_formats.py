@@ -66,6 +66,13 @@ def test_the_first_foreign_letter_may_come_late(read, encoding):
     assert table.labels("city").iloc[-1] == "乌鲁木齐市"
 
 
+@pytest.mark.parametrize("encoding", ["gbk", "cp949", "cp1252"])
+def test_a_few_names_among_many_numbers(read, encoding):
+    names = [line.split(",")[0] for line in TEXTS[encoding].split()[1:]]
+    frame = pd.DataFrame(np.random.default_rng(0).random((len(names), 300)), pd.Index(names, name="city"))
+    assert read(frame.to_csv().encode(encoding)).labels("city").tolist() == names
+
+
 def test_the_encoding_can_be_stated(read):
     assert read("c,x\nŁódź,1\n".encode("cp1250"), encoding="cp1250").labels("c").tolist() == ["Łódź"]
     with pytest.raises(UserError, match=r"line 1: this is not utf-8 text.*option encoding"):

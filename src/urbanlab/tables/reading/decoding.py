@@ -8,7 +8,10 @@ import pyarrow as pa
 
 from urbanlab.core.errors import UserError
 
-_SAMPLE = 200_000
+_SAMPLE_BYTES = 2_000_000
+_SAMPLE_CELLS = 100_000
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_SEPARATORS_TO_NEWLINES = bytes.maketrans(b",;\t\r", b"\n" * 4)
 
 
 def as_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, tuple[str, ...]]:
@@ -44,15 +47,23 @@ def _is_utf8(data: bytes) -> bool:
 
 
 def _detect(data: bytes, name: str) -> str:
-    start = 0
-    if data[: _SAMPLE // 2].isascii() and not data.isascii():
-        # The sample starts at the first line that has anything to tell.
-        start = data.rfind(b"\n", 0, (np.frombuffer(data, np.uint8) > 127).argmax()) + 1
-    sample = data[start : start + _SAMPLE + 1]
-    found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, exclude_encodings=["utf-7"])
+    found = chardet.detect(
+        _sample(data), encoding_era=chardet.EncodingEra.MODERN_WEB, exclude_encodings=["utf-7"]
+    )
     if found["encoding"] is None:
         raise UserError(
             f"{name} is not a CSV, Excel, OpenDocument, HTML or Parquet table. "
             "If it is text, set the option encoding."
         )
     return found["encoding"]
+
+
+def _sample(data: bytes) -> bytes:
+    """The cells that are not ASCII. A few names among many numbers mislead a detector that expects prose."""
+    start = data[:1000]
+    if data.isascii() or b"\0" in start or start.startswith(_MARKS) or b"charset" in start:
+        return data
+    first = int((np.frombuffer(data, np.uint8) > 127).argmax())
+    lines = data[data.rfind(b"\n", 0, first) + 1 : first + _SAMPLE_BYTES]
+    cells = lines.translate(_SEPARATORS_TO_NEWLINES).split(b"\n", _SAMPLE_CELLS)
+    return b" ".join(cell for cell in dict.fromkeys(cells[:-1]) if not cell.isascii()) or lines
