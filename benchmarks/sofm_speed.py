@@ -1,10 +1,10 @@
 """Training a self-organising map.
 
-4,000 simulated rows of 50 standardised columns, a rectangular 25 x 15 map, a start from PCA,
-and 30 epochs for all. Our times include the module, its data loader and Lightning's Trainer, and the peers'
-include their own set-up. Each library runs with its default neighbourhood, which fits the rows closely, and with
-a wider one, which orders the map. One function scores every codebook. Our default radius and overshoot were
-chosen on these two tables and two real ones.
+4,000 simulated rows of 50 standardised columns, a rectangular 25 x 15 map, a start from PCA, and 30 epochs
+for all. Our times include the module, its data loader and Lightning's Trainer, and the peers' include their
+own set-up. Each library runs with its default neighbourhood, which fits the rows closely, and with a wider
+one, which orders the map. One function scores every codebook. Our default radius and overshoot were chosen
+on these two tables and two real ones.
 """
 
 import tempfile

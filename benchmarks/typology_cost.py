@@ -1,7 +1,8 @@
 """Whole commands: a typology of the census, and a million rows.
 
-Start-up, reading, maps and report are included. The large tables are simulated, in Parquet. Memory grows with the
-table itself, and not with rows times units: a million rows' distances to 375 units would take 1,500 MB more.
+Start-up, reading, maps and report are included. The large tables are simulated, in Parquet. Memory grows
+with the table itself, and not with rows times units: a million rows' distances to 375 units would take
+1,500 MB more.
 """
 
 import tempfile

@@ -17,8 +17,8 @@ def aligned(labels: np.ndarray, reference: np.ndarray, groups: int) -> np.ndarra
 def consensus(labels: np.ndarray, errors: np.ndarray, groups: int) -> np.ndarray:
     """Each row's group by a weighted vote of the groupings in `labels`, in the best one's numbering.
 
-    Aligning and voting alternate until nothing changes (after Dimitriadou, Weingessel and Hornik).
-    Equal votes would let many poor local optima outvote the good one.
+    Aligning and voting alternate until nothing changes. Equal votes would let many poor local optima
+    outvote the good one.
     """
     weights = 0.5 ** ((errors - errors.min()) / (HALVING * max(errors.min(), 1e-12)))
     voters = np.flatnonzero(weights > 1e-3)

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from urbanlab.core.checks import check_number
-from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.errors import unknown
 
 RULES = ("batch", "online")
 # The batch rule spends the rest of its time settling at the final radius.
 _ORDERING = 0.85
+# A hard radius below 1 would never move a neighbour.
+_ALL_NEIGHBOURS = 1.5
 
 
 @dataclass(frozen=True)
@@ -19,14 +21,19 @@ class Schedule:
     final_radius: float
     rate: float
 
-    def __post_init__(self) -> None:
-        if self.rule not in RULES:
-            raise unknown("rule", self.rule, RULES)
-        check_number("radius", self.radius, 0)
-        check_number("final_radius", self.final_radius, 0, self.radius)
-        check_number("rate", self.rate, 0, 1)
-        if self.rate == 0:
-            raise UserError("rate=0 would leave the map as it starts.")
+    @classmethod
+    def of(
+        cls, rule: str, radius: float | None, final_radius: float, rate: float, usual: float
+    ) -> "Schedule":
+        """From a user's options. `usual` stands in for a radius that is not given."""
+        if rule not in RULES:
+            raise unknown("rule", rule, RULES)
+        check_number("final_radius", final_radius, 0)
+        check_number("rate", rate, 0.001, 1)
+        if radius is None:
+            radius = max(usual, final_radius, _ALL_NEIGHBOURS if rule == "online" else 0)
+        check_number("radius", radius, final_radius)
+        return cls(rule, radius, final_radius, rate)
 
     @property
     def online(self) -> bool:

@@ -54,12 +54,11 @@ class SOFMModule(Model):
         if start not in STARTS:
             raise unknown("model.start", start, STARTS)
         check_number("model.epochs", epochs, 1, whole=True)
-        check_number("model.final_radius", final_radius, 0)
         check_number("model.overshoot", overshoot, 1, 2)
         side = int(np.clip(round(math.sqrt(5 * math.sqrt(spec.rows))), 2, _LONGEST_USUAL_SIDE))
         self.lattice = Lattice.of((side, side) if size is None else size, grid)
-        usual = max(self.lattice.rows / 3, self.lattice.columns / 3, final_radius)
-        self.schedule = Schedule(rule, usual if radius is None else radius, final_radius, rate)
+        usual = max(self.lattice.rows, self.lattice.columns) / 3
+        self.schedule = Schedule.of(rule, radius, final_radius, rate, usual)
         self.map = SelfOrganisingMaps(self.lattice, spec.features)
         self.start, self.usual_epochs, self.overshoot = start, epochs, overshoot
         self.automatic_optimization = False

@@ -39,8 +39,8 @@ def write_typology(
     page = Page("Types of shrinking place" if result.options.before else "Types of place", lead, notice)
     page.heading("The types")
     page.text(
-        "Type 1 has the highest score, which is the weighted mean of the scaled indicators, and the last type the "
-        "lowest. Each description sets the type's means against those of all typed places."
+        "Type 1 has the highest score, the weighted mean of the scaled indicators. "
+        "Each description sets the type's means against those of all typed places."
     )
     page.table(_readable(summary.dropna(axis=1, how="all")))
     page.notes(result.notes)
@@ -106,7 +106,7 @@ def _profiles(page: Page, result: "Typology", colours: pd.Series) -> None:
         page.figure(figures.radar(result.scaled_profiles.loc[spokes], costs, colours), "radar", caption)
     if len(result.contributions) > 1:
         page.heading("Each group's contribution")
-        caption = "A group's part in the squared, weighted distance from a type's centre to that of all typed places."
+        caption = "A group's part in the squared, weighted distance from a type's centre to the average."
         page.figure(figures.contributions(result.contributions, colours), "contributions", caption)
         page.table(_readable(result.contributions), "Each column adds up to 1.")
 
@@ -137,8 +137,8 @@ def _sizes(page: Page, sizes: pd.DataFrame) -> None:
     best = sizes.loc[sizes["silhouette"].idxmax()]
     page.heading("Other sizes, and k-means")
     page.text(
-        f"The {best['map']} map has the highest silhouette, {best['silhouette']:.2f}. Near 1, the types are well "
-        "apart. Near 0 they are slices of one cloud, however stable."
+        f"The {best['map']} map has the highest silhouette, {best['silhouette']:.2f}. "
+        "Near 1, the types are well apart. Near 0 they are slices of one cloud, however stable."
     )
     page.figure(
         figures.silhouettes(sizes), "silhouettes", "On the same weighted indicators, for up to 2,000 places."

@@ -73,7 +73,7 @@ def _stacked(parts: pd.DataFrame, colours: list[str]) -> tuple[Figure, Axes]:
     axes = figure.add_subplot()
     lefts = parts.cumsum(axis=1) - parts
     bars = [
-        axes.barh(range(len(parts)), parts[name], left=lefts[name], color=colour)
+        axes.barh(range(len(parts)), parts[name], left=lefts[name], color=colour)[0]
         for name, colour in zip(parts, colours, strict=True)
     ]
     axes.set_yticks(range(len(parts)), [short(name) for name in parts.index])

@@ -107,8 +107,8 @@ def _check_enough(count: int, what: str, table: Table, options: TypologyOptions)
     remedies = ["choose a smaller size"] * (count >= 2) + ["add places"]
     shrinking = f" Only those whose {options.after} is below their {options.before} are typed."
     raise UserError(
-        f"{table.name}: {count:,} {what}, fewer than the {options.lattice.units} types of a {options.lattice} "
-        f"map.{shrinking if options.before else ''} {' or '.join(remedies).capitalize()}."
+        f"{table.name}: {count:,} {what}, fewer than the {options.lattice.units} types of a "
+        f"{options.lattice} map.{shrinking if options.before else ''} {' or '.join(remedies).capitalize()}."
     )
 
 
@@ -145,13 +145,21 @@ def _cautions(profiles: Profiles, stability: np.ndarray, options: TypologyOption
     lonely = (counts[profiles.types - 1] <= _LONELY) & (counts.mean() >= 10 * _LONELY)
     constant = np.array(profiles.places.system.names)[np.ptp(profiles.scaled, axis=0) == 0]
     empty, unstable = options.lattice.units - len(counts), stability < UNSTABLE
-    cautions = {
-        f"The same for every typed place, so of no use to the types: {listing(constant)}.": len(constant),
-        f"{empty} of the map's {options.lattice.units} units hold no place.": empty,
-        f"So far from the rest that they form a type of one or two: {listing(labels[lonely])}. Min-max and entropy "
-        "favour skewed indicators: check these values, or use rates or logarithms.": lonely.any(),
-        f"{unstable.sum():,} places are in another type on most maps: {listing(labels[unstable])}.": unstable.any(),
-        "These are the types of a single run. Another seed can give other types: see each place's stability, "
-        "or set consensus=true.": not options.consensus,
-    }
-    return [caution for caution, applies in cautions.items() if applies]
+    cautions = []
+    if len(constant):
+        cautions.append(f"The same for every typed place, so of no use to the types: {listing(constant)}.")
+    if empty:
+        cautions.append(f"Units of the map that hold no place: {empty} of {options.lattice.units}.")
+    if lonely.any():
+        cautions.append(
+            f"So far from the rest that they form a type of one or two: {listing(labels[lonely])}. "
+            "Min-max and entropy favour skewed indicators: check these values, or use rates or logarithms."
+        )
+    if unstable.any():
+        cautions.append(f"In another type on most maps ({unstable.sum():,}): {listing(labels[unstable])}.")
+    if not options.consensus:
+        cautions.append(
+            "These are the types of a single run, and another seed can give others. "
+            "See each place's stability, or set consensus=true."
+        )
+    return cautions

@@ -38,7 +38,7 @@ class Places:
 
     def without_blanks(self) -> "Places":
         """Leaves out, and lists, the rows with no indicator at all."""
-        blank = self.missing.all(axis=1)
+        blank = np.asarray(self.missing.all(axis=1))
         if not blank.any():
             return self
         note = f"{blank.sum():,} left out for having no indicator at all: {listing(self.labels[blank])}."

@@ -13,9 +13,10 @@ def add(page: Page, folder: Path) -> None:
     lattice, units = Lattice(**read_json(folder / "lattice.json")), read_csv(folder / "units.csv")
     page.heading("The map")
     page.text(
-        f"A {lattice.grid} grid of {lattice} units, with rows in {units['rows'].gt(0).sum():,}. Units count "
-        "from 0 at the top left, row by row. The quantisation error is the mean distance from a scaled row to its "
-        "unit. The topographic error is the share of rows whose two nearest units do not touch."
+        f"A {lattice.grid} grid of {lattice} units, with rows in {units['rows'].gt(0).sum():,}. "
+        "Units count from 0 at the top left, row by row. The quantisation error is the mean distance from a "
+        "scaled row to its unit. The topographic error is the share of rows whose two nearest units do not "
+        "touch."
     )
     numbers = units["unit"].astype("str").tolist()
     u_matrix = unit_figure(lattice, units["u_matrix"].to_numpy(), "U-matrix", numbers)

@@ -10,7 +10,7 @@ from urbanlab.methods.lattice import Lattice
 from urbanlab.methods.som_schedule import Schedule
 
 MOST_TYPES = 400
-# A winner moves its neighbours by 0.4% at this radius, so maps of a few units stay free to differ.
+# On a map of a few units, a wider first radius sends most starts into the same poor optimum.
 _NARROW = 0.3
 
 
@@ -45,7 +45,6 @@ class TypologyOptions:
         if not isinstance(self.compare_sizes, list | tuple):
             raise UserError(f"compare_sizes must be a list such as [1x3,2x3], not {self.compare_sizes!r}.")
         check_number("threshold", self.threshold, 0, 1)
-        check_number("final_radius", self.final_radius, 0)
         check_number("seed", self.seed, 0, 2**32 - 1, whole=True)
         for name, value in {"starts": self.starts, "steps": self.steps}.items():
             if value is not None:
@@ -53,7 +52,7 @@ class TypologyOptions:
         for lattice in self.lattices:
             if lattice.units > MOST_TYPES:
                 raise UserError(
-                    f"A {lattice} map has more than {MOST_TYPES} types. For a large map, use train model=sofm."
+                    f"A {lattice} map has over {MOST_TYPES} types. For a large map, use train model=sofm."
                 )
             self.schedule(lattice)
 
@@ -68,7 +67,5 @@ class TypologyOptions:
         return sorted(distinct, key=lambda lattice: lattice.units)
 
     def schedule(self, lattice: Lattice) -> Schedule:
-        usual = max((max(lattice.rows, lattice.columns) - 2) / 3, _NARROW, self.final_radius)
-        return Schedule(
-            self.rule, usual if self.radius is None else self.radius, self.final_radius, self.rate
-        )
+        usual = _NARROW if lattice.units <= 4 else max(lattice.rows, lattice.columns) / 4
+        return Schedule.of(self.rule, self.radius, self.final_radius, self.rate, usual)

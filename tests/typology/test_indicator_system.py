@@ -1,0 +1,145 @@
+import contextlib
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from urbanlab.core.errors import UserError
+from urbanlab.tables.places import read_places
+from urbanlab.tables.reading.table import Table
+from urbanlab.tables.system import Indicator, IndicatorSystem, read_system
+
+SYSTEM = IndicatorSystem(
+    (Indicator("合计", "economy", weight=0.25), Indicator("NO", "air", False, standards=(35, 75.5, 1000))),
+    id="city",
+)
+YAML = """id: city
+indicators:
+  合计: {group: economy, weight: 0.25}
+  NO: {group: air, direction: Cost, standards: [035, 75.5, 1e3]}  # 一氧化氮的浓度，越低越好
+"""
+
+
+def written(folder, name, text, encoding="utf-8"):
+    (folder / name).write_text(text, encoding=encoding)
+    return folder / name
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_yaml_keeps_names_and_numbers_as_typed(tmp_path, encoding):
+    assert read_system(written(tmp_path, "system.yaml", YAML, encoding)) == SYSTEM
+
+
+@pytest.mark.parametrize(
+    ("header", "limits"),
+    [
+        ("standards", '"35, 75.5, 1,000"'),
+        ("standards", '"35,75.5,1000"'),
+        ("standards", "35; 75.5; 1000"),
+        ("standard 1,standard 2,standard 3", "35,75.5,1000"),
+    ],
+)
+def test_a_sheet_gives_the_same_system(tmp_path, header, limits):
+    empty = "," * header.count(",")
+    rows = f"city,,id,,{empty}\n合计,economy,,0.25,{empty}\nNO,air,cost,,{limits}\n"
+    assert (
+        read_system(written(tmp_path, "s.csv", f"Indicator,group,direction,weight,{header}\n{rows}"))
+        == SYSTEM
+    )
+
+
+def test_a_list_of_names_takes_the_defaults():
+    system = read_system({"indicators": ["a", {"b": {"direction": "cost"}}]})
+    assert system.indicators == (Indicator("a"), Indicator("b", benefit=False))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "must hold"),
+        ("id: city", "names no indicators"),
+        ("indicator: [a]", "Did you mean 'indicators'"),
+        ("indicators: {a: {directon: cost}}", "indicator 'a'.*Did you mean 'direction'"),
+        ("indicators: {a: {direction: kost}}", "Did you mean 'cost'"),
+        ("indicators: {a: cost}", "direction: cost"),
+        ("indicators:\n  a:\n  a:", "line 3.*'a' is given twice"),
+        ("indicators: [a, A]", "'A' is already named"),
+        ("id: a\nindicators: [a]", "already named as the id"),
+        ("indicators: {a: {weight: -1}}", "negative"),
+        ("indicators: {a: {weight: nan}}", "not a finite number"),
+        ("indicators: {a: {weight: 0}}", "every weight is 0"),
+        ("indicators: {a: {weight: 2}, b: }", "no share for b"),
+        ("indicators: {a: {standards: [1, 2]}}", "out of order.*benefit fall"),
+        ("indicators: {a: {standards: [2, 1]}, b: {standards: [1]}}", "'a' has 2, 'b' has 1"),
+        ("indicators: {a: [", "not valid YAML"),
+        ("indicators: !!python/object/apply:os.getcwd []", "not valid YAML"),
+    ],
+)
+def test_a_wrong_system_is_explained(tmp_path, text, message):
+    with pytest.raises(UserError, match=f"system.yaml.*{message}"):
+        read_system(written(tmp_path, "system.yaml", text))
+
+
+def test_a_misspelt_column_of_a_sheet_is_not_ignored(tmp_path):
+    with pytest.raises(UserError, match="Did you mean 'direction'"):
+        read_system(
+            written(tmp_path, "system.csv", "indicator,directon,weight\npm25,cost,1\ngdp,benefit,1\n")
+        )
+
+
+WORDS = st.sampled_from(
+    ["id", "time", "indicators", "group", "direction", "weight", "standards", "cost", "a"]
+)
+ANYTHING = st.recursive(
+    WORDS | st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3),
+    max_leaves=6,
+)
+
+
+@given(ANYTHING, st.binary(max_size=12))
+def test_any_content_is_a_system_or_a_user_error(tmp_path_factory, content, noise):
+    path = tmp_path_factory.getbasetemp() / "fuzzed.yaml"
+    for source in (content, {"indicators": content}, {"indicators": {"a": content}}):
+        for tail in (b"", noise):
+            path.write_bytes(yaml.safe_dump(source).encode() + tail)
+            with contextlib.suppress(UserError):
+                assert read_system(path).indicators
+
+
+def places_of(columns, **roles):
+    return read_places(Table.of(pd.DataFrame(columns)), read_system({"indicators": ["x"], **roles}))
+
+
+def test_a_gap_takes_the_median_of_its_year_or_else_of_all_years():
+    columns = {"c": list("abcdaba"), "y": [1, 1, 1, 1, 2, 2, 3], "x": [1, 2, 9, None, 20, None, None]}
+    places = places_of(columns, id="c", time="y").filled()
+    np.testing.assert_array_equal(places.values[:, 0], [1, 2, 9, 2, 20, 20, 5.5])
+    assert "x (3)" in places.notes[-1]
+    assert "d (1), b (2), a (3)" in places.notes[-1]
+
+
+def test_without_an_id_the_first_text_column_is_used_and_named():
+    places = places_of({"r": ["n", "n"], "town": ["a", "b"], "x": [1, 2]}, region="r")
+    assert places.keys["id"].tolist() == ["a", "b"]
+    assert "'town'" in places.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("columns", "roles", "message"),
+    [
+        ({"c": ["a", "a "], "x": [1, 2]}, {"id": "c"}, "'a' is repeated, in rows"),
+        ({"c": ["a", "a"], "y": [2020, 2020], "x": [1, 2]}, {"id": "c", "time": "y"}, "repeated within 2020"),
+        ({"c": ["a", None], "x": [1, 2]}, {"id": "c"}, "'c': has no value in row"),
+        ({"city": ["a", "b"], "x": [1, 2]}, {"id": "cty"}, "Did you mean 'city'"),
+        ({"c": ["a", "b"], "x": [1, np.inf]}, {"id": "c"}, "finite"),
+        ({"c": ["a", "b"], "x": [np.nan, np.nan]}, {"id": "c"}, "has a value for x"),
+        ({"x": [1, 2]}, {}, "which column names the places"),
+    ],
+)
+def test_a_table_that_does_not_fit_is_explained(columns, roles, message):
+    with pytest.raises(UserError, match=message):
+        places_of(columns, **roles).filled()
