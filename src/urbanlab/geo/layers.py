@@ -6,16 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import chardet
+import geopandas as gpd
 import numpy as np
+import pyogrio
+import shapely
 
 from urbanlab.core.errors import UserError, listing, unknown
-
-try:
-    import geopandas as gpd
-    import pyogrio
-    import shapely
-except ImportError as error:
-    raise UserError(f"Map files need the geo extra: pip install 'urbanlab[geo]' ({error}).") from error
 
 PARQUET = (".parquet", ".geoparquet", ".pq")
 OSM = (".pbf", ".osm")
@@ -46,10 +42,15 @@ def read_layer(
         raise UserError(f"{file}: cannot be read as {FORMATS} ({str(error).splitlines()[0]})") from error
     if not isinstance(frame, gpd.GeoDataFrame):
         raise UserError(f"{file}: holds a table with no geometry. Give {FORMATS}.")
-    _check_coordinates(frame, file)
+    return checked(frame, str(file))
+
+
+def checked(frame: gpd.GeoDataFrame, name: str) -> gpd.GeoDataFrame:
+    """With a known coordinate system, its shapes in `geometry`, and its features numbered from 1."""
+    _check_coordinates(frame, name)
     if frame.geometry.name != "geometry":
         frame = frame.drop(columns="geometry", errors="ignore").rename_geometry("geometry")
-    named_index = [name for name in frame.index.names if name and name not in frame.columns]
+    named_index = [level for level in frame.index.names if level and level not in frame.columns]
     return frame.reset_index(named_index or None, drop=not named_index).set_axis(range(1, len(frame) + 1))
 
 
@@ -112,9 +113,11 @@ def _read(file: Path, layer: str | None, usual_layer: str | None, where: str | N
     elif layer is not None and layer not in layers:
         raise unknown("layer", layer, layers, str(file))
     layer = layer or next(iter(layers), None)
-    return pyogrio.read_dataframe(
-        file, layer=layer, where=where, encoding=_encoding(file, layer), on_invalid="fix"
-    )
+    options = {"where": where, "encoding": _encoding(file, layer), "on_invalid": "fix", "fid_as_index": True}
+    frame = pyogrio.read_dataframe(file, layer=layer, **options)
+    # A GeoPackage may keep the user's ids as its key, which GDAL does not list among the columns.
+    key = pyogrio.read_info(file, layer=layer)["fid_column"] if file.suffix.lower() == ".gpkg" else "fid"
+    return frame.rename_axis(None if key == "fid" else key)
 
 
 def _encoding(file: Path, layer: str | None) -> str | None:
@@ -128,7 +131,7 @@ def _encoding(file: Path, layer: str | None) -> str | None:
     return chardet.detect(sample.encode("ISO-8859-1"))["encoding"] if sample else None
 
 
-def _check_coordinates(frame: gpd.GeoDataFrame, file: Path) -> None:
+def _check_coordinates(frame: gpd.GeoDataFrame, file: str) -> None:
     if (
         frame.crs is None
         or not (frame.crs.is_geographic or frame.crs.is_projected)

@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import pandas as pd
+from geopandas import GeoDataFrame
 
 from urbanlab.core.errors import UserError
 from urbanlab.geo.layers import read_layer, split_layer
 
-if TYPE_CHECKING:
-    from geopandas import GeoDataFrame
-
 FOOT = 0.3048
+STATIONS = "railway", ("station", "halt", "tram_stop")
+CENTRES = "place", ("city", "town")
 
 
-def osm_buildings(path: str) -> "GeoDataFrame":
+def osm_buildings(path: str) -> GeoDataFrame:
     """Footprints with their id, height and levels. Other tags tell of a building's use, so none is kept."""
     found = _found(
         _read(path, "multipolygons", "building IS NOT NULL AND building <> 'no'"), path, "building"
@@ -28,14 +27,14 @@ def osm_buildings(path: str) -> "GeoDataFrame":
     )
 
 
-def osm_places(path: str, key: str, values: Sequence[str]) -> "GeoDataFrame":
+def osm_places(path: str, key: str, values: Sequence[str]) -> GeoDataFrame:
     """The points and areas whose tag `key` has one of the values."""
     layers = [_read(path, layer, None) for layer in ("points", "multipolygons")]
     chosen = [layer.loc[_tag(layer, key).isin(values), ["geometry"]] for layer in layers]
     return _found(pd.concat(chosen), path, f"{key}={'|'.join(values)}")
 
 
-def osm_land_use(path: str) -> "GeoDataFrame":
+def osm_land_use(path: str) -> GeoDataFrame:
     where = "building IS NULL AND (landuse IS NOT NULL OR leisure IS NOT NULL OR natural IS NOT NULL)"
     found = _found(_read(path, "multipolygons", where), path, "landuse, leisure or natural")
     return found[["geometry"]].assign(
@@ -43,11 +42,11 @@ def osm_land_use(path: str) -> "GeoDataFrame":
     )
 
 
-def _read(path: str, layer: str, where: str | None) -> "GeoDataFrame":
+def _read(path: str, layer: str, where: str | None) -> GeoDataFrame:
     return read_layer(f"{split_layer(path)[0]}:{layer}", where=where)
 
 
-def _found(frame: "GeoDataFrame", path: str, tag: str) -> "GeoDataFrame":
+def _found(frame: GeoDataFrame, path: str, tag: str) -> GeoDataFrame:
     if frame.empty:
         raise UserError(f"{path}: nothing in this extract is tagged {tag}.")
     return frame.set_axis(range(1, len(frame) + 1))

@@ -1,0 +1,12 @@
+# @package _global_
+# Model 3, on the attributes alone, as published.
+defaults:
+  - /shared/yang2023_protocol
+  - /shared/yang2023_recipe@model
+  - override /model: mlp
+  - override /data: buildings
+  - override /split: paper
+  - _self_
+
+model:
+  dropout: 0.5

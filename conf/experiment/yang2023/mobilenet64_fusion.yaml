@@ -1,0 +1,12 @@
+# @package _global_
+# Model 2, on windows and attributes, as published.
+defaults:
+  - /shared/yang2023_protocol
+  - /shared/yang2023_recipe@model
+  - override /model: mobilenet64_fusion
+  - override /data: buildings
+  - override /split: paper
+  - _self_
+
+model:
+  augmentation: published

@@ -1,0 +1,100 @@
+"""Footprints and venues, as a table of attributes, as windows around each building, or as a map."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor
+
+from urbanlab.core.errors import UserError
+from urbanlab.core.spec import DataSpec
+from urbanlab.data.base import PlacesDataModule
+from urbanlab.data.batch import Batch, Loader
+from urbanlab.data.buildings_scenes import Scenes
+from urbanlab.geo.blocks import block_splits
+from urbanlab.geo.raster import WINDOW
+from urbanlab.geo.results import write_geopackage
+from urbanlab.geo.study_area import Options, StudyArea, new_area, training_area
+from urbanlab.tables.splits import Split, SplitPlan
+from urbanlab.tables.transform import Transform
+
+
+class BuildingsDataModule(PlacesDataModule):
+    views = ("table", "windows", "map")
+    detects = True
+    report_section = "buildings"
+
+    def __init__(self, plan: SplitPlan | None, area: StudyArea | None = None, **options: Any) -> None:
+        self.area = area or training_area(Options(**options), plan.column if plan else None)
+        super().__init__(plan, self.area.dataset)
+
+    def splits(self) -> list[Split]:
+        assert self.plan
+        return block_splits(self.dataset, self.area.survey.city.places, self.plan, self.area.buffer)
+
+    def use(self, transform: Transform, view: str) -> None:
+        super().use(transform, view)
+        if view == "map":
+            self.scenes = Scenes(self.area.survey, self.rows)
+
+    def train_on(self, split: Split) -> DataSpec:
+        spec = super().train_on(split)
+        if self.view == "map":
+            self.scenes.train_on(split.train, self.dataset.groups)
+        return replace(spec, image_shape=(2, WINDOW, WINDOW)) if self.view == "windows" else spec
+
+    def batch(self, rows: Tensor | np.ndarray, training: bool = False) -> Batch:
+        batch, survey = super().batch(rows), self.area.survey
+        if self.view == "windows":
+            windows = survey.raster.windows(survey.city.places[batch.row.cpu().numpy()])
+            batch.image = torch.from_numpy(windows).to(batch.row.device)
+        return batch
+
+    def batches(self, rows: np.ndarray) -> Loader:
+        if self.view == "table":
+            return super().batches(rows)
+        if self.view == "windows":  # few at a time, since each becomes megabytes inside the network
+            parts = torch.as_tensor(rows).split(self.batch_size if self.rows.row.is_cuda else 16)
+            return Loader(len(parts), lambda: map(self.batch, parts))
+        squares = self.scenes.squares(rows)
+        return Loader(len(squares), lambda: (self.scenes.upright(*square) for square in squares))
+
+    def steps_per_epoch(self, devices: int = 1) -> int:
+        if self.view != "map":
+            return super().steps_per_epoch(devices)
+        if self.batch_size < devices:
+            raise UserError(f"model.batch_size={self.batch_size} scenes are too few for {devices} devices.")
+        return max(round(self.scenes.per_epoch / self.batch_size), 1)
+
+    def train_dataloader(self) -> Loader:
+        if self.view != "map":
+            return super().train_dataloader()
+        trainer = self.trainer
+        assert trainer
+        steps, share = (
+            self.steps_per_epoch(trainer.world_size),
+            slice(trainer.global_rank, None, trainer.world_size),
+        )
+        return Loader(
+            steps,
+            lambda: self.scenes.at_random([self.seed, trainer.current_epoch], steps, self.batch_size, share),
+        )
+
+    def describe(self) -> dict[str, Any]:
+        return self.area.saved
+
+    def write_extras(self, predictions: pd.DataFrame, path: Path) -> None:
+        package = path.with_suffix(".gpkg")
+        if self.plan is None and path.name != "predictions.csv" and package.exists():
+            raise UserError(f"{package} already exists. Give another output=, or remove it.")
+        marked = predictions.assign(note=self.dataset.notice) if self.dataset.notice else predictions
+        write_geopackage(marked, self.area.survey.city, package)
+
+    @classmethod
+    def unseen(
+        cls, request: dict[str, Any], about: dict[str, Any], transforms: list[Transform]
+    ) -> "BuildingsDataModule":
+        return cls(None, new_area(request, about["extra"], transforms))

@@ -1,0 +1,112 @@
+"""Buildings as the rows of a Dataset: their ids, labels, blocks and attributes."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from urbanlab.core.errors import UserError, listing
+from urbanlab.geo.city import City
+from urbanlab.geo.venues import gives_away, match_venues
+from urbanlab.tables.target import Target
+from urbanlab.tables.transform import MOST_CATEGORIES
+
+_IDENTIFIER = re.compile(r"(.*[_ :@])?id|fid|gid|uid|uuid|objectid|index|fold|split", re.IGNORECASE)
+_LEAST_FILLED = 0.01
+_LABELS = {"0": 0, "false": 0, "no": 0, "1": 1, "true": 1, "yes": 1}
+
+
+def ids_of(city: City, column: str | None) -> np.ndarray:
+    """Feature numbers serve where the usual column, `id`, is absent."""
+    if column is None or (column == "id" and not city.table.find(column)):
+        city.notes.append(f"{city.name}: the ids are feature numbers, since no column of ids is named.")
+        return city.footprints.index.to_numpy().astype(str).astype(object)
+    ids = labels_of(city, column)
+    if repeats := int(ids.duplicated().sum()):
+        city.notes.append(
+            f"{city.name}: {repeats:,} footprints repeat an id: {listing(ids[ids.duplicated()])}."
+        )
+    return ids.to_numpy(dtype=object)
+
+
+def labels_of(city: City, column: str) -> pd.Series:
+    labels = city.table.labels(column).loc[city.footprints.index]
+    if labels.isna().any():
+        raise UserError(
+            f"{city.name}, column '{labels.name}', feature {labels.isna().idxmax()}: the value is missing."
+        )
+    return labels
+
+
+def numbers_of(city: City, column: str | None) -> np.ndarray | None:
+    found = column and city.table.find(column)
+    return city.table.numbers(found).loc[city.footprints.index].to_numpy() if found else None
+
+
+def target_from_venues(city: City, venues: np.ndarray, name: str, snap: float) -> Target:
+    """1 for a footprint that holds a venue, or is the nearest within `snap` metres of one."""
+    owner, distance = match_venues(city.shapes, venues, snap)
+    if (owner < 0).all():
+        low, high = city.places.min(axis=0), city.places.max(axis=0)
+        if not ((venues >= low) & (venues <= high)).all(axis=1).any():
+            raise city.apart(name, shapely.points(venues))
+        raise UserError(
+            f"{name}: no venue lies within {snap:g} m of a footprint of {city.name}, so no building is "
+            "positive. Check the coordinate systems, or raise data.snap."
+        )
+    city.notes.append(
+        f"{name}: {len(venues):,} venues, of which {(distance == 0).sum():,} lie in a footprint, "
+        f"{(distance > 0).sum():,} were snapped to one within {snap:g} m, and {(owner < 0).sum():,} are unmatched."
+    )
+    codes = np.isin(np.arange(len(city.shapes)), owner).astype(int)
+    return _target(city, "venue", codes)
+
+
+def target_from_column(city: City, column: str) -> Target:
+    """From 0 and 1, true and false, yes and no, or counts of venues. An empty cell is unknown."""
+    labels = city.table.labels(column).loc[city.footprints.index]
+    codes = labels.str.casefold().map(_LABELS).mask(labels.str.fullmatch(r"[1-9]\d*"), 1)
+    if len(strange := labels[labels.notna() & codes.isna()]):
+        raise UserError(
+            f"{city.name}, column '{labels.name}', feature {strange.index[0]}: '{strange.iloc[0]}' is no label. "
+            "Give 0 and 1, true and false, yes and no, or a count of venues."
+        )
+    return _target(city, str(labels.name), codes.fillna(-1).to_numpy(dtype=int))
+
+
+def _target(city: City, name: str, codes: np.ndarray) -> Target:
+    for code, kind in ((1, "positive"), (0, "negative")):
+        if code not in codes:
+            raise UserError(f"{city.name}: no building is {kind} for '{name}', and a model needs both kinds.")
+    target = Target.of_codes(name, codes, ("0", "1"), ordered=False)
+    city.notes += target.describe()
+    return target
+
+
+def own_attributes(city: City, target: Target, taken: Sequence[str]) -> pd.DataFrame:
+    """The file's columns that describe a building. A note says why each of the others is left out."""
+    frame = city.table.frame.drop(columns=[city.table.column(str(name)) for name in taken])
+    frame = frame.loc[city.footprints.index[target.known]]
+    positive = target.codes[target.known] == 1
+    tests = {
+        "identifiers": lambda column: _IDENTIFIER.fullmatch(column.name),
+        "nearly empty": lambda column: column.notna().mean() < _LEAST_FILLED,
+        "giving the label away": lambda column: gives_away(column, positive),
+        "free text": lambda column: (
+            column.dtype.kind != "f"
+            and column.name not in city.table.faults
+            and column.value_counts(normalize=True).head(MOST_CATEGORIES).sum() < 0.5
+        ),
+    }
+    for reason, applies in tests.items():
+        if names := [name for name in frame if applies(frame[name])]:
+            frame = frame.drop(columns=names)
+            city.notes.append(f"Left out as {reason}: {listing(names)}.")
+    return city.table.indicators(frame.columns).loc[city.footprints.index].reset_index(drop=True)
+
+
+def joined(own: pd.DataFrame, measured: pd.DataFrame) -> pd.DataFrame:
+    """A measure whose name one of the user's columns has taken is marked as measured."""
+    return own.join(measured, rsuffix=" (measured)")
