@@ -56,6 +56,7 @@ def test_without_standards_and_screening_torch_stays_out_and_names_stay_text(tmp
         (TABLE, SYSTEM.replace("cost", "cost, weight: -1"), [], "negative"),
         (TABLE, SYSTEM.replace("gdp", "gpd"), [], "Did you mean 'gdp'"),
         (TABLE, SYSTEM.replace("$x_1$", "rank"), [], "Rename the group"),
+        (TABLE, SYSTEM.replace("$x_1$", "name"), [], "Rename the group"),
         (TABLE + "01001,2020,1,1\n", SYSTEM, [], "'01001' is repeated within 2020"),
         ("city,year,gdp,pm25\nA,2010,1,2\nA,2020,3,4\n", SYSTEM, [], "at least two"),
         (TABLE, SYSTEM, ["cuts=[0.4,0.6]"], "cuts must fall"),

@@ -8,7 +8,7 @@ from urbanlab.core.settings import defaults
 from urbanlab.methods.bands import Bands
 from urbanlab.studies.grade import grade
 from urbanlab.studies.grading.options import GradeOptions
-from urbanlab.studies.grading.standards import RULES, stability_test
+from urbanlab.studies.grading.standards import RULES, Grader, stability_test
 from urbanlab.tables.eco_cities import WATER_STANDARDS
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.system import read_system
@@ -66,6 +66,13 @@ def test_draws_fill_their_bands_and_skip_a_grade_that_nothing_can_have():
     assert (one.worst_grade(values) == grades).all()
     spans = pd.Series(values[:, 0]).groupby(grades).agg(["min", "max"]).round(0)
     assert spans.T.to_dict("list") == {0: [0, 10], 2: [10, 20], 3: [20, 30]}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_pnn_changes_grade_at_the_limits_whatever_its_patterns(seed):
+    grader = Grader(bands([35, 75, 115]), options(), np.random.default_rng(seed))
+    values = np.array([34.9, 35.1, 74.9, 75.1, 114.9, 115.1])[:, None]
+    assert grader.probabilities(values).argmax(axis=1).tolist() == [0, 1, 1, 2, 2, 3]
 
 
 def rivers(rows, factor=1.0):

@@ -67,6 +67,17 @@ class Bands:
         grades = self.reachable[np.arange(rows) % len(self.reachable)]
         return self.draw(grades[:, None], rng), grades
 
+    def patterns(self, per_grade: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """Like `sample`, but every grade has the same random shares of its bands, and their mirror images.
+
+        Neighbouring grades then mirror each other in their common limits, so chance does not move the border.
+        """
+        shares = rng.random((-(-per_grade // 2), len(self.edges)))
+        shares = np.tile(np.vstack([shares, 1 - shares])[:per_grade], (len(self.reachable), 1))
+        grades = self.reachable.repeat(per_grade)
+        start, width = self._band(grades[:, None])
+        return start + width * shares, grades
+
     def filled(self, values: np.ndarray) -> np.ndarray:
         """A missing value takes the mean position of its row's other values."""
         positions = np.nanmean(self.positions(values), axis=1, keepdims=True)

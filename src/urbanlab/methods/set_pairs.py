@@ -7,7 +7,7 @@ from urbanlab.methods.ranks import rank_correlations
 
 def is_shifted(values: np.ndarray) -> np.ndarray:
     """Which columns hold a zero or a negative value, and so cannot enter a ratio as they are."""
-    return (values <= 0).any(axis=0)
+    return values.min(axis=0) <= 0
 
 
 def identity_and_contrary(values: np.ndarray, benefit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -32,9 +32,9 @@ def write_efficiency(
     scores, leading = latest(result.scores).sort_values(["rank", "id"]), f"{result.returns}_returns"
     constant, variable = scores["constant_returns"], scores["variable_returns"]
     lead = (
-        f"Of {len(scores):,} places{in_year(scores)}, {constant.eq(1).sum():,} are efficient under constant "
-        f"returns to scale, and {variable.eq(1).sum():,} under variable returns. The mean scores are "
-        f"{constant.mean():.3f} and {variable.mean():.3f}."
+        f"Of {len(scores):,} places{in_year(scores)}, the frontier holds {constant.eq(1).sum():,} under "
+        f"constant returns to scale, and {variable.eq(1).sum():,} under variable returns. The mean scores "
+        f"are {constant.mean():.3f} and {variable.mean():.3f}."
     )
     page, findings = Page("Efficiency", lead, notice), [lead]
     inputs, outputs = (

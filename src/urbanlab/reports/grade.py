@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from urbanlab.core.errors import listing
 from urbanlab.methods.ranks import rank_correlations
 from urbanlab.reports import grade_figures as figures
 from urbanlab.reports.maps import category_map, number_map
@@ -33,12 +34,12 @@ def write_grading(
     write_tables(tables, folder / "grade.xlsx", notice)
 
     scores = latest(result.scores).sort_values(["rank", "id"])
-    counts = ", ".join(
-        f"{count:,} in grade {k}" for k, count in scores["grade"].value_counts().sort_index().items()
-    )
+    counts = scores["grade"].value_counts().sort_index()
+    first = listing(names_of(scores)[scores["rank"] == 1])
     lead = (
-        f"Of {len(scores):,} places{in_year(scores)}, {names_of(scores).iloc[0]} ranks first, "
-        f"with a closeness of {scores['closeness'].iloc[0]:.3f}. There are {counts}."
+        f"Of {len(scores):,} places{in_year(scores)}, rank 1 goes to {first}, "
+        f"with a closeness of {scores['closeness'].iloc[0]:.3f}. "
+        f"Grades: {', '.join(f'{count:,} in grade {k}' for k, count in counts.items())}."
     )
     page = Page("Scores, ranks and grades", lead, notice)
     findings = [lead, _ranking(page, result, scores)]

@@ -49,9 +49,9 @@ def read_production(table: Table, columns: Production) -> Places:
             f"{table.name}, column '{system.names[column]}', row {table.frame.index[row]}: "
             f"{places.values[row, column]:g} is negative. Efficiency is a ratio of amounts, which start at 0."
         )
-    places = _without(places, places.missing.any(axis=1), "a missing input or output")
+    places = _without(places, np.asarray(places.missing.any(axis=1)), "a missing input or output")
     for role, members in system.groups.items():
-        places = _without(places, ~places.values[:, members].any(axis=1), f"{role} that are all 0")
+        places = _without(places, places.values[:, members].max(axis=1) == 0, f"{role} that are all 0")
     return places
 
 

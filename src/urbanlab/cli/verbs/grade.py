@@ -18,9 +18,6 @@ NOTICE = "These cities are simulated. For your own, give table= and indicators=.
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
-    for group, only in {"model": "pnn", "data": "standards"}.items():
-        if settings.get(group, {}).get("name", only) != only:
-            raise UserError(f"grade takes table= and indicators=, and has no choice of {group}.")
     if (settings["table"] is None) != (settings["indicators"] is None):
         raise UserError("grade needs both table=<your places> and indicators=<their indicator system>.")
     options, example = GradeOptions.of(settings), settings["table"] is None

@@ -57,7 +57,7 @@ class Ranking:
             topsis_rank=ranks(cross_check, self.periods),
         )
         for group, members in self.places.system.groups.items():
-            if group in scores or group == "source":
+            if group in scores or group in {"name", "time", "region", "source"}:
                 raise UserError(
                     f"The group '{group}' has the name of a column of the scores. Rename the group."
                 )

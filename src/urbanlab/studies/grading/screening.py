@@ -1,6 +1,6 @@
 """Which indicators drive the scores, and how few of them keep the ranking of places that were held out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,27 +52,26 @@ def screen(ranking: Ranking, options: GradeOptions) -> Screening:
     fits = [_fit(ranking, in_order[folds[in_order] != fold], place, options) for fold in range(FOLDS)]
     final = _fit(ranking, in_order, place, options)
 
-    def held_out(of: Callable[[_Fit], np.ndarray]) -> np.ndarray:
-        by_fold = [of(fit)[folds == fold] for fold, fit in enumerate(fits)]
+    def held_out(results: Iterable[np.ndarray]) -> np.ndarray:
+        """Each row from the fit that did not see it."""
+        by_fold = [result[folds == fold] for fold, result in enumerate(results)]
         return np.concatenate(by_fold)[folds.argsort(kind="stable").argsort()]
 
     full, chosen = ranking.ranks(ranking.weights), options.screen_by
     curves = {
-        name: rank_correlations(
-            held_out(lambda fit, name=name: _nested_ranks(ranking, fit.orders[name])), full
-        )
+        name: rank_correlations(held_out(_nested_ranks(ranking, fit.orders[name]) for fit in fits), full)
         for name in final.orders
     }
     shuffled = (rng.permutation(final.orders[chosen]) for _ in range(_RANDOM_ORDERS))
     curves["random"] = np.mean([rank_correlations(_nested_ranks(ranking, o), full) for o in shuffled], axis=0)
-    smaller = held_out(lambda fit: _nested_ranks(ranking, fit.orders[chosen][: fit.size])[:, -1])
+    smaller = held_out(_nested_ranks(ranking, fit.orders[chosen][: fit.size])[:, -1] for fit in fits)
     summary = {
         "kept": final.size,
         "rank_correlation": rank_correlations(smaller, full)[0],
         "mean_rank_shift": np.abs(smaller - full).mean(),
     }
     for name in NETWORKS:
-        errors = held_out(lambda fit, name=name: fit.predictions[name]) - scores
+        errors = held_out(fit.predictions[name] for fit in fits) - scores
         summary[f"r2_{name}"] = 1 - (errors**2).mean() / scores.var()
 
     times_kept = np.concatenate([fit.orders[chosen][: fit.size] for fit in fits])

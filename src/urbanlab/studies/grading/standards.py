@@ -27,9 +27,10 @@ class Grader:
 
     def __init__(self, bands: Bands, options: GradeOptions, rng: np.random.Generator) -> None:
         self._bands, self._options = bands, options
-        values, grades = bands.sample(options.pnn_rows * len(bands.reachable), rng)
+        values, grades = bands.patterns(options.pnn_rows, rng)
         self.net = ProbabilisticNet(
-            *values.shape,
+            len(values),
+            len(bands.columns),
             bands.grades,
             sigma=options.pnn_sigma,
             prior="equal",
@@ -63,7 +64,7 @@ def grade_by_standards(
 ) -> pd.DataFrame:
     """A row for each place that has a value for any indicator with standards. Filled values are not used."""
     rated = bands.columns
-    places = places.select(~places.missing[:, rated].all(axis=1))
+    places = places.select(places.missing[:, rated].sum(axis=1) < len(rated))
     values = np.where(places.missing, np.nan, places.values)[:, rated]
     verdicts = Grader(bands, options, np.random.default_rng(options.seed)).verdicts(values, weights[rated])
     # The position breaks ties within the worst grade.
