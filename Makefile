@@ -11,7 +11,7 @@ test: .venv/.everything
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
-	OMP_NUM_THREADS=1 .venv/bin/pytest -n auto --maxprocesses 4
+	OMP_NUM_THREADS=1 .venv/bin/pytest -n auto --maxprocesses 4 --dist loadgroup
 
 bench: .venv/.everything
 	.venv/bin/python -m benchmarks

@@ -2,6 +2,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -37,3 +39,40 @@ def cli(capsys, tmp_path, monkeypatch):
         return outcome
 
     return command
+
+
+@pytest.fixture
+def towns():
+    """Simulated: 80 towns in three years, whose GDP follows from two of their indicators."""
+    rng = np.random.default_rng(0)
+    people, wage = (np.tile(rng.lognormal(mean, 1, 80), 3) * rng.lognormal(0, 0.1, 240) for mean in (10, 3))
+    return pd.DataFrame(
+        {
+            "town": np.tile([f"Town {number}" for number in range(80)], 3),
+            "year": np.repeat([2018, 2019, 2020], 80),
+            "people": people.round(),
+            "wage": wage,
+            "noise": rng.normal(size=240),
+            "coast": np.tile(rng.choice(["yes", "no"], 80), 3),
+            "gdp": people * wage * rng.lognormal(0, 0.1, 240),
+        }
+    )
+
+
+@pytest.fixture
+def on_towns(towns, tmp_path):
+    """The options that train on the towns' GDP in three levels."""
+    towns.to_csv(tmp_path / "towns.csv", index=False)
+    return [
+        "data=table",
+        f"data.path={tmp_path / 'towns.csv'}",
+        "data.target=gdp",
+        "data.levels=3",
+        "data.time=year",
+    ]
+
+
+@pytest.fixture
+def quick(on_towns):
+    """A whole `train` command that takes a moment."""
+    return ["train", "model=logistic", "model.steps=30", *on_towns]

@@ -5,5 +5,6 @@ defaults:
 name: cnn_custom
 _target_: urbanlab.models.cnn_custom.CNNCustom
 arrangement: theme  # or random
-dropout: 0.1
-steps: 300
+dropout: 0.0
+weight_decay: 10.0
+steps: 200

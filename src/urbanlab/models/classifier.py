@@ -1,27 +1,24 @@
 """The one training step that all gradient classifiers share."""
 
-from dataclasses import replace
 from typing import Any
 
 import torch
-from lightning.pytorch.utilities.types import OptimizerLRSchedulerConfig
+from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor, nn
 
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.batch import Batch
-from urbanlab.models.base import Model
+from urbanlab.models.differentiable import DifferentiableClassifier
 from urbanlab.models.recipe import Recipe
 from urbanlab.nets.heads import OrdinalHead, SoftmaxHead
 
-_PATH_POINTS = 8
 # A head has few parameters and far to go, so it learns faster than the network.
 _HEAD_LR = 0.02
 
 
-class GradientClassifier(Model):
+class GradientClassifier(DifferentiableClassifier):
     """A subclass sets `self.net`, with `self.head.inputs` outputs. It overrides `forward` to read images."""
 
-    shareable = True
     net: nn.Module
     class_weights: Tensor
 
@@ -58,22 +55,9 @@ class GradientClassifier(Model):
     def epochs(self, steps_per_epoch: int) -> int:
         return self.recipe.epochs_for(self.spec.rows, steps_per_epoch)
 
-    def configure_optimizers(self) -> OptimizerLRSchedulerConfig:
+    def configure_optimizers(self) -> OptimizerLRScheduler:
         network = [parameter for name, parameter in self.named_parameters() if not name.startswith("head.")]
         groups: list[dict[str, Any]] = [{"params": network}]
         if head := list(self.head.parameters()):
             groups.append({"params": head, "lr": _HEAD_LR, "weight_decay": 0.0})
         return self.recipe.optimise(groups, int(self.trainer.estimated_stepping_batches))
-
-    def attribute(self, batch: Batch, typical: Tensor) -> Tensor:
-        """Integrated gradients (Sundararajan, Taly and Yan, 2017) along the line from the typical row."""
-        with torch.no_grad():
-            predicted = self.infer(batch).argmax(1)
-        change, slopes = batch.features - typical, torch.zeros_like(batch.features)
-        # cuDNN has no backward pass for a recurrent layer that is not training.
-        with torch.enable_grad(), torch.backends.cudnn.flags(enabled=False):
-            for point in range(_PATH_POINTS):
-                features = (typical + (point + 0.5) / _PATH_POINTS * change).requires_grad_()
-                outcome = self.outcome(self.infer(replace(batch, features=features)), predicted)
-                slopes += torch.autograd.grad(outcome.sum(), features)[0]
-        return change * slopes / _PATH_POINTS

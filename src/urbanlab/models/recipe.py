@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from lightning.pytorch.utilities.types import OptimizerLRSchedulerConfig
+from lightning.pytorch.utilities.types import OptimizerLRScheduler, OptimizerLRSchedulerConfig
 
 from urbanlab.core.errors import UserError, unknown
 
@@ -53,13 +53,17 @@ class Recipe:
     def epochs_for(self, rows: int, steps_per_epoch: int) -> int:
         return self.epochs or math.ceil(self.steps * max(rows / _USUAL_ROWS, 1) ** 0.5 / steps_per_epoch)
 
-    def optimise(self, groups: Iterable[dict[str, Any]], steps: int) -> OptimizerLRSchedulerConfig:
+    def optimise(self, groups: Iterable[dict[str, Any]], steps: int) -> OptimizerLRScheduler:
         optimizer = torch.optim.AdamW(groups, lr=self.lr, weight_decay=self.weight_decay, fused=True)
+        return one_cycle(optimizer, steps) if self.schedule == "one_cycle" else {"optimizer": optimizer}
 
-        def one_cycle(step: int) -> float:
-            done = min((step + 0.5) / steps, 1)
-            return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
 
-        factor = one_cycle if self.schedule == "one_cycle" else lambda _: 1.0
-        schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, factor)
-        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+def one_cycle(optimizer: torch.optim.Optimizer, steps: int) -> OptimizerLRSchedulerConfig:
+    """The learning rate climbs in a line, then falls in a line to zero."""
+
+    def factor(step: int) -> float:
+        done = min((step + 0.5) / steps, 1)
+        return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, factor)
+    return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}

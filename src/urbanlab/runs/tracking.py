@@ -19,7 +19,6 @@ from urbanlab.tables.writing import read_csv
 log = logging.getLogger(__name__)
 
 _ROW_FILES = ("predictions", "generated")
-_CONNECT_SECONDS = 15
 
 
 @contextmanager
@@ -47,6 +46,7 @@ def tracked(folder: RunFolder) -> Iterator[Any]:
 def _start(folder: RunFolder) -> Any:
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
     os.environ.setdefault("WANDB_SILENT", "true")
+    os.environ.setdefault("WANDB_INIT_TIMEOUT", "20")
     root = folder.path.resolve().parent
     in_sweep = (root / SWEEP).exists()
     if in_sweep:
@@ -68,9 +68,7 @@ def _start(folder: RunFolder) -> Any:
         "config": flattened(folder.settings),
         "dir": folder.path,
         # The console names places and columns, and git's state is none of this run's business.
-        "settings": wandb.Settings(
-            console="off", disable_git=True, save_code=False, init_timeout=_CONNECT_SECONDS
-        ),
+        "settings": wandb.Settings(console="off", disable_git=True, save_code=False),
     }
     if not options["offline"] and os.environ.get("WANDB_MODE", "online") == "online":
         with suppress(wandb.Error):

@@ -3,21 +3,23 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from urbanlab.core.errors import unknown
 
 KINDS = ("none", "minmax", "standard", "log")
 CLIP = 6.0
-# In medians above the minimum. A small shift gives a true logarithm, a large one leaves the column as it is.
-_SHIFTS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0)
-_SAMPLE = 4000
+# In medians above the floor.
+_TRUE_LOGARITHM, _NEARLY_LINEAR = 0.02, 1000.0
+_SKEWED = 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Scaler:
     """(x - centre) / spread, where for `log` x is first log(max(x - floor, 0) + shift).
 
-    The floor is the training minimum, and each column's shift is the one that leaves it least skewed.
+    The floor is 0, or the training minimum of a column with negative values. Such columns are amounts on a
+    shifted scale where most of them are skewed to the right. Otherwise they keep their shape.
     """
 
     kind: str
@@ -38,7 +40,7 @@ class Scaler:
             centre, spread = floor, width
         else:
             if kind == "log":
-                shift = _least_skewed_shift(values[:: -(-len(values) // _SAMPLE)] - floor)
+                floor, shift = _floor_and_shift(values)
                 values = np.log(values - floor + shift)
             centre, spread = values.mean(axis=0), values.std(axis=0)
         # Nothing was learned of a constant column, so it stays 0 whatever it holds later.
@@ -52,16 +54,13 @@ class Scaler:
         return scaled if self.kind == "none" else scaled.clip(-CLIP, CLIP)
 
 
-def _least_skewed_shift(heights: np.ndarray) -> np.ndarray:
-    typical = np.median(heights, axis=0)
-    typical = np.where(typical > 0, typical, heights.mean(axis=0))
+def _floor_and_shift(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    floor = np.minimum(values.min(axis=0), 0)
+    typical = np.median(values, axis=0) - floor
+    typical = np.where(typical > 0, typical, values.mean(axis=0) - floor)
     typical = np.where(typical > 0, typical, 1)
-    relative = (heights / typical).astype(np.float32)
-    skews = []
-    for shift in _SHIFTS:
-        logs = np.log1p(relative / shift)
-        logs -= logs.mean(axis=0)
-        squares = logs * logs
-        skews.append(np.abs((squares * logs).mean(axis=0)) / (squares.mean(axis=0) ** 1.5 + 1e-30))
-    # Rounded, so that a column of two values, which no shift changes, does not choose by noise.
-    return np.array(_SHIFTS)[np.round(skews, 3).argmin(axis=0)] * typical
+    signed = (floor < 0) & (np.ptp(values, axis=0) > 0)
+    if signed.any() and np.median(pd.DataFrame(values[:, signed]).skew()) < _SKEWED:
+        # Well below the minimum, so that a new value beyond it is not cut off.
+        floor = np.where(signed, floor - _NEARLY_LINEAR * typical, floor)
+    return floor, _TRUE_LOGARITHM * typical

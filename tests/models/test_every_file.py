@@ -1,0 +1,122 @@
+"""A new model or preset is tested here with no new test."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from urbanlab.cli.arguments import parse
+from urbanlab.cli.compose import compose_job, preset_sweep
+from urbanlab.core.files import read_json
+from urbanlab.core.settings import choices, defaults
+from urbanlab.runs.catalogue import build_data, build_model, model_class
+from urbanlab.runs.trainer import run_trainer
+from urbanlab.tables.splits import Split
+
+ONE_STEP = "trainer.max_epochs=1", "trainer.limit_train_batches=1"
+TABLE_MODELS = [name for name in choices("model") if model_class(defaults("model", name)).view == "table"]
+
+
+@pytest.mark.parametrize("name", choices("model"))
+def test_a_model_trains_saves_loads_and_predicts(name, cli, on_towns, tmp_path, request):
+    kind = model_class(defaults("model", name))
+    if kind.view == "table":
+        data, new = on_towns, ["input=towns.csv"]
+    else:
+        data, new = request.getfixturevalue("on_village")
+    cli("train", f"model={name}", *data, *ONE_STEP, "output_dir=run")
+    shutil.move("run", "moved")
+    for weights in tmp_path.glob("moved/**/*.pt"):
+        torch.load(weights, weights_only=True)
+    assert (tmp_path / "moved/report.html").exists()
+    if kind.output == "rows":
+        cli("predict", "run=moved", "rows=3", "output=drawn.csv")
+        assert list(pd.read_csv("drawn.csv")["target"].value_counts()) == [3, 3, 3]
+        return
+    cli("predict", "run=moved", *new, "output=again.csv")
+    during, again = pd.read_csv("moved/predictions.csv"), pd.read_csv("again.csv")
+    assert list(again["id"]) == list(during["id"])
+    assert (again["prediction"] == during["prediction"]).mean() > 0.98
+    np.testing.assert_allclose(again.filter(like="p_"), during.filter(like="p_"), atol=0.02)
+
+
+@pytest.mark.parametrize("name", ["logistic", "mlp", "lstm", "lightgbm", "ordinal_ensemble"])
+def test_a_model_learns_and_names_the_indicators_that_matter(name, cli, on_towns, tmp_path):
+    cli("train", f"model={name}", *on_towns, "trainer.max_epochs=40", "output_dir=run")
+    assert read_json(tmp_path / "run/metrics.json")["test"]["accuracy"] > 0.65
+    assert set(pd.read_csv("run/importance.csv")["indicator"][:2]) == {"people", "wage"}
+
+
+def test_the_ensemble_learns_classes_whose_numbers_are_no_order(cli, tmp_path):
+    points = pd.DataFrame(np.random.default_rng(0).uniform(-1, 1, (400, 10))).add_prefix("x")
+    points.assign(kind=(points["x0"] > 0) + 2 * (points["x0"] * points["x1"] > 0)).to_csv(
+        "t.csv", index=False
+    )
+    cli(
+        "train",
+        "model=ordinal_ensemble",
+        "model.steps=120",
+        "data=table",
+        "data.path=t.csv",
+        "data.target=kind",
+        "output_dir=run",
+    )
+    assert read_json(tmp_path / "run/metrics.json")["test"]["accuracy"] > 0.85
+
+
+@pytest.mark.parametrize("name", choices("experiment"))
+def test_a_preset_composes_and_takes_a_step(name, cli, tmp_path):
+    if verb := {"shrinking/paper": "typology"}.get(name):
+        cli(verb, f"experiment={name}", "output_dir=run")
+        assert (tmp_path / "run/types.csv").exists()
+        return
+    verb = "augment" if name.endswith("augment") else "train"
+    command = preset_sweep(parse(verb, [f"experiment={name}"]))
+    if members := set(command.overrides["experiment"].split(",")) - {name}:
+        assert members <= set(choices("experiment"))
+        return
+    command.overrides = {key: values.split(",")[-1] for key, values in command.overrides.items()}
+    settings = compose_job(command)
+    if "source" in settings["data"]:
+        settings["data"]["source"] = "simulated"
+    data = build_data(settings["data"], settings["split"])
+    (split,) = data.splits()
+    few = Split(split.train[:: len(split.train) // 4][:4], split.val[:0], split.test[:0])
+    data.use(data.fit_transform(split, settings["model"]["scaling"]), model_class(settings["model"]).view)
+    model = build_model(settings["model"], data.train_on(few))
+    before = [tensor.double().sum() for tensor in model.state_dict().values() if torch.is_tensor(tensor)]
+    run_trainer(model, data, settings["trainer"] | {"max_epochs": 1}, [], None, tmp_path / "last.ckpt")
+    assert before != [
+        tensor.double().sum() for tensor in model.state_dict().values() if torch.is_tensor(tensor)
+    ]
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+@pytest.mark.parametrize("name", TABLE_MODELS)
+def test_a_model_trains_on_a_gpu(name, cli, on_towns, tmp_path):
+    cli(
+        "train",
+        f"model={name}",
+        *on_towns,
+        "trainer.accelerator=gpu",
+        "trainer.max_epochs=2",
+        "output_dir=run",
+    )
+    assert read_json(tmp_path / "run/metrics.json")["devices"] == 1
+    assert torch.cuda.max_memory_allocated() > 0
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["model=timm", "model.backbone=resnet81"], "Did you mean 'resnet18'"),
+        (["model=timm", "model.backbone=hf-hub:someone/model"], "unknown model.backbone"),
+        (["model=mlp", "data.levels=null"], "give data.levels"),
+        (["model=footprint_field"], "needs data=buildings"),
+    ],
+)
+def test_a_model_that_cannot_run_says_why_in_a_sentence(cli, on_towns, options, message):
+    assert message in cli("train", *on_towns, *options, fails=True).output.splitlines()[-1]
