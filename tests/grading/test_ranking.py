@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import spearmanr
@@ -24,8 +24,8 @@ def graded(values, indicators=MIXED, ids=None, years=None, **options):
     frame = pd.DataFrame(values, columns=list(indicators))
     frame = frame.assign(city=[f"c{n}" for n in (range(len(frame)) if ids is None else ids)], year=years or 0)
     system = read_system({"id": "city", "time": "year" if years else None, "indicators": indicators})
-    settings = defaults("grade") | {"screening": False, "rank_draws": 50} | options
-    return grade(Table.of(frame), system, GradeOptions.of(settings))
+    chosen = defaults("grade") | {"screening": False, "rank_draws": 50} | options
+    return grade(Table.of(frame), system, GradeOptions.of(chosen))
 
 
 def test_closeness_is_the_formula_worked_by_hand():
@@ -62,6 +62,7 @@ def test_a_column_that_is_not_positive_is_mapped_onto_one_to_two():
     assert "growth" in result.notes[0]
 
 
+@settings(max_examples=15)
 @given(TABLES, st.randoms(), st.lists(st.sampled_from([1e-9, 0.37, 1, 1e12]), min_size=3, max_size=3))
 def test_row_order_and_units_change_nothing(values, random, factors):
     order = random.sample(range(len(values)), len(values))

@@ -1,22 +1,30 @@
 """The end of a study of places: its boundaries, its files, and a few sentences on the terminal."""
 
 import logging
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import yaml
 
 from urbanlab.cli import terminal
+from urbanlab.core.files import write_text
 from urbanlab.core.settings import Settings
 from urbanlab.runs.folder import RunFolder
+from urbanlab.tables.dataset import SIMULATED
+from urbanlab.tables.reading.table import Table
+from urbanlab.tables.writing import write_csv
 
 if TYPE_CHECKING:
     from urbanlab.studies.efficiency import Efficiency
     from urbanlab.studies.grade import Grading
+    from urbanlab.studies.typology import Typology
 
 log = logging.getLogger(__name__)
 
 
 def publish(
-    result: "Grading | Efficiency",
+    result: "Grading | Efficiency | Typology",
+    ids: Iterable[str],
     write: Callable[..., list[str]],
     settings: Settings,
     folder: RunFolder,
@@ -26,10 +34,17 @@ def publish(
     if settings["boundaries"] is not None:
         from urbanlab.geo.boundaries import read_boundaries
 
-        ids = result.scores["id"]
         boundaries = read_boundaries(settings["boundaries"], ids, result.system.id, settings["boundaries_id"])
     for note in (*result.notes, *(boundaries.notes if boundaries else ())):
         log.info(note)
     for line in filter(None, [*write(result, folder.path, boundaries, notice), notice]):
         terminal.say(line)
     terminal.say(f"Report: {folder / 'report.html'}")
+
+
+def save_example(table: Table, system: dict[str, Any], folder: RunFolder) -> None:
+    """The built-in inputs, as templates for the user's own."""
+    write_csv(table.frame.assign(source=SIMULATED), folder / "simulated_cities.csv")
+    write_text(
+        yaml.safe_dump(system, sort_keys=False, default_flow_style=None), folder / "simulated_system.yaml"
+    )

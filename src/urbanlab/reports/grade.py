@@ -154,7 +154,8 @@ def _stability(page: Page, stability: "Stability") -> str:
     errors, draws = stability.sets["errors"], stability.sets["draws"].sum()
     finding = (
         f"On simulated draws within one grade, the PNN fails {errors.gt(0).sum():,} of {len(errors):,} sets "
-        f"({errors.gt(0).mean():.2%}) and {errors.sum():,} of {draws:,} draws ({errors.sum() / draws:.4%})."
+        f"({errors.gt(0).mean():.2%}) and {errors.sum():,} of {draws:,} draws "
+        f"({1e6 * errors.sum() / draws:,.2f} in a million)."
     )
     page.heading("Stability of the PNN")
     page.text(
@@ -178,9 +179,10 @@ def _screening(page: Page, screening: "Screening", order: str) -> str:
     )
     page.heading("Screening")
     page.text(
-        f"{finding} With as many indicators, forward selection reaches {others['forward']:.3f}, the largest "
-        f"weights {others['weight']:.3f}, and a random choice {others['random']:.3f}: screen_by= chooses "
-        "among them. Mean impact values (MIV) are as good as the networks behind them. On held-out places, "
+        f"{finding} With exactly {kept} in every fold, this order reaches {others[order]:.3f}, forward "
+        f"selection {others['forward']:.3f}, the largest weights {others['weight']:.3f}, and a random choice "
+        f"{others['random']:.3f}: screen_by= chooses the order. "
+        "Mean impact values (MIV) are as good as the networks behind them. On held-out places, "
         f"the GRNN has an R² of {summary['r2_grnn']:.3f} for closeness, and the BP network "
         f"{summary['r2_bp']:.3f}."
     )

@@ -22,4 +22,4 @@ def run(settings: Settings, folder: RunFolder) -> None:
             settings["table"], settings, [str(name) for name in (columns.id, columns.label) if name]
         )
     result = efficiency(table, columns, orientation=settings["orientation"], returns=settings["returns"])
-    publish(result, write_efficiency, settings, folder, NOTICE if example else None)
+    publish(result, result.scores["id"], write_efficiency, settings, folder, NOTICE if example else None)

@@ -1,18 +1,13 @@
-import yaml
-
-from urbanlab.cli.findings import publish
+from urbanlab.cli.findings import publish, save_example
 from urbanlab.core.errors import UserError
-from urbanlab.core.files import write_text
 from urbanlab.core.settings import Settings
 from urbanlab.reports.grade import write_grading
 from urbanlab.runs.folder import RunFolder
 from urbanlab.studies.grade import grade
 from urbanlab.studies.grading.options import GradeOptions
-from urbanlab.tables.dataset import SIMULATED
 from urbanlab.tables.eco_cities import ECO_SYSTEM, eco_cities
 from urbanlab.tables.source import open_table
 from urbanlab.tables.system import read_system
-from urbanlab.tables.writing import write_csv
 
 NOTICE = "These cities are simulated. For your own, give table= and indicators=."
 
@@ -24,8 +19,6 @@ def run(settings: Settings, folder: RunFolder) -> None:
     system = read_system(ECO_SYSTEM if example else settings["indicators"])
     table = eco_cities() if example else open_table(settings["table"], settings, system.text_columns)
     result = grade(table, system, options)
-    publish(result, write_grading, settings, folder, NOTICE if example else None)
+    publish(result, result.scores["id"], write_grading, settings, folder, NOTICE if example else None)
     if example:
-        write_csv(table.frame.assign(source=SIMULATED), folder / "simulated_cities.csv")
-        layout = yaml.safe_dump(ECO_SYSTEM, sort_keys=False, default_flow_style=None)
-        write_text(layout, folder / "simulated_system.yaml")
+        save_example(table, ECO_SYSTEM, folder)
