@@ -10,7 +10,7 @@ from torch.nn import functional
 from urbanlab.methods.lattice import Lattice
 
 # Rows go in chunks whose scores stay in a CPU's cache. A GPU wants few, large chunks.
-_CPU_SCORES, _GPU_SCORES = 2**19, 2**26
+_CPU_SCORES, _GPU_SCORES = 2**18, 2**26
 _FEW_UNITS = 16
 
 
@@ -113,15 +113,18 @@ class SelfOrganisingMaps(nn.Module):
         """Chunks of rows with a 1 appended, and x.w - |w|^2 / 2, which is highest for the nearest unit.
 
         Both are measured from the codebook's mean, so that rows far from zero lose no precision.
+        Each chunk's scores overwrite the last, since fresh memory costs as much as the product.
         """
         starts, units, _ = self.codebook.shape
         centre = self.codebook.mean(dim=(0, 1))
         flat = self.codebook.flatten(0, 1) - centre
         flat = torch.cat([flat, -(flat * (flat / 2 + centre)).sum(1, keepdim=True)], dim=1)
         size = max(256, (_CPU_SCORES if rows.is_cpu else _GPU_SCORES) // max(flat.shape))
+        room = flat.new_empty(len(flat) * min(size, len(rows)))
         for part in rows.split(size):
             chunk = functional.pad(part, (0, 1), value=1)
-            yield chunk, (flat @ chunk.T).view(starts, units, -1)
+            scores = torch.mm(flat, chunk.T, out=room[: len(flat) * len(part)].view(len(flat), -1))
+            yield chunk, scores.view(starts, units, -1)
 
 
 def _best(scores: Tensor) -> Tensor:

@@ -43,7 +43,10 @@ def write_typology(
         "Each description sets the type's means against those of all typed places."
     )
     page.table(_readable(summary.dropna(axis=1, how="all")))
-    page.notes(result.notes)
+    some = [f"The charts show the {len(colours)} largest types, and the tables all."] * (
+        len(colours) < len(summary)
+    )
+    page.notes([*result.notes, *some])
     if boundaries:
         _maps(page, result, boundaries)
     if result.system.region:
@@ -60,7 +63,7 @@ def write_typology(
     _places(page, result)
     page.save(folder / "report.html")
     shown = summary[summary["type"].isin(colours.index)].itertuples()
-    return [lead, *(f"Type {row.type}: {row.places:,} of them. {row.description}" for row in shown)]
+    return [lead, *(f"Type {row.type}: {row.places:,} of them. {row.description}" for row in shown), *some]
 
 
 def _lead(result: "Typology") -> str:

@@ -1,4 +1,6 @@
-from urbanlab.cli import terminal
+from itertools import chain
+
+from urbanlab.cli.findings import publish, save_example
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
 from urbanlab.reports.typology import write_typology
@@ -9,7 +11,7 @@ from urbanlab.tables.shrinking_cities import POPULATIONS, SHRINKING_SYSTEM, shri
 from urbanlab.tables.source import open_table
 from urbanlab.tables.system import read_system
 
-NOTICE = "Simulated cities, not real ones. For your own, give table= and indicators=."
+NOTICE = "These cities are simulated. For your own, give table= and indicators=."
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
@@ -24,12 +26,7 @@ def run(settings: Settings, folder: RunFolder) -> None:
     options, system = TypologyOptions.of(settings), read_system(settings["indicators"])
     table = shrinking_cities() if simulated else open_table(settings["table"], settings, system.text_columns)
     result = typology(table, system, options)
-    boundaries = None
-    if settings["boundaries"] is not None:
-        from urbanlab.geo.boundaries import read_boundaries
-
-        ids = [*result.types["id"], *result.left_out["id"]]
-        boundaries = read_boundaries(settings["boundaries"], ids, result.system.id, settings["boundaries_id"])
-    findings = write_typology(result, folder.path, boundaries, NOTICE if simulated else None)
-    notes = [*result.notes, *(boundaries.notes if boundaries else ()), *[NOTICE] * simulated]
-    terminal.say("\n".join([*findings, *notes, f"Report: {folder / 'report.html'}"]))
+    ids = chain(result.types["id"], result.left_out["id"])
+    publish(result, ids, write_typology, settings, folder, NOTICE if simulated else None)
+    if simulated:
+        save_example(table, SHRINKING_SYSTEM, folder)
