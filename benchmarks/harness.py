@@ -3,13 +3,18 @@
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, *sys.argv[1:]], check=True)
+print(".", time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -37,17 +42,18 @@ def best_time(work: Callable[[], object], repeats: int = 3) -> float:
 
 def run_python(*arguments: object) -> Cost:
     """Time a new Python process, start-up included."""
-    with tempfile.TemporaryFile("w+") as log:
-        start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=log, stderr=log, cwd=ROOT)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        log.seek(0)
-        output = log.read()
-    if process.returncode:
-        raise RuntimeError(f"{arguments} failed:\n{output}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output)
+    # Through a small go-between, because on Linux a child's peak memory starts from its parent's size.
+    done = subprocess.run(
+        [sys.executable, "-c", _MEASURE, *map(str, arguments)],
+        cwd=ROOT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    if done.returncode:
+        raise RuntimeError(f"{arguments} failed:\n{done.stdout}")
+    output, seconds, peak = done.stdout.rsplit(maxsplit=2)
+    return Cost(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10), output)
 
 
 def run_verb(verb: str, *overrides: object) -> Cost:

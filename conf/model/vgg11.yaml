@@ -10,6 +10,8 @@ batch_norm: true
 dense: false  # keep the two layers of 4096 units
 size: 32
 enlarge: repeat  # or pad, with zeros
-lr: 0.002
+lr: 0.001
+weight_decay: 5.0
+decay_rows: 2000
 batch_size: 64
-steps: 600
+steps: 500

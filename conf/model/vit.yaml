@@ -9,7 +9,8 @@ width: 64
 depth: 3
 heads: 4
 lr: 0.002
-weight_decay: 0.1
+weight_decay: 1.0
+decay_rows: 2000
 batch_size: 64
-steps: 800
+steps: 600
 bf16: false

@@ -1,6 +1,7 @@
 scaling: log  # log, standard, minmax or none
 lr: 0.001
 weight_decay: 0.01
+decay_rows: null  # with more training rows than this, the weight decay falls in proportion
 batch_size: 128  # over all devices
 steps: 400  # updates for up to 2,000 training rows; grows with the square root of more
 epochs: null  # if given, in place of steps

@@ -89,9 +89,11 @@ def test_seeds_that_disagree_widen_the_interval():
 
 
 def test_temperature_undoes_overconfidence_and_conformal_sets_cover():
-    honest = rng(0).dirichlet(np.ones(4), 8000)
-    truth = (rng(1).random(8000)[:, None] > honest.cumsum(1)).sum(1)
+    honest = rng(0).dirichlet(np.ones(4), 80_000)
+    truth = (rng(1).random(80_000)[:, None] > honest.cumsum(1)).sum(1)
     assert fit_temperature(tempered(honest, 0.5), truth) == pytest.approx(2, rel=0.1)
-    chances = honest[np.arange(8000), truth]
-    assert (chances[4000:] >= conformal_floor(chances[:4000], 0.9)).mean() == pytest.approx(0.9, abs=0.015)
+    chances = honest[np.arange(80_000), truth]
+    assert (chances[40_000:] >= conformal_floor(chances[:40_000], 0.9)).mean() == pytest.approx(
+        0.9, abs=0.007
+    )
     assert conformal_floor(chances[:5], 0.9) == 0

@@ -52,14 +52,14 @@ def stand_in(tmp_path, monkeypatch):
 
 
 def test_files_are_downloaded_once(cli, serve, stand_in, tmp_path):
-    assert "Downloading" in cli("fetch", "data=county10", f"url={serve(stand_in)}").output
+    assert "Downloading" in cli("fetch", "dataset=county10", f"url={serve(stand_in)}").output
     assert (tmp_path / "cache/xu2023" / COUNTY_FILES[0]).read_bytes() == b"hello world\n"
-    assert "Downloading" not in cli("fetch", "data=county10", f"url={serve(tmp_path)}").output
+    assert "Downloading" not in cli("fetch", "dataset=county10", f"url={serve(tmp_path)}").output
 
 
 @pytest.mark.parametrize(("spoil", "cause"), [(lambda body: body[:5], "failed"), (bytes.upper, "corrupt")])
 def test_a_cut_off_or_corrupt_download_leaves_nothing(cli, serve, stand_in, tmp_path, spoil, cause):
-    assert cause in cli("fetch", "data=county10", f"url={serve(stand_in, spoil)}", fails=True).output
+    assert cause in cli("fetch", "dataset=county10", f"url={serve(stand_in, spoil)}", fails=True).output
     assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
 
 

@@ -150,7 +150,7 @@ class PlacesDataModule(LightningDataModule):
     def unseen(
         cls, request: dict[str, Any], about: dict[str, Any], transforms: list[Transform]
     ) -> "PlacesDataModule":
-        """New places to predict. `request` holds the options of `predict`, and `about` the run's `data.json`."""
+        """New places. `request` holds the options of `predict`, and `about` the run's `data.json`."""
         return PlacesDataModule(
             None, unseen_dataset(request, about["id_column"], about["time_column"], transforms)
         )

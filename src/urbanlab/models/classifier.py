@@ -60,4 +60,4 @@ class GradientClassifier(DifferentiableClassifier):
         groups: list[dict[str, Any]] = [{"params": network}]
         if head := list(self.head.parameters()):
             groups.append({"params": head, "lr": _HEAD_LR, "weight_decay": 0.0})
-        return self.recipe.optimise(groups, int(self.trainer.estimated_stepping_batches))
+        return self.recipe.optimise(groups, self.spec.rows, int(self.trainer.estimated_stepping_batches))

@@ -27,10 +27,10 @@ class Kind(NamedTuple):
 
 
 # Those that see every feature as logarithms, from nearly linear to nearly free.
-SMOOTH = (Kind(30, 0.1), Kind(6, 0.1), Kind(6, 6), Kind(2, 0.5), Kind(1, 1, ordinal=False))
+SMOOTH = (Kind(30, 0.1), Kind(6, 0.1), Kind(6, 6), Kind(2.5, 0.2), Kind(1, 1, ordinal=False))
 # Those that see the most relevant features as ramps, and so can do what trees do.
 SHARP = (Kind(3, 3), Kind(0.5, 1), Kind(0.5, 1, ordinal=False))
-_SHIFTS = [0.01, 0.3, 100.0]
+_SHIFTS = [0.003, 0.05, 3.0]
 _RELEVANT, _RAMPS = 20, 12
 _USUAL_ROWS, _SAMPLE, _WEIGHING_ROWS = 1500, 5000, 20_000
 _TEMPERATURES = (0.7, 0.85, 1.0, 1.25, 1.6, 2.0, 3.0, 5.0)

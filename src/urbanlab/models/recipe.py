@@ -25,6 +25,7 @@ _CHOICES = {
 class Recipe:
     lr: float
     weight_decay: float
+    decay_rows: int | None
     batch_size: int
     steps: int
     epochs: int | None
@@ -53,8 +54,13 @@ class Recipe:
     def epochs_for(self, rows: int, steps_per_epoch: int) -> int:
         return self.epochs or math.ceil(self.steps * max(rows / _USUAL_ROWS, 1) ** 0.5 / steps_per_epoch)
 
-    def optimise(self, groups: Iterable[dict[str, Any]], steps: int) -> OptimizerLRScheduler:
-        optimizer = torch.optim.AdamW(groups, lr=self.lr, weight_decay=self.weight_decay, fused=True)
+    def optimise(self, groups: Iterable[dict[str, Any]], rows: int, steps: int) -> OptimizerLRScheduler:
+        optimizer = torch.optim.AdamW(
+            groups,
+            lr=self.lr,
+            weight_decay=self.weight_decay * min((self.decay_rows or rows) / rows, 1),
+            fused=True,
+        )
         return one_cycle(optimizer, steps) if self.schedule == "one_cycle" else {"optimizer": optimizer}
 
 

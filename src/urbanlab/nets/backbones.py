@@ -32,7 +32,7 @@ class Enlarge(nn.Module):
 
 
 def vgg_net(layers: str, width: float, batch_norm: bool, dense: bool, outputs: int) -> nn.Module:
-    """`width` scales every convolution. `dense` keeps the two layers of 4096 units, which hold most weights."""
+    """`width` scales every convolution. `dense` keeps the two layers of 4096 units."""
     if layers not in vgg.cfgs:
         raise unknown("model.layers", layers, vgg.cfgs)
     widths = [step if step == "M" else max(round(int(step) * width), 1) for step in vgg.cfgs[layers]]

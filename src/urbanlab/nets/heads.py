@@ -25,7 +25,7 @@ class SoftmaxHead(nn.Module):
 class OrdinalHead(nn.Module):
     """One score s and learned cut points c: P(level <= k) = sigmoid(c_k - s) (McCullagh, 1980).
 
-    The cuts start at the normal quantiles of the levels' shares, so the score should be about standard normal.
+    The cuts start at the normal quantiles of the levels' shares, so the score is about standard normal.
     Where the number behind the levels is known, it is trained on finer steps and predicts their sums.
     `members` is the shape of an ensemble, each of which has its own cuts.
     """

@@ -86,7 +86,7 @@ def add_run(page: Page, folder: Path) -> None:
                 read_csv(folder / "importance.csv", ["indicator"]), f"Mean effect on the {unit}"
             ),
             "importance",
-            "The indicators that move predictions most, from a median place. This describes the model, not causes.",
+            "What moves predictions most, from a median place. This describes the model, not causes.",
         )
     page.heading("What was run")
     left_out = (
@@ -95,7 +95,9 @@ def add_run(page: Page, folder: Path) -> None:
         else []
     )
     versions = ", ".join(f"{name} {number}" for name, number in metrics["versions"].items())
-    cost = f"Seed {metrics['seed']}, {metrics['epochs']:,} epochs, {metrics['times']['train_seconds']:.1f} s of training."
+    cost = (
+        f"Seed {metrics['seed']}, {metrics['epochs']:,} epochs in {metrics['times']['train_seconds']:.1f} s."
+    )
     page.notes(
         [*about["lines"], *left_out, f"{cost} All settings are in config.yaml.", f"Versions: {versions}."]
     )

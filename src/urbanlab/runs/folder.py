@@ -126,7 +126,8 @@ def _check_same(path: Path, held: dict[str, Any], wanted: dict[str, Any]) -> Non
     if options := [name for name in changed if not name.startswith("hashes.")]:
         name = options[0]
         raise UserError(
-            f"{path} holds another job: its {name} is {old.get(name)}, not {new.get(name)}. Give another output_dir."
+            f"{path} holds another job: its {name} is {old.get(name)}, not {new.get(name)}. "
+            "Give another output_dir."
         )
     if changed:
         source = new[changed[0].removeprefix("hashes.")]

@@ -146,4 +146,4 @@ def _leak_sentence(leak: dict[str, float]) -> str:
     shares = [
         f"{share:.1%} have their {'mirror twin' if name == 'twin' else name}" for name, share in leak.items()
     ]
-    return f"The published split ignores places, so it can leak: of the test rows, {' and '.join(shares)} in training."
+    return f"The published split can leak: of its test rows, {' and '.join(shares)} in training."

@@ -35,7 +35,7 @@ _SHAPES = {
 
 
 def simulate_panel(unit: str, levels: int) -> Dataset:
-    """Each place has a skewed size and lasting traits that drift. Indicators and the level follow from them."""
+    """Each place has a skewed size and lasting traits. Its indicators and level follow from them."""
     shape, rng = _SHAPES[unit], np.random.default_rng(_SEED)
     rows, periods, themes = sum(shape.level_counts), len(shape.years), len(shape.theme_sizes)
     places = rows // periods

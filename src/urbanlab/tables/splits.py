@@ -1,4 +1,4 @@
-"""Which rows train, validate and test. A place stays on one side, unless the split is by time or as published."""
+"""Which rows train, validate and test. A place stays on one side, but for `future` and `paper`."""
 
 import re
 from dataclasses import dataclass

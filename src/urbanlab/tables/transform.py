@@ -14,7 +14,7 @@ _CELLS_AT_ONCE = 4_000_000
 
 @dataclass(frozen=True, eq=False)
 class Transform:
-    """Features are the numbers under each scaler, a flag for each number that is often missing, then one-hots.
+    """Features are the numbers, a flag for each number that is often missing, then one-hot categories.
 
     A missing number takes the training median. A missing, rare or new category is all zeros.
     """

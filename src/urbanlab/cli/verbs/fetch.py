@@ -9,8 +9,8 @@ _SETS = {f"{unit}{levels}": (unit, levels) for unit in ("county", "city") for le
 
 
 def run(settings: Settings, _: None) -> None:
-    if settings["data"] not in (*_SETS, "all"):
-        raise unknown("data", settings["data"], (*_SETS, "all"))
+    if settings["dataset"] not in (*_SETS, "all"):
+        raise unknown("dataset", settings["dataset"], (*_SETS, "all"))
     root = Path(settings["root"]).expanduser() if settings["root"] else None
-    for name in _SETS if settings["data"] == "all" else [settings["data"]]:
+    for name in _SETS if settings["dataset"] == "all" else [settings["dataset"]]:
         terminal.say(f"{name} is in {fetch(*_SETS[name], root, settings['url'])}, and verified.")

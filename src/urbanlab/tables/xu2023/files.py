@@ -36,7 +36,7 @@ def layout(unit: str, levels: int) -> dict[str, tuple[str, str]]:
 
 
 def is_published(path: Path, name: str) -> bool:
-    """Whether the file has its git blob id at the pinned commit. Git on Windows may have changed line ends."""
+    """Whether it has its git blob id at the pinned commit. Git on Windows may change line ends."""
     content = path.read_bytes()
     blobs = (b"blob %d\0" % len(text) + text for text in (content, content.replace(b"\r\n", b"\n")))
     return any(hashlib.sha1(blob).hexdigest() == BLOBS[name] for blob in blobs)

@@ -19,7 +19,7 @@ _PADDING = -1.0
 
 
 def read_published(unit: str, levels: int, root: Path, with_twins: bool) -> Dataset:
-    """One row for each place and year or, `with_twins`, every sample as published, with its published side."""
+    """A row for each place and year or, `with_twins`, every sample as published, with its side."""
     places, years, indicators = _SHAPES[unit]
     sides = layout(unit, levels)
     samples = pd.concat([_read_side(root, *files, levels).assign(side=side) for side, files in sides.items()])
@@ -55,7 +55,7 @@ def read_published(unit: str, levels: int, root: Path, with_twins: bool) -> Data
 
 
 def with_mirror_twins(dataset: Dataset) -> Dataset:
-    """The published preparation: min-max by indicator and by sample, padding to a square, and each row reversed."""
+    """As published: min-max by indicator and by sample, padding to a square, and each row reversed."""
     assert dataset.target
     values = dataset.indicators.to_numpy()
     values = Scaler.fit(values, "minmax")(values).T

@@ -1,0 +1,27 @@
+"""Conformal sets on held-out counties.
+
+`ordinal_ensemble` with `split=all` on four folds of `counties.csv`, then `predict coverage=...` on the fifth,
+over the five folds. A set always holds the predicted level, so coverage never falls below the accuracy.
+"""
+
+import pandas as pd
+
+import urbanlab
+from benchmarks.harness import real_data
+
+
+def measure() -> pd.DataFrame:
+    counties, parts = pd.read_csv(real_data() / "xu2023/counties.csv"), []
+    for _, tested in counties.groupby("fold"):
+        run = urbanlab.fit(counties.drop(tested.index), "level10", drop=["level5", "fold"], split="all")
+        truth = tested["level10"].astype(str)
+        for coverage in (0.9, 0.95, 0.99):
+            out = run.predict(tested, coverage=coverage)
+            covered = [level in held.split("|") for level, held in zip(truth, out["set"], strict=True)]
+            columns = {
+                "Covered": covered,
+                "Mean levels in a set": out["set_size"],
+                "Accuracy": out["prediction"] == truth,
+            }
+            parts.append(pd.DataFrame(columns).assign(Asked=coverage))
+    return pd.concat(parts).groupby("Asked").mean().reset_index()
