@@ -17,7 +17,7 @@ from sklearn.neighbors import KernelDensity
 from benchmarks.harness import best_time, real_data, run_verb
 from benchmarks.screening import sixty_indicators
 from urbanlab.methods.bands import Bands
-from urbanlab.tables.eco_cities import ECO_SYSTEM
+from urbanlab.tables.examples.eco_cities import ECO_SYSTEM
 from urbanlab.tables.system import read_system
 
 

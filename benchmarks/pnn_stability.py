@@ -14,7 +14,7 @@ from urbanlab.core.settings import defaults
 from urbanlab.methods.bands import Bands
 from urbanlab.studies.grading.options import GradeOptions
 from urbanlab.studies.grading.standards import stability_test
-from urbanlab.tables.eco_cities import ECO_SYSTEM
+from urbanlab.tables.examples.eco_cities import ECO_SYSTEM
 from urbanlab.tables.system import read_system
 
 FORMS = {"default": {}, "as published": {"pnn_sigma": 0.1, "pnn_unit_length": True, "stability_sets": 10}}

@@ -12,12 +12,12 @@ import yaml
 
 from benchmarks.census import POPULATIONS, SYSTEM, census_cities
 from benchmarks.harness import real_data, run_python, run_verb
-from urbanlab.tables.shrinking_cities import SHRINKING_SYSTEM
+from urbanlab.tables.examples.shrinking_cities import SHRINKING_SYSTEM
 
 LARGE = (100_000, 1_000_000)
 # In a process of its own, because a child's peak memory starts from its parent's.
 SIMULATE = (
-    "import sys; from urbanlab.tables.shrinking_cities import shrinking_cities; "
+    "import sys; from urbanlab.tables.examples.shrinking_cities import shrinking_cities; "
     "shrinking_cities(int(sys.argv[1])).frame.to_parquet(sys.argv[2], index=False)"
 )
 

@@ -9,7 +9,7 @@ from urbanlab.methods.bands import Bands
 from urbanlab.studies.grade import grade
 from urbanlab.studies.grading.options import GradeOptions
 from urbanlab.studies.grading.standards import RULES, Grader, stability_test
-from urbanlab.tables.eco_cities import WATER_STANDARDS
+from urbanlab.tables.examples.eco_cities import WATER_STANDARDS
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.system import read_system
 

@@ -11,8 +11,8 @@ from urbanlab.methods.consensus import agreement, consensus
 from urbanlab.methods.entropy import entropy_weights, min_max
 from urbanlab.studies.typologies.options import TypologyOptions
 from urbanlab.studies.typology import typology
+from urbanlab.tables.examples.shrinking_cities import POPULATIONS, SHRINKING_SYSTEM, shrinking_cities
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.shrinking_cities import POPULATIONS, SHRINKING_SYSTEM, shrinking_cities
 from urbanlab.tables.system import read_system
 
 CITIES = shrinking_cities().frame.reset_index(drop=True)

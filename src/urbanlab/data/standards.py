@@ -11,7 +11,7 @@ from urbanlab.core.errors import UserError, listing
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.methods.bands import Bands
 from urbanlab.tables.dataset import SIMULATED, Dataset
-from urbanlab.tables.eco_cities import ECO_SYSTEM
+from urbanlab.tables.examples.eco_cities import ECO_SYSTEM
 from urbanlab.tables.splits import Split, SplitPlan
 from urbanlab.tables.system import SystemSource, read_system
 from urbanlab.tables.target import Target

@@ -4,7 +4,7 @@ from urbanlab.core.settings import Settings
 from urbanlab.reports.efficiency import write_efficiency
 from urbanlab.runs.folder import RunFolder
 from urbanlab.studies.efficiency import efficiency
-from urbanlab.tables.eco_cities import PRODUCTION, eco_cities
+from urbanlab.tables.examples.eco_cities import PRODUCTION, eco_cities
 from urbanlab.tables.production import Production
 from urbanlab.tables.source import open_table
 

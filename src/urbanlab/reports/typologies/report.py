@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.files import write_json
-from urbanlab.reports import typology_figures as figures
 from urbanlab.reports.maps import category_map, number_map
 from urbanlab.reports.page import Page
 from urbanlab.reports.ranked import in_year, latest
 from urbanlab.reports.som_figures import MOST_PLANES, component_planes, unit_figure
 from urbanlab.reports.table_files import write_tables
+from urbanlab.reports.typologies import figures
 from urbanlab.tables.writing import write_csv
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from urbanlab.core.errors import listing
 from urbanlab.methods.ranks import rank_correlations
-from urbanlab.reports import grade_figures as figures
+from urbanlab.reports.grading import figures
 from urbanlab.reports.maps import category_map, number_map
 from urbanlab.reports.page import Page
 from urbanlab.reports.ranked import MOST_NAMED, for_reading, in_year, latest, names_of
