@@ -1,0 +1,3 @@
+defaults:
+  - /model/acgan@_here_
+  - _self_

@@ -1,0 +1,3 @@
+defaults:
+  - /model/dcgan@_here_
+  - _self_

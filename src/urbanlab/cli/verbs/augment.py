@@ -1,0 +1,23 @@
+from urbanlab.cli import terminal
+from urbanlab.core.files import read_json
+from urbanlab.core.settings import Settings
+from urbanlab.reports.augment import gain_table
+from urbanlab.runs.folder import RunFolder
+from urbanlab.studies.augment import augment
+from urbanlab.tables.writing import read_csv
+
+
+def run(settings: Settings, folder: RunFolder) -> None:
+    augment(settings, folder)
+
+
+def show(folder: RunFolder) -> None:
+    metrics = read_json(folder / "metrics.json")
+    terminal.say(metrics["augmentation"]["verdict"])
+    terminal.show_table(
+        gain_table(read_csv(folder / "gains.csv")), "What generated rows gain, with 95% intervals"
+    )
+    if metrics["notice"]:
+        terminal.say(metrics["notice"])
+    terminal.say(f"Wrote {metrics['augmentation']['rows']:,} rows to {folder / 'generated.csv'}.")
+    terminal.say(f"Report: {folder / 'report.html'}")

@@ -1,0 +1,21 @@
+"""A generator's rows, beside the real ones that it learned from."""
+
+from pathlib import Path
+
+from urbanlab.core.files import read_json
+from urbanlab.reports.generated_figures import add_portrait
+from urbanlab.reports.page import Page
+
+
+def add(page: Page, folder: Path) -> None:
+    portrait = read_json(folder / "generator.json")
+    add_portrait(page, portrait, "drawn")
+    page.notes(
+        [
+            *portrait["notes"],
+            "Distribution error: the energy distance from a class's real rows. 0 is perfect.",
+            "Distance ratio: the generated rows' distance to the training rows, over held-out rows'. "
+            "1 is as new as a real place, and 0 is a copy.",
+            "To draw rows: urbanlab predict run=<this folder> rows=100",
+        ]
+    )

@@ -1,0 +1,95 @@
+"""Both GANs, trained for real on distributions that are known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from urbanlab.core.settings import defaults
+from urbanlab.core.spec import DataSpec
+from urbanlab.data.base import PlacesDataModule
+from urbanlab.nets.gan import Discriminator, Generator, PerClass
+from urbanlab.runs.fit import Job, fit_split
+from urbanlab.tables.dataset import Dataset
+from urbanlab.tables.splits import Split
+from urbanlab.tables.target import Target
+
+CENTRES = np.array([[0.0, 0.0], [10.0, 0.0], [0.0, 10.0]])
+SMALL = {"scaling": "standard", "width": 8, "discriminator_width": 16, "bf16": False}
+
+
+def fitted(folder, points, codes, name, **options):
+    target = Target.of_codes("kind", codes, "abc", ordered=False)
+    frame, rows = pd.DataFrame(points, columns=["x", "y"]), np.arange(len(codes))
+    data = PlacesDataModule(None, Dataset("points", frame, rows, "simulated", target))
+    job = Job(defaults("model", name) | SMALL | options)
+    return fit_split(data, Split(rows, rows[:0], rows[:0]), job, folder), data
+
+
+def drawn(fit):
+    torch.manual_seed(0)
+    frame = fit.model.draw(400, fit.transform)
+    return {name: rows[["x", "y"]].to_numpy() for name, rows in frame.groupby("target")}
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("dcgan", {"steps": 200}),
+        ("acgan", {"steps": 250, "discriminator_width": 8, "discriminator_lr": 2e-4}),
+    ],
+)
+def test_each_class_is_learned_in_its_own_place(tmp_path, name, options):
+    """With no anchor, only the game can tell the generator where a class lies."""
+    codes = np.repeat([0, 1, 2], [240, 100, 44])
+    points = CENTRES[codes] + np.random.default_rng(0).normal(size=(len(codes), 2))
+    fit, data = fitted(tmp_path, points, codes, name, anchor=False, **options)
+    classes = drawn(fit)
+    np.testing.assert_allclose([rows.mean(axis=0) for rows in classes.values()], CENTRES, atol=1.5)
+    assert all(0.3 < rows.std(axis=0).mean() < 2.5 for rows in classes.values())
+    if name == "acgan":
+        assert (fit.outputs(data, np.arange(len(codes))).argmax(axis=1) == codes).mean() > 0.98
+
+
+def test_the_game_learns_what_the_pooled_covariance_cannot_say(tmp_path):
+    """The classes lean opposite ways, so that the anchor alone would make each one round."""
+    rng, codes, leans = np.random.default_rng(0), np.repeat([0, 1, 2], 128), np.array([0.9, -0.9, 0.0])
+    x, noise = rng.normal(size=(2, len(codes)))
+    points = CENTRES[codes] + np.column_stack([x, leans[codes] * x + np.sqrt(1 - leans[codes] ** 2) * noise])
+    classes = drawn(fitted(tmp_path, points, codes, "dcgan", steps=300)[0]).values()
+    np.testing.assert_allclose([rows.mean(axis=0) for rows in classes], CENTRES, atol=0.5)
+    np.testing.assert_allclose([np.corrcoef(rows.T)[0, 1] for rows in classes], leans, atol=0.35)
+
+
+def test_a_separate_generator_that_diverges_spares_the_others(tmp_path, monkeypatch):
+    def with_one_broken(self, make, classes):
+        torch.nn.ModuleList.__init__(self, [make() for _ in range(classes)])
+        torch.nn.init.constant_(next(self[1].parameters()), torch.nan)
+
+    monkeypatch.setattr(PerClass, "__init__", with_one_broken)
+    codes = np.repeat([0, 1, 2], 20)
+    points = CENTRES[codes] + np.random.default_rng(0).normal(size=(60, 2))
+    fit, _ = fitted(tmp_path, points, codes, "dcgan", shared=False, steps=4)
+    assert list(fit.model.barren) == [1]
+    assert list(drawn(fit)) == ["a", "c"]
+
+
+def test_rows_reach_their_own_class_network_and_come_back_in_order():
+    spec = DataSpec(5, 6, ("a", "b", "c"), (3, 2, 1))
+    networks = PerClass(lambda: Discriminator(spec, 4, 0.0), 3)
+    rows, classes = torch.randn(6, 5), torch.tensor([1, 0, 2, 0, 1, 0])
+    alone = [networks[code](row[None], code[None]) for row, code in zip(rows, classes, strict=True)]
+    torch.testing.assert_close(networks(rows, classes), torch.cat(alone))
+
+
+@pytest.mark.parametrize(("features", "start"), [(1008, 256 * 8 * 8), (45, 256 * 2 * 2)])
+def test_the_generator_has_the_published_shape(features, start):
+    generator = Generator(DataSpec(features, 4, ("a", "b"), (2, 2)), 64, residual=False)
+    layers = [layer for layer in generator.modules() if isinstance(layer, torch.nn.ConvTranspose2d)]
+    assert generator.start.out_features == start
+    assert [(layer.out_channels, layer.kernel_size[0], layer.stride[0]) for layer in layers] == [
+        (128, 3, 1),
+        (64, 4, 2),
+        (1, 4, 2),
+    ]
+    assert generator(torch.randn(2, 100), torch.tensor([0, 1])).shape == (2, features)
