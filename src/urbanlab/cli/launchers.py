@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import logging
 import os
 import shutil
 from collections.abc import Mapping
@@ -13,6 +14,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 from urbanlab.cli.arguments import Command
 from urbanlab.core.errors import UserError
 
+log = logging.getLogger(__name__)
+
 
 def launcher_overrides(command: Command, job: Mapping[str, str], jobs: int) -> list[str]:
     launcher = job.get("hydra/launcher")
@@ -20,6 +23,11 @@ def launcher_overrides(command: Command, job: Mapping[str, str], jobs: int) -> l
         raise UserError(
             "hydra/launcher=slurm needs sbatch, and it is not on the PATH. Run this on the cluster."
         )
+    if launcher == "slurm":
+        import submitit
+
+        submitit.core.logger.get_logger().setLevel(logging.ERROR)
+        log.info("Submitting %d jobs and waiting for them. They go on if you stop this command.", jobs)
     if launcher == "parallel" and "hydra.launcher.n_jobs" not in command.overrides:
         import joblib
 

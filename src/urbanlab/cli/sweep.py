@@ -58,6 +58,9 @@ def run_sweep(command: Command, path: Path) -> int:
         try:
             _launch(command.verb, words, sweep, swept)
         except KeyboardInterrupt:
+            if jobs[0].get("hydra/launcher") == "slurm":
+                line = shlex.join(["urbanlab", "compare", f"runs={path}"])
+                raise KeyboardInterrupt(f"The jobs go on in the cluster. For their results: {line}") from None
             again = [word for word in command.words if not word.startswith("output_dir=")]
             line = shlex.join(["urbanlab", command.verb, *again, f"output_dir={path}"])
             raise KeyboardInterrupt(f"To go on: {line}") from None
