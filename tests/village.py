@@ -11,4 +11,6 @@ def on_village(tmp_path):
     houses = [shapely.box(x, y, x + 8 + n % 5, y + 10 + n % 7) for n, (x, y) in enumerate(corners)]
     columns = {"id": range(24), "eats": [0, 1] * 12}
     gpd.GeoDataFrame(columns, geometry=houses, crs=32631).to_parquet(path := tmp_path / "village.parquet")
-    return ["data=buildings", f"data.buildings={path}", "data.target=eats", "data.block=50"], [f"input={path}"]
+    return ["data=buildings", f"data.buildings={path}", "data.target=eats", "data.block=50"], [
+        f"input={path}"
+    ]

@@ -9,9 +9,10 @@ hidden: 48  # channels at a facade point
 members: 2  # networks whose logits are averaged
 turns: 1  # quarter turns of the map that each member scores, up to 4
 noise: 0.5  # on the attributes while training, in standard deviations
-most_epochs: 40
+most_epochs: 40  # for 100,000 training buildings or more; fewer get fewer
+scaling: log+standard
 batch_size: 8  # scenes of 256 m
-steps: 450
-lr: 0.012
+steps: 400
+lr: 0.01
 weight_decay: 0.08
 head: softmax

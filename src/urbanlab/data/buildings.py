@@ -88,7 +88,7 @@ class BuildingsDataModule(PlacesDataModule):
 
     def write_extras(self, predictions: pd.DataFrame, path: Path) -> None:
         package = path.with_suffix(".gpkg")
-        if self.plan is None and path.name != "predictions.csv" and package.exists():
+        if self.plan is None and package.exists():
             raise UserError(f"{package} already exists. Give another output=, or remove it.")
         marked = predictions.assign(note=self.dataset.notice) if self.dataset.notice else predictions
         write_geopackage(marked, self.area.survey.city, package)

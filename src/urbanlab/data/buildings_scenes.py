@@ -20,7 +20,7 @@ SCORING_SIDE, HALO = 512, 48
 
 @dataclass(kw_only=True)
 class SceneBatch(Batch):
-    """`row` and `target` are of the buildings to score. In all else these come first, then their neighbours."""
+    """`row` and `target` are of the buildings to score. Elsewhere these come first, then the others."""
 
     image: Tensor
     """(scene, row, column, plane)"""
@@ -29,6 +29,8 @@ class SceneBatch(Batch):
     points: Tensor
     """(building, point, column and row): the pixels of its facade points."""
     sight: Tensor
+    doors: Tensor
+    """(scored building, point): whether a venue lies at that facade point. It is a target, not an input."""
     regional: Tensor
     """For each feature, the share of its variance that lies between blocks."""
 
@@ -45,7 +47,7 @@ class Scenes:
     def __init__(self, survey: Survey, rows: Batch) -> None:
         self.raster, self.facades, self.rows = survey.raster, survey.facades, rows
         self.places = survey.city.places / PIXEL
-        self.tree = KDTree(self.places)
+        self.tree, self.doors = KDTree(self.places), torch.from_numpy(survey.doors())
         self.regional = torch.zeros(rows.features.shape[1])
 
     def train_on(self, rows: np.ndarray, blocks: np.ndarray) -> None:
@@ -78,9 +80,7 @@ class Scenes:
         side, corner = SCORING_SIDE + 2 * HALO, np.array([column, row]) * SCORING_SIDE - HALO
         buildings = self._within(corner + side / 2, side / 2)
         points = self.facades.points[buildings] / PIXEL - corner
-        scene = Scene(
-            self.raster.crop(*corner.tolist(), side), buildings, points, self.facades.sight[buildings]
-        )
+        scene = Scene(self.raster.crop(corner, side), buildings, points, self.facades.sight[buildings])
         return self._batch([scene], np.isin(buildings, wanted))
 
     def turned(self, centre: np.ndarray, angle: float, mirror: int) -> Scene:
@@ -90,7 +90,7 @@ class Scenes:
         x, y = (
             (reach + right * steps + up * steps[:, None]).astype(np.int32) for right, up in axes.T.tolist()
         )
-        wide = self.raster.crop(*(centre - reach).tolist(), 2 * reach)
+        wide = self.raster.crop(centre - reach, 2 * reach)
         pixels = wide.reshape(-1, wide.shape[-1]).take(y * 2 * reach + x, axis=0)
         near = self._within(centre, reach)
         buildings = near[np.abs((self.places[near] - centre) @ axes.T).max(axis=1) < half]
@@ -116,5 +116,6 @@ class Scenes:
             scene=joined([np.full(len(scene.buildings), n) for n, scene in enumerate(scenes)]),
             points=joined([scene.points for scene in scenes]).long().clamp(0, len(scenes[0].pixels) - 1),
             sight=joined([scene.sight for scene in scenes]),
+            doors=self.doors[row],
             regional=self.regional,
         )

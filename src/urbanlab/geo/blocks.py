@@ -85,7 +85,8 @@ def _dealt(dataset: Dataset, plan: SplitPlan) -> list[Split]:
     splits = []
     for fold in range(plan.folds):
         side = np.searchsorted([test, test + plan.val * (1 - test)], (lots - fold * test) % 1, side="right")
-        splits.append(Split(*(rows[side == n] for n in (2, 1, 0)), str(fold) if plan.folds > 1 else None))
+        name = str(fold) if plan.folds > 1 else None
+        splits.append(Split(rows[side == 2], rows[side == 1], rows[side == 0], name))
     return splits
 
 

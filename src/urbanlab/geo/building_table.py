@@ -18,9 +18,15 @@ _LEAST_FILLED = 0.01
 _LABELS = {"0": 0, "false": 0, "no": 0, "1": 1, "true": 1, "yes": 1}
 
 
+def named_column(city: City, name: str | None, usual: str) -> str | None:
+    """A column that the user names must exist. The usual one may be absent."""
+    if name is None:
+        return None
+    return city.table.find(name) if name == usual else city.table.column(str(name))
+
+
 def ids_of(city: City, column: str | None) -> np.ndarray:
-    """Feature numbers serve where the usual column, `id`, is absent."""
-    if column is None or (column == "id" and not city.table.find(column)):
+    if column is None:
         city.notes.append(f"{city.name}: the ids are feature numbers, since no column of ids is named.")
         return city.footprints.index.to_numpy().astype(str).astype(object)
     ids = labels_of(city, column)
@@ -58,8 +64,10 @@ def target_from_venues(city: City, venues: np.ndarray, name: str, snap: float) -
         )
     city.notes.append(
         f"{name}: {len(venues):,} venues, of which {(distance == 0).sum():,} lie in a footprint, "
-        f"{(distance > 0).sum():,} were snapped to one within {snap:g} m, and {(owner < 0).sum():,} are unmatched."
+        f"{(distance > 0).sum():,} were snapped to one within {snap:g} m, "
+        f"and {(owner < 0).sum():,} are unmatched."
     )
+    city.venues = venues[owner >= 0], owner[owner >= 0]
     codes = np.isin(np.arange(len(city.shapes)), owner).astype(int)
     return _target(city, "venue", codes)
 
@@ -70,8 +78,8 @@ def target_from_column(city: City, column: str) -> Target:
     codes = labels.str.casefold().map(_LABELS).mask(labels.str.fullmatch(r"[1-9]\d*"), 1)
     if len(strange := labels[labels.notna() & codes.isna()]):
         raise UserError(
-            f"{city.name}, column '{labels.name}', feature {strange.index[0]}: '{strange.iloc[0]}' is no label. "
-            "Give 0 and 1, true and false, yes and no, or a count of venues."
+            f"{city.name}, column '{labels.name}', feature {strange.index[0]}: '{strange.iloc[0]}' "
+            "is no label. Give 0 and 1, true and false, yes and no, or a count of venues."
         )
     return _target(city, str(labels.name), codes.fillna(-1).to_numpy(dtype=int))
 
@@ -85,15 +93,18 @@ def _target(city: City, name: str, codes: np.ndarray) -> Target:
     return target
 
 
+def gives_label_away(column: pd.Series, target: Target) -> bool:
+    return gives_away(column[target.known], target.codes[target.known] == 1)
+
+
 def own_attributes(city: City, target: Target, taken: Sequence[str]) -> pd.DataFrame:
     """The file's columns that describe a building. A note says why each of the others is left out."""
     frame = city.table.frame.drop(columns=[city.table.column(str(name)) for name in taken])
-    frame = frame.loc[city.footprints.index[target.known]]
-    positive = target.codes[target.known] == 1
+    frame = frame.loc[city.footprints.index]
     tests = {
         "identifiers": lambda column: _IDENTIFIER.fullmatch(column.name),
         "nearly empty": lambda column: column.notna().mean() < _LEAST_FILLED,
-        "giving the label away": lambda column: gives_away(column, positive),
+        "giving the label away": lambda column: gives_label_away(column, target),
         "free text": lambda column: (
             column.dtype.kind != "f"
             and column.name not in city.table.faults
@@ -109,4 +120,4 @@ def own_attributes(city: City, target: Target, taken: Sequence[str]) -> pd.DataF
 
 def joined(own: pd.DataFrame, measured: pd.DataFrame) -> pd.DataFrame:
     """A measure whose name one of the user's columns has taken is marked as measured."""
-    return own.join(measured, rsuffix=" (measured)")
+    return own.join(measured.rename(columns={name: f"{name} (measured)" for name in own}))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TypeAlias
 
 import geopandas as gpd
 import numpy as np
@@ -16,6 +17,7 @@ from urbanlab.core.errors import UserError, listing, unknown
 from urbanlab.geo import osm
 from urbanlab.geo.layers import checked, is_osm, read_layer, usable
 from urbanlab.geo.raster import covered_tiles
+from urbanlab.geo.venues import names_a_venue
 from urbanlab.tables.reading.table import Table
 
 DEGREES = "EPSG:4326"
@@ -23,7 +25,7 @@ MAX_SPAN_KM = 1000  # within this, one UTM zone keeps lengths true to 1%
 REACH_KM = 50  # a layer that comes no nearer to a building than this is of another place
 _LAND_USE_COLUMNS = ("landuse", "land_use", "use", "class", "fclass", "zoning", "zone", "type")
 
-Source = str | Path | gpd.GeoDataFrame
+Source: TypeAlias = str | Path | gpd.GeoDataFrame
 
 
 @dataclass(eq=False)
@@ -37,6 +39,8 @@ class City:
     crs: str
     """The file's own coordinate system."""
     notes: list[str]
+    venues: tuple[np.ndarray, np.ndarray] | None = None
+    """The matched venues' points, and the position of each one's footprint."""
     stations: np.ndarray | None = None
     centres: np.ndarray | None = None
     land: gpd.GeoDataFrame | None = field(default=None, repr=False)
@@ -90,6 +94,9 @@ class City:
             frame = osm.osm_land_use(str(landuse)) if from_osm(landuse) else _open(landuse, "landuse")
             uses = frame[["geometry"]].assign(use=_uses(frame, name, landuse_column))
             self.land = self._laid_over(uses, name, polygons=True).dropna()
+            if (telling := names_a_venue(self.land["use"])).any():
+                self.notes.append(f"{name}: {telling.sum():,} left out for a use that gives the label away.")
+                self.land = self.land[~telling]
             if not shapely.STRtree(self.shapes).query(self.land.geometry.to_numpy()).size:
                 raise self.apart(name, self.land.geometry.to_numpy())
 
@@ -116,7 +123,9 @@ class City:
 
 
 def name_of(source: Source, role: str) -> str:
-    return f"the {role}" if isinstance(source, gpd.GeoDataFrame) else Path(source).name
+    if isinstance(source, gpd.GeoDataFrame):
+        return f"the {role}"
+    return Path(source).name + (f" ({role})" if is_osm(source) and role != "buildings" else "")
 
 
 def from_osm(source: Source) -> bool:
@@ -130,7 +139,7 @@ def _open(source: Source, role: str) -> gpd.GeoDataFrame:
 
 
 def in_metres(frame: gpd.GeoDataFrame, name: str) -> gpd.GeoDataFrame:
-    """In the UTM zone of the map's middle, since a file's own metres may be stretched, as Web Mercator's are."""
+    """In the UTM zone of the map's middle: a file's own metres may be stretched, as Web Mercator's are."""
     corners = frame.bounds.replace([np.inf, -np.inf], np.nan).dropna()
     if corners.empty:
         return frame
@@ -147,7 +156,8 @@ def in_metres(frame: gpd.GeoDataFrame, name: str) -> gpd.GeoDataFrame:
     if km.max() > MAX_SPAN_KM:
         raise UserError(
             f"{name}: feature {corners.index[km.argmax()]} lies {km.max():,.0f} km from the middle of the "
-            f"others, and one map reaches {MAX_SPAN_KM:,} km. Remove stray features, or cut the file into regions."
+            f"others, and one map reaches {MAX_SPAN_KM:,} km. "
+            "Remove stray features, or cut the file into regions."
         )
     zone = int((usual[0] + (east.min() + east.max()) / 2 + 180) % 360 // 6) + 1
     return frame.to_crs((32600 if usual[1] >= 0 else 32700) + zone)

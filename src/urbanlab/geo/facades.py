@@ -37,7 +37,7 @@ def find_facades(footprints: Shapes, raster: Raster) -> Facades:
     open_share = np.empty(count)
     for column, row, members in by_square(shapely.bounds(footprints)[:, :2], _REGION * PIXEL):
         corner = np.array([column, row]) * _REGION - _MARGIN
-        built = raster.crop(*corner.tolist(), _REGION + 2 * _MARGIN)[..., BUILT].astype(bool)
+        built = raster.crop(corner, _REGION + 2 * _MARGIN)[..., BUILT].astype(bool)
         probes, normals = _around(footprints[members])
         pixels = (probes / PIXEL - corner).astype(np.float32)
         is_open = ~_at(built, pixels[..., 0], pixels[..., 1])

@@ -30,7 +30,7 @@ def read_layer(
     if not file.exists():
         beside = [other.name for other in file.parent.glob("*")]
         raise (
-            unknown("file", file.name, beside, str(file.parent))
+            unknown("file", file.name, beside, str(file.parent.resolve()))
             if beside
             else UserError(f"There is no file {file}.")
         )

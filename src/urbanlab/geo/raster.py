@@ -1,8 +1,8 @@
 """A city drawn once, in square tiles that exist only where there are buildings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 
 import numpy as np
 import shapely
@@ -30,9 +30,9 @@ class Raster:
 
     tiles: dict[tuple[int, int], Pixels]
 
-    def crop(self, left: int, bottom: int, size: int) -> Pixels:
+    def crop(self, corner: Iterable[int], size: int) -> Pixels:
         """The square with this corner, in pixels from the origin. Empty land is zero."""
-        out = np.zeros((size, size, 4), np.uint8)
+        out, (left, bottom) = np.zeros((size, size, 4), np.uint8), map(int, corner)
         for (column, x_from, x_to), (row, y_from, y_to) in product(
             _overlaps(left, size), _overlaps(bottom, size)
         ):
@@ -45,7 +45,7 @@ class Raster:
         out = np.empty((len(places), 2, WINDOW, WINDOW), np.uint8)
         near = slice(3 * WINDOW // 2, 5 * WINDOW // 2)
         for window, (x, y) in zip(out, np.rint(places / PIXEL).astype(int).tolist(), strict=True):
-            built = self.crop(x - 2 * WINDOW, y - 2 * WINDOW, 4 * WINDOW)[..., BUILT]
+            built = self.crop((x - 2 * WINDOW, y - 2 * WINDOW), 4 * WINDOW)[..., BUILT]
             window[0, ::-1], window[1, ::-1] = built[near, near], built[2::4, 2::4]
         return out
 
@@ -70,11 +70,11 @@ def draw(footprints: Shapes, heights: Pixels, land: Shapes = _NO_LAND, uses: Pix
 def covered_tiles(footprints: Shapes) -> NDArray[np.int64]:
     """Column and row of each tile that a footprint's bounds reach."""
     spans = np.unique(np.floor(shapely.bounds(footprints) / (TILE * PIXEL)).astype(int), axis=0)
-    tile_km2 = (TILE * PIXEL / 1000) ** 2
+    most = int(MAX_AREA_KM2 / (TILE * PIXEL / 1000) ** 2)
     keys: set[tuple[int, int]] = set()
     for left, bottom, right, top in spans.tolist():
-        keys.update(product(range(left, right + 1), range(bottom, top + 1)))
-        if len(keys) * tile_km2 > MAX_AREA_KM2:
+        keys.update(islice(product(range(left, right + 1), range(bottom, top + 1)), most + 1))
+        if len(keys) > most:
             raise UserError(
                 f"The footprints are spread over more than {MAX_AREA_KM2:,} km² of built land, "
                 "which is the most that one map holds. Cut the file into regions."

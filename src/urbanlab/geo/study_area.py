@@ -80,19 +80,14 @@ def training_area(options: Options, fold_column: str | None = None) -> StudyArea
             area, dataset=replace(area.dataset, name="a simulated city", source=SIMULATED, notice=_NOTICE)
         )
     city = City.read(options.buildings, text=[str(options.id)])
-    ids, target = rows.ids_of(city, options.id), _target(city, options)
+    id_column = rows.named_column(city, options.id, usual="id")
+    ids, target = rows.ids_of(city, id_column), _target(city, options)
     city.add_layers(options.stations, options.landuse, options.centres, options.landuse_column)
 
     dropped = [options.drop] if isinstance(options.drop, str) else options.drop or []
-    taken = [
-        name for name in (city.table.find(str(options.id)), options.target, fold_column, *dropped) if name
-    ]
+    taken = [name for name in (id_column, options.target, fold_column, *dropped) if name]
     own = rows.own_attributes(city, target, taken)
-    height = (
-        city.table.find(options.height)
-        if options.height == "height"
-        else options.height and city.table.column(options.height)
-    )
+    height = rows.named_column(city, options.height, usual="height")
     height = height if height in own else None
     survey = Survey(city, rows.numbers_of(city, height), commonest_uses(city))
     side = options.block or fitting_side(city.places)
@@ -101,15 +96,20 @@ def training_area(options: Options, fold_column: str | None = None) -> StudyArea
     city.notes.append(
         f"The map is cut into {blocks.max() + 1:,} blocks of {side:g} m, with a buffer of {buffer:g} m."
     )
+    measured = survey.attributes(options.measures)
+    if "land_use" in measured and rows.gives_label_away(measured["land_use"], target):
+        raise UserError(
+            "The land uses give the label away. Leave out data.landuse, or choose another column."
+        )
     dataset = Dataset(
         name=city.name,
         source=city.name,
-        indicators=rows.joined(own, survey.attributes(options.measures)),
+        indicators=rows.joined(own, measured),
         ids=ids,
         target=target,
         blocks=blocks,
         folds=rows.labels_of(city, fold_column).to_numpy(dtype=object) if fold_column else None,
-        id_column=options.id,
+        id_column=id_column,
         notes=tuple(city.notes),
     )
     saved = {

@@ -35,6 +35,15 @@ class Survey:
     def facades(self) -> Facades:
         return find_facades(self.city.shapes, self.raster)
 
+    def doors(self) -> np.ndarray:
+        """(building, point): true for the facade point nearest to each venue, where venues have places."""
+        points = self.facades.points
+        doors = np.zeros(points.shape[:2], bool)
+        if self.city.venues is not None:
+            venues, owner = self.city.venues
+            doors[owner, np.linalg.norm(points[owner] - venues[:, None], axis=-1).argmin(axis=1)] = True
+        return doors
+
     def attributes(self, form: bool) -> pd.DataFrame:
         """Area, land use and distances; with `form`, the shape and neighbourhood measures too."""
         city, area = self.city, shapely.area(self.city.shapes)

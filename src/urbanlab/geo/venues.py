@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import shapely
-from scipy.stats import binom
+from scipy.stats import binom, mannwhitneyu
 
 # OpenStreetMap's and Overture's keys for what a building is used for, and Geofabrik's `fclass`.
 _USE_TAGS = re.compile(
@@ -13,7 +13,7 @@ _USE_TAGS = re.compile(
     r"names?(:.*)?|brand|operator|opening_ho(urs)?|(contact[:_])?(phone|website)|takeaway|outdoor_se(ating)?",
     re.IGNORECASE,
 )
-_VENUE_WORDS = r"\b(?:restaurant|caf[eé]|fast[_ ]food|food[_ ]court)s?\b"
+_VENUE_WORDS = r"\b(?:restaurant|caf[eé]|fast[_ ]food|food[_ ]court|outdoor_seating)s?(?:$|[^a-z])"
 _CHANCE = 1e-6
 _TOO_GOOD_AUC = 0.98
 
@@ -32,22 +32,28 @@ def match_venues(footprints: np.ndarray, venues: np.ndarray, snap: float) -> tup
     return owner, distance
 
 
+def names_a_venue(texts: pd.Series) -> pd.Series:
+    return texts.str.contains(_VENUE_WORDS, case=False)
+
+
 def gives_away(column: pd.Series, positive: np.ndarray) -> bool:
     """Whether a column tells of the venue itself: by its name, by its words, or by being too often right."""
     if _USE_TAGS.fullmatch(str(column.name).strip()):
         return True
     if column.dtype.kind == "f":
-        if abs(_auc(column, positive) - 0.5) > _TOO_GOOD_AUC - 0.5:
+        if _parts_the_classes(column, positive):
             return True
-    elif column.drop_duplicates().str.contains(_VENUE_WORDS, case=False).any():
+    elif names_a_venue(column.drop_duplicates()).any():
         return True
-    groupings = [column, column.isna(), column.eq(column.mode().iloc[0])]
+    groupings = [column, column.isna(), column.isin(column.mode()[:1])]
     return any(_has_sure_value(groups, positive) for groups in groupings)
 
 
-def _auc(column: pd.Series, positive: np.ndarray) -> float:
-    ranks = column.rank(pct=True, na_option="top").to_numpy()
-    return float(ranks[positive].mean() - ranks[~positive].mean() + 0.5)
+def _parts_the_classes(column: pd.Series, positive: np.ndarray) -> bool:
+    values = column.fillna(-np.inf).to_numpy()
+    test = mannwhitneyu(values[positive], values[~positive], method="asymptotic")
+    auc = test.statistic / positive.sum() / (~positive).sum()
+    return bool(max(auc, 1 - auc) > _TOO_GOOD_AUC and test.pvalue < _CHANCE)
 
 
 def _has_sure_value(groups: pd.Series, positive: np.ndarray) -> bool:

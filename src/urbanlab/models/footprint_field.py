@@ -1,10 +1,12 @@
 """Our own model of buildings, which reads the map once and not once for each building."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError
@@ -18,6 +20,8 @@ from urbanlab.nets.field import CELL, FieldNet
 
 _PLANE_SCALES = (1.0, 1.0, 0.01, 0.0)  # land use is a code, which has an embedding of its own
 _OWN_NOISE = 0.3
+_DOOR_PRIOR = -4.0
+_LARGE_CITY = 100_000  # training buildings
 
 
 class FootprintField(GradientClassifier):
@@ -25,6 +29,7 @@ class FootprintField(GradientClassifier):
 
     view = "map"
     checks = 5
+    log_shares: Tensor
 
     def __init__(
         self,
@@ -46,32 +51,45 @@ class FootprintField(GradientClassifier):
         self.turns, self.noise, self.most_epochs = turns, noise, most_epochs
         sizes = spec.features, SIGHT_LINES, LAND_USES, widths, hidden, self.head.inputs
         self.members = nn.ModuleList(FieldNet(*sizes) for _ in range(members))
+        self.register_buffer("log_shares", torch.tensor(spec.class_counts).add(1).div(spec.rows).log())
         self.to(memory_format=torch.channels_last)
 
     def epochs(self, steps_per_epoch: int) -> int:
         """A town would be learned by heart in the steps that a city needs."""
-        return self.recipe.epochs or min(super().epochs(steps_per_epoch), self.most_epochs)
+        most = math.ceil(self.most_epochs * min(self.spec.rows / _LARGE_CITY, 1) ** 0.3)
+        return self.recipe.epochs or min(super().epochs(steps_per_epoch), most)
 
     def forward(self, batch: Batch) -> Tensor:
-        """While training, each member's own logits, so that each has its own loss."""
         scenes = cast(SceneBatch, batch)
-        if self.training:
-            inputs = _inputs(scenes, 0)
-            return torch.stack([net(*inputs, self._jittered(scenes)) for net in self.members])
-        views = [
-            (net, member + turn) for member, net in enumerate(self.members) for turn in range(self.turns)
+        logits = [
+            net(*net_inputs(scenes, member + turn), scenes.features)[0]
+            for member, net in enumerate(self.members)
+            for turn in range(self.turns)
         ]
-        return torch.stack([net(*_inputs(scenes, turn), scenes.features) for net, turn in views]).mean(0)
+        return torch.stack(logits).mean(0) + self.log_shares
+
+    def training_step(self, batch: Batch) -> Tensor:
+        """Each member has its own loss: for the building, and for which facade its venues are at."""
+        scenes = cast(SceneBatch, batch)
+        inputs = net_inputs(scenes, 0)
+        outputs = [net(*inputs, self._jittered(scenes)) for net in self.members]
+        buildings, doors = (torch.stack(part).float() for part in zip(*outputs, strict=True))
+        losses = -self.head.log_likelihood(buildings + self.log_shares, batch.target)
+        door_losses = functional.binary_cross_entropy_with_logits(
+            doors + _DOOR_PRIOR, scenes.doors.float().expand_as(doors), reduction="none"
+        )
+        # A label column says nothing of where the venue is.
+        located = scenes.doors.any(1) == batch.target.bool()
+        losses = losses + door_losses.sum(-1) * located
+        return (losses if self.class_weights is None else losses * self.class_weights[batch.target]).mean()
 
     def _jittered(self, batch: SceneBatch) -> Tensor:
-        """Smooth attributes, such as the stations within 2 km, name a district and so let it be learned by heart."""
-        shifts = batch.regional * torch.randn_like(batch.regional.expand(len(batch.image), -1))
-        return batch.features + self.noise * (
-            shifts[batch.scene] + _OWN_NOISE * torch.randn_like(batch.features)
-        )
+        """Smooth attributes, such as the stations within 2 km, would let a district be learned by heart."""
+        shift = batch.regional * torch.randn_like(batch.regional)
+        return batch.features + self.noise * (shift + _OWN_NOISE * torch.randn_like(batch.features))
 
 
-def _inputs(batch: SceneBatch, turns: int) -> tuple[Tensor, Tensor, Tensor, Tensor, int]:
+def net_inputs(batch: SceneBatch, turns: int) -> tuple[Tensor, Tensor, Tensor, Tensor, int]:
     """What a `FieldNet` takes before the features, with the map turned by so many quarters."""
     pixels = batch.image.view(torch.int32).rot90(turns, (1, 2)).contiguous().view(torch.uint8)
     side = pixels.shape[1] // CELL

@@ -57,14 +57,15 @@ class FieldNet(nn.Module):
         self.unet = UNet(widths)
         self.read = nn.Linear(widths[0], hidden)
         self.facade = nn.Sequential(nn.ReLU(), nn.Linear(hidden, hidden), nn.ReLU())
+        self.door = nn.Linear(hidden, 1)
         self.building = nn.Sequential(
             nn.Linear(2 * hidden + features, 2 * hidden), nn.ReLU(), nn.Linear(2 * hidden, classes)
         )
 
     def forward(
         self, image: Tensor, land: Tensor, cells: Tensor, sight: Tensor, scored: int, features: Tensor
-    ) -> Tensor:
-        """Logits of the first `scored` buildings.
+    ) -> tuple[Tensor, Tensor]:
+        """For the first `scored` buildings: their logits, and those of a venue at each facade point.
 
         `cells` is (building, point) and indexes `land`, which is (scene, row, column) in cells.
         """
@@ -78,7 +79,7 @@ class FieldNet(nn.Module):
         around = self.read(field.index_select(0, cells.flatten())).unflatten(0, cells.shape)
         facades = self.facade(known[: len(cells)] + around)
         pooled = torch.cat([facades.mean(1), facades.amax(1), features.to(facades.dtype)], dim=1)
-        return self.building(pooled)[:scored]
+        return self.building(pooled)[:scored], self.door(facades)[:scored, :, 0]
 
 
 def _padded(rows: Tensor) -> Tensor:

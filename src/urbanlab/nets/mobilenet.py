@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from urbanlab.nets.depthwise import HalvingDepthwise
 from urbanlab.nets.mlp import MLP
 
 CHANNELS = (64, 128, 128, 256, 256, 512, 512, 512, 512, 512, 512, 1024, 1024)
@@ -35,10 +36,15 @@ class MobileNet(nn.Module):
         super().__init__()
         blocks = [convolution(planes, 32)]
         for inputs, outputs, stride in zip((32, *CHANNELS[:-1]), CHANNELS, STRIDES, strict=True):
-            blocks += [convolution(inputs, inputs, 3, stride, groups=inputs), convolution(inputs, outputs, 1)]
+            depthwise = convolution(inputs, inputs, groups=inputs)
+            if stride == 2:
+                depthwise[0] = HalvingDepthwise(inputs)
+            blocks += [depthwise, convolution(inputs, outputs, 1)]
         self.trunk = nn.Sequential(*blocks)
-        *hidden_layers, _ = MLP(features, hidden, classes, dropout) if features else [None]
-        self.attributes = nn.Sequential(*hidden_layers) if features else None
+        self.attributes = None
+        if features:
+            *hidden_layers, _ = MLP(features, hidden, classes, dropout)
+            self.attributes = nn.Sequential(*hidden_layers)
         self.classifier = nn.Linear(CHANNELS[-1] + (features, *hidden)[-1], classes)
         for layer in self.modules():
             if isinstance(layer, nn.Conv2d | nn.Linear):

@@ -34,8 +34,8 @@ def add(page: Page, folder: Path) -> None:
     likeliest = known[known["target"] == 0].nlargest(_LISTED, "p_1")
     page.heading("Where venues fit")
     page.text(
-        "Drag to pan, scroll or pinch to zoom, and point at a building for its figures. The model has seen the "
-        "labels of the training buildings. predictions.gpkg holds the same map for QGIS."
+        "Drag to pan, scroll or pinch to zoom, and point at a building for its figures. "
+        "The model has seen the labels of the training buildings. predictions.gpkg has the map for QGIS."
     )
     page.embed("building_map.html", **map_values(buildings, likeliest.index), notice=metrics["notice"])
 

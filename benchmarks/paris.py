@@ -1,0 +1,29 @@
+"""The Paris files, and runs on them, for the benchmarks of buildings."""
+
+from pathlib import Path
+
+from benchmarks.harness import real_data, run_verb
+from urbanlab.core.files import read_json
+
+
+def layers(city: str, land_use: bool = False) -> dict[str, str]:
+    files = {"buildings": "buildings", "venues": "restaurants", "stations": "stations"}
+    files |= {"landuse": "landuse"} if land_use else {}
+    return {option: str(real_data() / city / f"{file}.parquet") for option, file in files.items()}
+
+
+def trained(model: str, files: dict[str, str], folder: Path) -> dict:
+    """A table row for one whole `train` command at its defaults."""
+    options = [f"data.{option}={path}" for option, path in files.items()]
+    cost = run_verb("train", f"model={model}", "data=buildings", *options, f"output_dir={folder / model}")
+    metrics = read_json(folder / model / "metrics.json")
+    return {
+        "model": model,
+        "ROC AUC": metrics["test"]["roc_auc"],
+        "95% interval": "{:.3f} to {:.3f}".format(*metrics["test_intervals"]["roc_auc"]),
+        "average precision": metrics["test"]["average_precision"],
+        "best F1": metrics["test"]["best_f1"],
+        "calibration error": metrics["test"]["calibration_error"],
+        "files to report, s": round(cost.seconds),
+        "peak MB": round(cost.peak_mb),
+    }
