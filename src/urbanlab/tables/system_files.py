@@ -6,11 +6,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, ClassVar
 
-import chardet
 import pandas as pd
 import yaml
 
 from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.tables.reading.decoding import detect_encoding
 from urbanlab.tables.reading.numbers import parse_numbers
 from urbanlab.tables.reading.table import ReadOptions, Table, read_table
 
@@ -45,7 +45,7 @@ def load_system(path: Path) -> object:
         return _from_sheet(read_table(path, ReadOptions(keep_rows=True), text))
     try:
         raw = path.read_bytes()
-        return yaml.load(raw.decode(chardet.detect(raw)["encoding"] or "utf-8"), _Loader)
+        return yaml.load(raw.decode(detect_encoding(raw) or "utf-8"), _Loader)
     except OSError as error:
         raise UserError(f"{path}: cannot be read ({error.strerror}).") from error
     except yaml.MarkedYAMLError as error:

@@ -5,12 +5,13 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from urbanlab.core.errors import UserError
-from urbanlab.tables.reading.numbers import parse_numbers
+from urbanlab.tables.reading.numbers import parse_numbers, read_numbers
 from urbanlab.tables.reading.table import Table, read_table
 from urbanlab.tables.writing import write_csv, write_workbook
 
@@ -104,3 +105,15 @@ def check_sound(path):
             assert table.labels(name).dtype == "str"
             with suppress(UserError):
                 assert not np.isinf(table.numbers(name)).any()
+
+
+@given(
+    cells=st.lists(st.from_regex(r"-?[0-9]{0,4},?[0-9]{0,4}", fullmatch=True), min_size=1, max_size=4),
+    mark=st.sampled_from(",."),
+)
+def test_a_cell_reads_the_same_among_bare_numbers_as_beside_one_with_a_unit(cells, mark):
+    cells = [cell.replace(",", mark) or None for cell in cells]
+    bare = read_numbers(pa.array(["1 m", *cells], pa.string())[1:])
+    beside = read_numbers(pa.array([*cells, "1 m"], pa.string()))
+    np.testing.assert_array_equal(bare.point, beside.point[:-1])
+    np.testing.assert_array_equal(bare.comma, beside.comma[:-1])

@@ -1,6 +1,7 @@
 """Bytes to UTF-8."""
 
 import codecs
+from itertools import filterfalse
 
 import chardet
 import numpy as np
@@ -16,7 +17,12 @@ _SEPARATORS_TO_NEWLINES = bytes.maketrans(b",;\t\r", b"\n" * 4)
 
 def as_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, tuple[str, ...]]:
     """The text in UTF-8, and a note if its encoding had to be guessed."""
-    codec = str(encoding) if encoding else _detect(data, name)
+    codec = str(encoding) if encoding else detect_encoding(data)
+    if codec is None:
+        raise UserError(
+            f"{name} is not a CSV, Excel, OpenDocument, HTML or Parquet table. "
+            "If it is text, set the option encoding."
+        )
     try:
         codec = codecs.lookup(codec).name
         if not (codec.startswith(("utf-8", "ascii")) and _is_utf8(data)):
@@ -46,16 +52,10 @@ def _is_utf8(data: bytes) -> bool:
     return True
 
 
-def _detect(data: bytes, name: str) -> str:
-    found = chardet.detect(
-        _sample(data), encoding_era=chardet.EncodingEra.MODERN_WEB, exclude_encodings=["utf-7"]
-    )
-    if found["encoding"] is None:
-        raise UserError(
-            f"{name} is not a CSV, Excel, OpenDocument, HTML or Parquet table. "
-            "If it is text, set the option encoding."
-        )
-    return found["encoding"]
+def detect_encoding(data: bytes) -> str | None:
+    """None if the bytes are not text."""
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(_sample(data), encoding_era=era, exclude_encodings=["utf-7"])["encoding"]
 
 
 def _sample(data: bytes) -> bytes:
@@ -66,4 +66,5 @@ def _sample(data: bytes) -> bytes:
     first = int((np.frombuffer(data, np.uint8) > 127).argmax())
     lines = data[data.rfind(b"\n", 0, first) + 1 : first + _SAMPLE_BYTES]
     cells = lines.translate(_SEPARATORS_TO_NEWLINES).split(b"\n", _SAMPLE_CELLS)
-    return b" ".join(cell for cell in dict.fromkeys(cells[:-1]) if not cell.isascii()) or lines
+    foreign = dict.fromkeys(filterfalse(bytes.isascii, cells[:-1]))
+    return b" ".join(foreign) or lines

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from urbanlab.tables.reading.text import among, blanked, flags, matches, trimmed
+from urbanlab.tables.reading.text import among, blanked, characters, flags, matches, trimmed
 from urbanlab.tables.reading.vocabulary import LABEL_SUFFIX, MISSING_AMONG_NUMBERS, MULTIPLIERS
 
 _BARE = r"^-?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)?$"
@@ -84,8 +84,10 @@ def read_numbers(cells: pa.Array) -> Readings:
     """Read trimmed cells, keeping both readings until the whole file shows which is meant."""
     missing = flags(cells.is_null()) | among(cells, MISSING_AMONG_NUMBERS)
     cells, units = blanked(cells, missing), pa.nulls(len(cells), pa.string())
-    dressed = ~(missing | matches(cells, _BARE))
     multiplied = np.zeros(len(cells), bool)
+    if quick := _with_one_mark(cells):
+        return Readings(*quick, units, missing, multiplied)
+    dressed = ~(missing | matches(cells, _BARE))
     if dressed.any():
         digits, found, multiplied[dressed] = _undress(cells.filter(dressed))
         cells = pc.replace_with_mask(cells, pa.array(dressed), digits)
@@ -93,6 +95,28 @@ def read_numbers(cells: pa.Array) -> Readings:
     return Readings(
         _read(cells, _WITH_POINT, ",", "."), _read(cells, _WITH_COMMA, ".", ","), units, missing, multiplied
     )
+
+
+def _with_one_mark(cells: pa.Array) -> tuple[np.ndarray, np.ndarray] | None:
+    """Both readings with no pattern matching, if every cell is like `-12,5` or `12`, or like `-12.5`."""
+    signs = characters(cells).tobytes().translate(None, b"0123456789-")
+    mark = "," if b"," in signs else "."
+    if signs.strip(mark.encode()):
+        return None
+    values = plain_numbers(pc.replace_substring(cells, ",", ".") if mark == "," else cells)
+    if values is None:
+        return None
+    at, length = (
+        found.fill_null(-1).to_numpy() for found in (pc.find_substring(cells, mark), pc.binary_length(cells))
+    )
+    if ((at >= 0) & (at == length - 1)).any():
+        return None
+    # The mark may separate thousands if three digits follow it, and one to three with no leading 0 precede.
+    leading = at - np.signbit(values)
+    least = np.take((1, 1, 10, 100, np.nan), leading, mode="clip")
+    grouped = (length - at == 4) & (np.abs(values) >= least)
+    other = np.where(at < 0, values, np.where(grouped, np.rint(values.clip(-1e3, 1e3) * 1000), np.nan))
+    return (values, other) if mark == "." else (other, values)
 
 
 def _read(digits: pa.Array, form: str, thousands: str, decimal: str) -> np.ndarray:

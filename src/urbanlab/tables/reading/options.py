@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from urbanlab.core.errors import UserError
+from urbanlab.core.options import Options
 
 
 @dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(Options):
     """Each option is found from the file when it is left out."""
 
     sheet: str | int | None = None  # a name, or a position counted from 1
@@ -16,6 +17,7 @@ class ReadOptions:
     keep_rows: bool = False  # keep the rows that look like totals, headings, units or footnotes
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.header is not None and (type(self.header) is not int or self.header < 0):
             raise UserError(
                 f"header={self.header} is not a row number. Count from 1, or give 0 for no header."

@@ -31,11 +31,23 @@ def blanked(cells: pa.Array, where: np.ndarray) -> pa.Array:
     return pc.if_else(where, NO_TEXT, cells) if where.any() else cells
 
 
+def characters(cells: pa.Array) -> np.ndarray:
+    """The bytes of all the cells, one after another and not copied."""
+    cells = cells.cast(pa.string())
+    _, offsets, data = cells.buffers()
+    if not len(cells) or data is None:
+        return np.zeros(0, np.uint8)
+    start, end = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
+    return np.frombuffer(data, np.uint8)[start:end]
+
+
 def trimmed(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Cells without padding, and null where that leaves nothing."""
-    cells = pc.utf8_trim(cells, _PADDING)
     if isinstance(cells, pa.ChunkedArray):
         cells = cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
+    # As signed bytes, all that is not ASCII lies below the space too.
+    if characters(cells).view(np.int8).min(initial=127) <= ord(" "):
+        cells = pc.utf8_trim(cells, _PADDING)
     return blanked(cells, pc.binary_length(cells).to_numpy(zero_copy_only=False) == 0)
 
 
