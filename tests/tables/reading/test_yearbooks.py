@@ -137,3 +137,15 @@ def test_real_clean_files_agree_with_pandas(real_data, name):
         table.frame.reset_index(drop=True), pd.read_csv(real_data / name), check_dtype=False
     )
     assert table.notes == ()
+
+
+def test_provinces_among_their_cities_are_left_out_or_reported(read):
+    rows = (
+        "黑龙江省,10,20 哈尔滨市,4,8 大庆市,6,12 上海市,7,9 "
+        "江苏省,9,9 南京市,5,4 苏州市,4,5 云南省,30,40 昆明市,8,9 曲靖市,3,2"
+    )
+    table = read("\n".join(["地区,产值,人口", *rows.split()]))
+    assert table.notes == (
+        "Left out as totals: rows 2 (黑龙江省), 6 (江苏省).",
+        "Kept, as its numbers are not a sum of other rows: row 9 (云南省).",
+    )

@@ -17,7 +17,8 @@ def find_totals(body: Grid, numeric: np.ndarray, labels: list[int]) -> tuple[np.
     sure = _named(body, numeric, labels, TOTAL)
     maybe, means = _named(body, numeric, labels, MAYBE_TOTAL), _named(body, numeric, labels, MAYBE_MEAN)
     regions = _named(body, numeric, labels[:2], REGION)
-    doubtful = maybe | (regions & (2 * regions.sum() < len(body)))
+    maybe |= regions & (2 * regions.sum() < len(body))
+    doubtful = maybe.copy()
     texts = [column for column in labels if not numeric[column]]
     doubtful[-1] |= bool(texts) and not body.filled[texts, -1].any()
     means &= means.sum() == 1
@@ -68,6 +69,9 @@ def _borne_out(
     with np.errstate(all="ignore"):
         whole, count = blocks.sum(axis=0), counts.sum()
         is_sum = agree(blocks[:-1], counts[:-1]) | agree(blocks[1:], counts[1:]) | agree(whole, count)
+        # In a yearbook, a city of no province can follow a province's cities, as Shanghai does.
+        before_next = np.append(at[1:], len(body)) - 1
+        is_sum |= agree(blocks[1:] - values[before_next], counts[1:] - 1)
         is_mean = agree(whole / count, count)
     found = np.zeros(len(body), bool)
     found[at] = (sums[at] & is_sum) | (means[at] & is_mean)
