@@ -71,3 +71,8 @@ def test_each_place_is_painted_with_its_own_value_and_a_hole_stays_open(tmp_path
     ]
     numbers = number_map(boundaries, pd.Series({"c": 5.0, "a": 1.0}), "score")
     assert colours_at(numbers, *points[:3]) == ["#440154", NO_VALUE, "#fde725"]
+
+
+def test_a_yearbook_name_matches_without_its_suffix(tmp_path):
+    path = layer(tmp_path, name_zh=["北京市", "吉林市", "吉林省"])
+    assert read_boundaries(path, ["吉林", "北京"]).ids.fillna("").tolist() == ["北京", "吉林", ""]

@@ -62,7 +62,7 @@ def read_boundaries(
 
 
 def _join(attribute: pd.Series, places: pd.Series) -> pd.Series:
-    """The place that each value names: as spelt, or else whatever its case, spaces and leading zeros."""
+    """The place that each value names: as spelt, or else whatever its case, spaces, leading zeros and 市."""
     texts = attribute.astype("str")
     loose = places.set_axis(_loosely(places))
     return texts.where(texts.isin(places), _loosely(texts).map(loose[~loose.index.duplicated(keep=False)]))
@@ -70,7 +70,7 @@ def _join(attribute: pd.Series, places: pd.Series) -> pd.Series:
 
 def _loosely(texts: pd.Series) -> pd.Series:
     folded = texts.str.normalize("NFKC").str.casefold().str.replace(r"\s+", "", regex=True)
-    return folded.str.replace(r"^0*(\d+)(?:\.0)?$", r"\1", regex=True)
+    return folded.str.removesuffix("市").str.replace(r"^0*(\d+)(?:\.0)?$", r"\1", regex=True)
 
 
 def _best_key(joins: dict[str, pd.Series], places: int, id_column: str | None, name: str) -> str:
