@@ -23,3 +23,8 @@ def test_given_weights_are_normalised_or_leave_their_rest_to_entropy():
     assert_allclose(indicator_weights(SCALED, np.array([4.0, 2, 2, 0])), [0.5, 0.25, 0.25, 0])
     mixed = indicator_weights(SCALED, np.array([np.nan, np.nan, 0.5, 0]))
     assert_allclose(mixed, [0.5 * 0.4694 / 0.6760, 0.5 * 0.2066 / 0.6760, 0.5, 0], atol=1e-4)
+
+
+def test_a_constant_column_does_not_take_the_share_that_given_weights_leave():
+    scaled = np.array([[0, 0.5], [1, 0.5]])
+    assert indicator_weights(scaled, np.array([0.4, np.nan])).tolist() == [1, 0]

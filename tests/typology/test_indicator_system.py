@@ -143,3 +143,8 @@ def test_without_an_id_the_first_text_column_is_used_and_named():
 def test_a_table_that_does_not_fit_is_explained(columns, roles, message):
     with pytest.raises(UserError, match=message):
         places_of(columns, **roles).filled()
+
+
+def test_two_spellings_of_one_column_are_an_error():
+    with pytest.raises(UserError, match="already named"):
+        read_system({"indicators": ["pm25", "PM 25"]})

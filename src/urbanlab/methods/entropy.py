@@ -30,8 +30,12 @@ def entropy_weights(values: np.ndarray) -> np.ndarray:
 
 
 def indicator_weights(scaled: np.ndarray, given: np.ndarray) -> np.ndarray:
-    """Weights that add up to 1. Where `given` is NaN, the share that is left is divided by entropy."""
+    """Weights that add up to 1. Where `given` is NaN, the share that is left is divided by entropy.
+
+    If only constant columns are left, they get none of it.
+    """
     weights, absent = given.copy(), np.isnan(given)
     if absent.any():
-        weights[absent] = (1 - given[~absent].sum()) * entropy_weights(scaled[:, absent])
+        shared = np.ptp(scaled[:, absent], axis=0).any() or not given[~absent].any()
+        weights[absent] = (1 - given[~absent].sum()) * entropy_weights(scaled[:, absent]) if shared else 0
     return weights / weights.sum()

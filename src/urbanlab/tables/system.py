@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.tables.reading.text import name_key
 from urbanlab.tables.system_files import OPTIONS, ROLES, load_system
 
 DIRECTIONS = ("benefit", "cost")
@@ -126,11 +127,11 @@ def _standards(given: object, direction: str, where: str) -> tuple[float, ...]:
 
 
 def _check_together(system: IndicatorSystem, where: str) -> None:
-    seen = {column.casefold(): role for role in ROLES if (column := getattr(system, role))}
+    seen = {name_key(column): role for role in ROLES if (column := getattr(system, role))}
     for name in system.names:
-        if role := seen.get(name.casefold()):
+        if role := seen.get(name_key(name)):
             raise UserError(f"{where}: the indicator '{name}' is already named as the {role}.")
-        seen[name.casefold()] = "indicator of another line"
+        seen[name_key(name)] = "indicator of another line"
     lengths = {len(each.standards): each.name for each in system.indicators if each.standards}
     if len(lengths) > 1:
         counts = listing(f"'{name}' has {length}" for length, name in lengths.items())
