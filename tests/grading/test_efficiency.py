@@ -97,8 +97,8 @@ def test_places_are_matched_by_id_and_unusable_rows_are_listed():
     frame = COELLI.astype({"x": float})
     frame.loc[0, "x"], frame.loc[13, "y"] = np.nan, 0
     result = measured(frame.sample(frac=1, random_state=0))
-    assert "missing input or output: A (1)" in result.notes[0]
-    assert "all 0: D (3)" in result.notes[1]
+    assert "missing input or output: A (1)" in result.notes[1]
+    assert "all 0: D (3)" in result.notes[2]
     first = result.malmquist.query("to == 2").set_index("id")["malmquist"]
     assert first.to_dict() == pytest.approx({"B": 1.5, "C": 4 / 3, "D": 0.75, "E": 1.2})
 

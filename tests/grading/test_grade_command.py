@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
+from urbanlab.core.files import read_json
 from urbanlab.tables.writing import read_csv
 
 TABLE = "city,year,gdp,pm25\n=1+1,2020,5,30\n<b>x</b>,2020,3,80\n01001,2020,0,300\n"
@@ -25,6 +26,9 @@ def test_the_example_runs_every_stage_and_says_that_it_is_simulated(cli, tmp_pat
     out = tmp_path / "out"
     assert {"closeness", "rank", "grade", "economy", "society", "water"} < set(read_csv(out / "scores.csv"))
     assert read_csv(out / "weights.csv")["weight"].sum() == pytest.approx(1)
+    last = read_csv(out / "scores.csv").query("time == 2020")
+    agreement = last["closeness"].corr(last["topsis"], method="spearman")
+    assert read_json(out / "metrics.json")["topsis_correlation"] == pytest.approx(agreement)
     assert {"scores", "standards", "impacts", "paths"} < set(load_workbook(out / "grade.xlsx").sheetnames)
     for path in [*out.glob("*.csv"), *out.glob("*.svg"), *out.glob("latex/*.tex"), out / "report.html"]:
         assert "simulated" in path.read_text(encoding="utf-8"), path.name

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import spearmanr
 
+import urbanlab
+from urbanlab.core.errors import UserError
 from urbanlab.core.settings import defaults
 from urbanlab.methods.ranks import doubted_weights, rank_correlations, rank_intervals
 from urbanlab.methods.set_pairs import forward_order, grades, identity_and_contrary
@@ -59,7 +61,7 @@ def test_the_cuts_give_the_published_grades():
 def test_a_column_that_is_not_positive_is_mapped_onto_one_to_two():
     result = graded([[-4], [0], [4]], {"growth": {}})
     assert result.scores["closeness"].tolist() == pytest.approx([1 / 3, 9 / 17, 2 / 3])
-    assert "growth" in result.notes[0]
+    assert "growth" in result.notes[-1]
 
 
 @settings(max_examples=15)
@@ -124,3 +126,8 @@ def test_forward_selection_passes_over_a_copy():
     first, second = np.random.default_rng(0).uniform(1, 5, (2, 100))
     degrees = identity_and_contrary(np.column_stack([first, first, second]), np.full(3, True))
     assert forward_order(*degrees)[1] == 2
+
+
+def test_a_switch_given_as_a_word_is_an_error():
+    with pytest.raises(UserError, match="screening must be true or false"):
+        urbanlab.grade(pd.DataFrame({"id": [*"ab"], "x": [1, 2]}), {"indicators": ["x"]}, screening="no")

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+NOTICE = "These cities are simulated. For your own, give table= and indicators=."
+
 
 def publish(
     result: "Grading | Efficiency | Typology",

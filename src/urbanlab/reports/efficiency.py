@@ -9,8 +9,10 @@ from matplotlib.figure import Figure
 
 from urbanlab.reports.maps import number_map
 from urbanlab.reports.page import Page, new_figure
-from urbanlab.reports.ranked import MOST_NAMED, for_reading, in_year, latest, named_rows, names_of
+from urbanlab.reports.ranked import MOST_NAMED, for_reading, named_rows
 from urbanlab.reports.table_files import write_tables
+from urbanlab.tables.periods import in_year, latest
+from urbanlab.tables.places import names_of
 
 if TYPE_CHECKING:
     from urbanlab.geo.boundaries import Boundaries
@@ -27,6 +29,7 @@ def write_efficiency(
         "malmquist_by_period": result.by_period,
         "malmquist_by_place": result.by_place,
     }
+    tables |= {"unmatched": boundaries.unmatched} if boundaries else {}
     write_tables(tables, folder / "efficiency.xlsx", notice)
 
     scores, leading = latest(result.scores).sort_values(["rank", "id"]), f"{result.returns}_returns"

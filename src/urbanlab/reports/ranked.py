@@ -1,4 +1,4 @@
-"""What the reports of ranked places share: the latest year, names, and figures with a row per name."""
+"""What the reports of ranked places share: short names, readable tables, and figures with a row per name."""
 
 from collections.abc import Collection
 
@@ -8,22 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from urbanlab.reports.page import new_figure
+from urbanlab.tables.places import names_of
 
 MOST_NAMED = 40
 MOST_ROWS = 3000
 _LONGEST_NAME = 30
 
 
-def latest(table: pd.DataFrame) -> pd.DataFrame:
-    return table[table["time"] == table["time"].max()] if "time" in table else table
-
-
-def in_year(table: pd.DataFrame) -> str:
-    return f" in {table['time'].max()}" if "time" in table else ""
-
-
-def names_of(table: pd.DataFrame) -> pd.Series:
-    return table.get("name", table["id"]).fillna(table["id"])
+def short(name: str, width: int = 24) -> str:
+    """A long name keeps both its ends, where names tend to differ."""
+    return name if len(name) <= width else f"{name[: width // 2 - 1]}…{name[-(width // 2) :]}"
 
 
 def for_reading(table: pd.DataFrame, as_typed: Collection[str] = ()) -> pd.DataFrame:
@@ -40,6 +34,5 @@ def named_rows(names: pd.Series, panels: int = 1, width: float = 9.3) -> tuple[F
     axes = list(figure.subplots(1, panels, squeeze=False)[0])
     for panel in axes:
         panel.set(ylim=(len(names) - 0.4, -0.6), yticks=[])
-    short = names.where(names.str.len() <= _LONGEST_NAME, names.str[: _LONGEST_NAME - 1] + "…")
-    axes[0].set_yticks(np.arange(len(names)), short)
+    axes[0].set_yticks(np.arange(len(names)), [short(name, _LONGEST_NAME) for name in names])
     return figure, axes

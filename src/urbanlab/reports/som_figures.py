@@ -12,17 +12,11 @@ from matplotlib.figure import Figure
 from urbanlab.methods.lattice import Lattice
 from urbanlab.reports.maps import NO_VALUE
 from urbanlab.reports.page import new_figure
+from urbanlab.reports.ranked import short
 
 MOST_PLANES = 16
 _MOST_OUTLINED = 400
 _SMALLEST_FONT = 5.5
-_LONGEST_NAME = 24
-
-
-def short(name: str) -> str:
-    """A long name keeps both its ends, where names tend to differ."""
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def unit_figure(lattice: Lattice, values: np.ndarray, title: str, labels: Sequence[str] = ()) -> Figure:

@@ -10,7 +10,7 @@ from urbanlab.core.errors import UserError, listing, unknown
 from urbanlab.methods.dea import TOLERANCE, Envelopment, Frontier
 from urbanlab.methods.malmquist import malmquist
 from urbanlab.methods.ranks import ranks
-from urbanlab.tables.places import Places
+from urbanlab.tables.places import Places, names_of
 from urbanlab.tables.production import Production, read_production
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.system import IndicatorSystem
@@ -61,8 +61,7 @@ class _Period:
         )
 
     def _peers(self, measured: Envelopment) -> list[str]:
-        keys = self.places.keys.iloc[self.frontier.members]
-        names = keys.get("name", keys["id"]).fillna(keys["id"]).to_numpy()
+        names = names_of(self.places.keys).to_numpy()[self.frontier.members]
         return [
             "; ".join(
                 f"{names[peer]} ({row[peer]:.3g})"
@@ -84,7 +83,8 @@ def efficiency(table: Table, columns: Production, *, orientation: str, returns: 
     years = places.keys.get("time", pd.Series(0, places.keys.index))
     notes = [*places.notes, *_enough_places(places, years.value_counts())]
     periods = [
-        _Period(places.select(years.eq(year).to_numpy()), orientation, returns) for year in sorted(set(years))
+        _Period(places.select(years.eq(year).to_numpy()), orientation, returns)
+        for year in years.sort_values().unique()
     ]
     scores = pd.concat(period.table for period in periods).sort_index()
     if len(unsolved := places.labels[scores["scale_efficiency"].isna()]):
@@ -142,7 +142,7 @@ def _means(changes: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 def _gaps(changes: pd.DataFrame, places: Places, periods: int) -> list[str]:
     notes = []
     if len(failed := changes[changes["infeasible"]]):
-        names = failed.get("name", failed["id"]).fillna(failed["id"])
+        names = names_of(failed)
         where = listing(
             names + " (" + failed["from"].astype("str") + " to " + failed["to"].astype("str") + ")"
         )

@@ -9,8 +9,10 @@ import pandas as pd
 
 from urbanlab.core.errors import UserError, listing
 from urbanlab.methods.bands import Bands
+from urbanlab.methods.ranks import rank_correlations
 from urbanlab.studies.grading.options import GradeOptions
 from urbanlab.studies.grading.ranking import Ranking
+from urbanlab.tables.periods import latest
 from urbanlab.tables.places import read_places
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.system import IndicatorSystem
@@ -38,10 +40,23 @@ class Grading:
     screening: "Screening | None" = None
     stability: "Stability | None" = None
 
+    @property
+    def metrics(self) -> dict[str, float]:
+        """The figures that a sweep compares. Those of the ranking are of the latest year."""
+        scores = latest(self.scores)
+        correlation = rank_correlations(scores["topsis"].to_numpy(), scores["closeness"].to_numpy())[0]
+        return {
+            "places": len(scores),
+            "topsis_correlation": float(correlation),
+            "mean_rank_interval": float((scores["rank_worst"] - scores["rank_best"]).mean()),
+            **(self.screening.summary.to_dict("records")[0] if self.screening else {}),
+        }
+
 
 def grade(table: Table, system: IndicatorSystem, options: GradeOptions) -> Grading:
     """Weights, then set pair analysis. Only standards and screening load torch."""
-    places = read_places(table, system).without_blanks()
+    places = read_places(table, system)
+    places = places.without(np.asarray(places.missing.all(axis=1)), "having no indicator at all")
     if (count := places.keys["id"].nunique()) < 2:
         advice = " To compare one place's years, name the year as the id." if system.time else ""
         raise UserError(f"{table.name}: grading compares places and needs at least two, not {count}.{advice}")

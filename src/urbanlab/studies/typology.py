@@ -73,7 +73,7 @@ def typology(table: Table, system: IndicatorSystem, options: TypologyOptions) ->
     gaps = options.lattice.u_matrix(grouping.codebook)
     return Typology(
         types=types,
-        weights=_weight_table(places, weights),
+        weights=places.weight_table(weights),
         summary=summary,
         profiles=profiles.means,
         scaled_profiles=profiles.scaled_means(),
@@ -104,11 +104,13 @@ def _distinct(points: np.ndarray) -> int:
 def _check_enough(count: int, what: str, table: Table, options: TypologyOptions) -> None:
     if count >= options.lattice.units:
         return
-    remedies = ["choose a smaller size"] * (count >= 2) + ["add places"]
+    remedy = "Choose a smaller size, or add places." if count >= 2 else "Add places."
+    if count == 0 and options.before:
+        remedy = "Check that before= is the earlier column, or leave out both to type every place."
     shrinking = f" Only those whose {options.after} is below their {options.before} are typed."
     raise UserError(
         f"{table.name}: {count:,} {what}, fewer than the {options.lattice.units} types of a "
-        f"{options.lattice} map.{shrinking if options.before else ''} {' or '.join(remedies).capitalize()}."
+        f"{options.lattice} map.{shrinking if options.before else ''} {remedy}"
     )
 
 
@@ -118,19 +120,6 @@ def _numbered(scaled: np.ndarray, score: np.ndarray, units: np.ndarray, count: i
     keys = np.column_stack([pd.Series(score).groupby(units).mean(), means]).round(10)
     ranked = means.index[np.lexsort(-keys.T[::-1])]
     return pd.Series(range(1, len(ranked) + 1), ranked, dtype="Int64").reindex(range(count)).array
-
-
-def _weight_table(places: Places, weights: np.ndarray) -> pd.DataFrame:
-    system = places.system
-    columns = {
-        "indicator": system.names,
-        "weight": weights,
-        "group": [indicator.group for indicator in system.indicators],
-        "direction": np.where(system.benefit, "benefit", "cost"),
-        "weighted_by": np.where(np.isnan(system.given_weights), "entropy", "given"),
-        "filled": places.missing.sum(axis=0),
-    }
-    return pd.DataFrame(columns)
 
 
 def _left_out(everyone: Places, reason: pd.Series) -> list[str]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.errors import UserError, listing
+from urbanlab.tables.periods import in_order
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.system import IndicatorSystem
 
@@ -29,20 +30,30 @@ class Places:
     @property
     def labels(self) -> pd.Series:
         """What to call each row in a sentence: its name or id, and its year."""
-        label = self.keys["name"].fillna(self.keys["id"]) if "name" in self.keys else self.keys["id"]
+        label = names_of(self.keys)
         return label + " (" + self.keys["time"].astype("str") + ")" if "time" in self.keys else label
 
     def select(self, rows: np.ndarray) -> "Places":
         """The rows of a boolean mask."""
         return replace(self, keys=self.keys[rows], values=self.values[rows], missing=self.missing[rows])
 
-    def without_blanks(self) -> "Places":
-        """Leaves out, and lists, the rows with no indicator at all."""
-        blank = np.asarray(self.missing.all(axis=1))
-        if not blank.any():
+    def without(self, rows: np.ndarray, reason: str) -> "Places":
+        """Leaves out, and lists, the rows of a boolean mask."""
+        if not rows.any():
             return self
-        note = f"{blank.sum():,} left out for having no indicator at all: {listing(self.labels[blank])}."
-        return replace(self.select(~blank), notes=(*self.notes, note))
+        note = f"{rows.sum():,} left out for {reason}: {listing(self.labels[rows])}."
+        return replace(self.select(~rows), notes=(*self.notes, note))
+
+    def weight_table(self, weights: np.ndarray) -> pd.DataFrame:
+        columns = {
+            "indicator": self.system.names,
+            "weight": weights,
+            "group": [indicator.group for indicator in self.system.indicators],
+            "direction": np.where(self.system.benefit, "benefit", "cost"),
+            "basis": np.where(np.isnan(self.system.given_weights), "entropy", "given"),
+            "filled": self.missing.sum(axis=0),
+        }
+        return pd.DataFrame(columns)
 
     def filled(self) -> "Places":
         """A missing value takes its indicator's median over these places: of its year, where possible."""
@@ -63,10 +74,15 @@ class Places:
         return replace(self, values=values.fillna(frame.median()).to_numpy(), notes=(*self.notes, note))
 
 
+def names_of(table: pd.DataFrame) -> pd.Series:
+    """Each row's `name`, or its `id` where it has none."""
+    return table.get("name", table["id"]).fillna(table["id"])
+
+
 def read_places(table: Table, system: IndicatorSystem) -> Places:
     """Every row of the table, with ids that are present and unique within a year."""
     values = np.column_stack([table.numbers(name).to_numpy() for name in system.names])
-    notes = table.notes
+    notes = tuple(table.describe())
     if system.id is None:
         system = replace(system, id=_first_text_column(table, system))
         notes = (*notes, f"No id is named, so the column '{system.id}' names the places.")
@@ -77,9 +93,11 @@ def read_places(table: Table, system: IndicatorSystem) -> Places:
         if (absent := keys[role].fillna("").eq("").to_numpy()).any():
             rows = listing(table.frame.index[absent])
             raise UserError(f"{table.name}, column '{columns[role]}': has no value in row {rows}.")
+    if "time" in keys:
+        keys["time"] = times = in_order(keys["time"], f"{table.name}, column '{system.time}'")
+        if times.dtype == "category":
+            notes = (*notes, f"The periods are taken in this order: {listing(times.cat.categories)}.")
     _check_unique(keys[identity], table, columns["id"])
-    if "time" in keys and (years := pd.to_numeric(keys["time"], errors="coerce")).notna().all():
-        keys["time"] = years
     return Places(keys, values, np.isnan(values), system, table.name, notes)
 
 

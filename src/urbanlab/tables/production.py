@@ -1,19 +1,19 @@
 """A table of inputs and outputs, reduced to the rows that efficiency can be measured on."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from urbanlab.core.errors import UserError, listing
+from urbanlab.core.options import Options
 from urbanlab.tables.places import Places, read_places
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.system import Indicator, IndicatorSystem
 
 
 @dataclass(frozen=True)
-class Production:
+class Production(Options):
     """The columns' names. `label` is what reports call a place."""
 
     inputs: Sequence[str] | str | None
@@ -21,10 +21,6 @@ class Production:
     id: str | None = None
     time: str | None = None
     label: str | None = None
-
-    @classmethod
-    def of(cls, settings: Mapping[str, Any]) -> Self:
-        return cls(**{field.name: settings[field.name] for field in fields(cls)})
 
 
 def read_production(table: Table, columns: Production) -> Places:
@@ -49,14 +45,7 @@ def read_production(table: Table, columns: Production) -> Places:
             f"{table.name}, column '{system.names[column]}', row {table.frame.index[row]}: "
             f"{places.values[row, column]:g} is negative. Efficiency is a ratio of amounts, which start at 0."
         )
-    places = _without(places, np.asarray(places.missing.any(axis=1)), "a missing input or output")
+    places = places.without(np.asarray(places.missing.any(axis=1)), "a missing input or output")
     for role, members in system.groups.items():
-        places = _without(places, places.values[:, members].max(axis=1) == 0, f"{role} that are all 0")
+        places = places.without(places.values[:, members].max(axis=1) == 0, f"{role} that are all 0")
     return places
-
-
-def _without(places: Places, rows: np.ndarray, reason: str) -> Places:
-    if not rows.any():
-        return places
-    note = f"{rows.sum():,} left out for {reason}: {listing(places.labels[rows])}."
-    return replace(places.select(~rows), notes=(*places.notes, note))

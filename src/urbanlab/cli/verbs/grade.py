@@ -1,4 +1,4 @@
-from urbanlab.cli.findings import publish, save_example
+from urbanlab.cli.findings import NOTICE, publish, save_example
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
 from urbanlab.reports.grading.report import write_grading
@@ -8,8 +8,6 @@ from urbanlab.studies.grading.options import GradeOptions
 from urbanlab.tables.examples.eco_cities import ECO_SYSTEM, eco_cities
 from urbanlab.tables.source import open_table
 from urbanlab.tables.system import read_system
-
-NOTICE = "These cities are simulated. For your own, give table= and indicators=."
 
 
 def run(settings: Settings, folder: RunFolder) -> None:

@@ -1,6 +1,6 @@
 from itertools import chain
 
-from urbanlab.cli.findings import publish, save_example
+from urbanlab.cli.findings import NOTICE, publish, save_example
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
 from urbanlab.reports.typologies.report import write_typology
@@ -10,8 +10,6 @@ from urbanlab.studies.typology import typology
 from urbanlab.tables.examples.shrinking_cities import POPULATIONS, SHRINKING_SYSTEM, shrinking_cities
 from urbanlab.tables.source import open_table
 from urbanlab.tables.system import read_system
-
-NOTICE = "These cities are simulated. For your own, give table= and indicators=."
 
 
 def run(settings: Settings, folder: RunFolder) -> None:

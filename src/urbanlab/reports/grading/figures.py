@@ -8,7 +8,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from urbanlab.reports.page import COLOURS, new_figure
-from urbanlab.reports.ranked import MOST_NAMED, named_rows, names_of
+from urbanlab.reports.ranked import MOST_NAMED, named_rows
+from urbanlab.tables.places import names_of
 
 ORDERS = {
     "miv_grnn": "improved MIV, GRNN",

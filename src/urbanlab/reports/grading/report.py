@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from urbanlab.core.errors import listing
-from urbanlab.methods.ranks import rank_correlations
+from urbanlab.core.files import write_json
 from urbanlab.reports.grading import figures
 from urbanlab.reports.maps import category_map, number_map
 from urbanlab.reports.page import Page
-from urbanlab.reports.ranked import MOST_NAMED, for_reading, in_year, latest, names_of
+from urbanlab.reports.ranked import MOST_NAMED, for_reading
 from urbanlab.reports.table_files import write_tables
+from urbanlab.tables.periods import in_year, latest
+from urbanlab.tables.places import names_of
 from urbanlab.tables.writing import cell_text
 
 if TYPE_CHECKING:
@@ -31,7 +33,9 @@ def write_grading(
         tables |= {"impacts": screening.impacts, "screening": screening.sizes, "screened": screening.summary}
     if stability:
         tables |= {"simulated_stability": stability.sets, "simulated_mixed_grades": stability.mixed}
+    tables |= {"unmatched": boundaries.unmatched} if boundaries else {}
     write_tables(tables, folder / "grade.xlsx", notice)
+    write_json(result.metrics | {"notice": notice}, folder / "metrics.json")
 
     scores = latest(result.scores).sort_values(["rank", "id"])
     counts = scores["grade"].value_counts().sort_index()
@@ -63,7 +67,7 @@ def write_grading(
 
 def _ranking(page: Page, result: "Grading", scores: pd.DataFrame) -> str:
     options, groups = result.options, list(result.system.groups)
-    agreement = rank_correlations(scores["topsis"].to_numpy(), scores["closeness"].to_numpy())[0]
+    agreement = result.metrics["topsis_correlation"]
     finding = f"The ranking's correlation with that of TOPSIS is {agreement:.3f}."
     page.heading(f"Ranking{in_year(scores)}")
     page.text(

@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 
 from urbanlab.reports.maps import palette
 from urbanlab.reports.page import new_figure
-from urbanlab.reports.som_figures import short
+from urbanlab.reports.ranked import short
 
 MOST_TYPES, MOST_SPOKES, MOST_REGIONS = 9, 16, 35
 

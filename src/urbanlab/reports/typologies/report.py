@@ -9,18 +9,17 @@ import pandas as pd
 from urbanlab.core.files import write_json
 from urbanlab.reports.maps import category_map, number_map
 from urbanlab.reports.page import Page
-from urbanlab.reports.ranked import in_year, latest
 from urbanlab.reports.som_figures import MOST_PLANES, component_planes, unit_figure
 from urbanlab.reports.table_files import write_tables
 from urbanlab.reports.typologies import figures
-from urbanlab.tables.writing import write_csv
+from urbanlab.tables.periods import in_year, latest
 
 if TYPE_CHECKING:
     from urbanlab.geo.boundaries import Boundaries
     from urbanlab.studies.typology import Typology
 
 TABLES = ("types", "summary", "weights", "profiles", "contributions", "regions", "sizes", "units", "left_out")
-MOST_LISTED, MOST_IN_WORKBOOK = 1000, 20_000
+MOST_LISTED = 1000
 
 
 def write_typology(
@@ -29,8 +28,6 @@ def write_typology(
     """Returns the findings, a sentence each. `notice` says that the data is simulated."""
     tables = {name: getattr(result, name) for name in TABLES}
     tables |= {"unmatched": boundaries.unmatched} if boundaries else {}
-    for name in [name for name, table in tables.items() if len(table) > MOST_IN_WORKBOOK]:
-        write_csv(tables.pop(name), folder / f"{name}.csv")
     write_tables(tables, folder / "typology.xlsx", notice)
     write_json(result.metrics | {"notice": notice}, folder / "metrics.json")
 

@@ -1,13 +1,13 @@
 """The options of `grade`, checked. `conf/grade.yaml` explains them and holds their defaults."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Self
 
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.options import Options
 
 ORDERS = ("miv_grnn", "miv_bp", "classic_grnn", "classic_bp", "weight", "forward")
 _WHOLE = {
@@ -28,7 +28,7 @@ _SHARES = {
 
 
 @dataclass(frozen=True)
-class GradeOptions:
+class GradeOptions(Options):
     cuts: Sequence[float]
     weakest: int
     rank_draws: int
@@ -47,11 +47,8 @@ class GradeOptions:
     stability_draws: int
     seed: int
 
-    @classmethod
-    def of(cls, settings: Mapping[str, Any]) -> Self:
-        return cls(**{field.name: settings[field.name] for field in fields(cls)})
-
     def __post_init__(self) -> None:
+        super().__post_init__()
         for name, (low, high) in (_WHOLE | _SHARES).items():
             check_number(name, getattr(self, name), low, high, whole=name in _WHOLE)
         if self.pnn_sigma is not None:

@@ -66,17 +66,7 @@ class Ranking:
         return scores
 
     def weight_table(self) -> pd.DataFrame:
-        system = self.places.system
-        return pd.DataFrame(
-            {
-                "indicator": system.names,
-                "weight": self.weights,
-                "group": [indicator.group for indicator in system.indicators],
-                "direction": np.where(system.benefit, "benefit", "cost"),
-                "basis": np.where(np.isnan(system.given_weights), "entropy", "given"),
-                "shifted": set_pairs.is_shifted(self.places.values),
-            }
-        )
+        return self.places.weight_table(self.weights).assign(shifted=set_pairs.is_shifted(self.places.values))
 
     def weakest(self, count: int) -> pd.DataFrame:
         """Each place's indicators of lowest standing, which is the share of its year's places that do worse.

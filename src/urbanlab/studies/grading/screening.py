@@ -10,6 +10,7 @@ import torch
 from urbanlab.methods.impact import mean_impact_values
 from urbanlab.methods.ranks import rank_correlations
 from urbanlab.methods.set_pairs import forward_order
+from urbanlab.methods.thinning import thinned
 from urbanlab.nets.backprop import fit_backprop
 from urbanlab.nets.parzen import RegressionNet
 from urbanlab.studies.grading.options import GradeOptions
@@ -83,13 +84,13 @@ def screen(ranking: Ranking, options: GradeOptions) -> Screening:
 
 def _fit(ranking: Ranking, rows: np.ndarray, place: np.ndarray, options: GradeOptions) -> _Fit:
     values, scores = ranking.places.values, ranking.closeness(ranking.weights)
-    fitted = _thinned(rows, _FITTED_ROWS)
+    fitted = thinned(rows, _FITTED_ROWS)
     impacts, predictions = pd.DataFrame({"indicator": ranking.places.system.names}), {}
     for name in NETWORKS:
         predict = _regression(name, values[fitted], scores[fitted], place[fitted], options.seed)
         predictions[name] = predict(values)
         impacts[f"miv_{name}"], impacts[f"classic_{name}"] = mean_impact_values(
-            predict, values[_thinned(rows, _MOVED_ROWS)]
+            predict, values[thinned(rows, _MOVED_ROWS)]
         )
     impacts["weight"] = ranking.weights
     weighted = impacts[ranking.weights > 0].drop(columns="indicator").abs()
@@ -131,7 +132,3 @@ def _regression(
     else:
         net = fit_backprop(features(values), target, seed)
     return lambda raw: mean + spread * net(features(raw)).double().numpy().ravel()
-
-
-def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
-    return rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).round().astype(int)]

@@ -1,11 +1,11 @@
 """The options of `typology`, checked. `conf/typology.yaml` explains them and holds their defaults."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError
-from urbanlab.core.settings import Settings
+from urbanlab.core.options import Options
 from urbanlab.methods.lattice import Lattice
 from urbanlab.methods.som_schedule import Schedule
 
@@ -15,7 +15,7 @@ _NARROW = 0.3
 
 
 @dataclass(frozen=True)
-class TypologyOptions:
+class TypologyOptions(Options):
     before: str | None
     after: str | None
     threshold: float
@@ -31,17 +31,12 @@ class TypologyOptions:
     compare_sizes: Sequence[Sequence[int] | str]
     seed: int
 
-    @classmethod
-    def of(cls, settings: Settings) -> "TypologyOptions":
-        return cls(**{field.name: settings[field.name] for field in fields(cls)})
-
     def __post_init__(self) -> None:
+        super().__post_init__()
         if (self.before is None) != (self.after is None):
             raise UserError(
                 "Give both before= and after= to type the shrinking places, or neither to type all."
             )
-        if not isinstance(self.consensus, bool):
-            raise UserError(f"consensus must be true or false, not {self.consensus!r}.")
         if not isinstance(self.compare_sizes, list | tuple):
             raise UserError(f"compare_sizes must be a list such as [1x3,2x3], not {self.compare_sizes!r}.")
         check_number("threshold", self.threshold, 0, 1)

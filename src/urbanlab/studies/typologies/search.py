@@ -7,6 +7,7 @@ import torch
 
 from urbanlab.methods.consensus import agreement, consensus
 from urbanlab.methods.lattice import Lattice
+from urbanlab.methods.thinning import thinned
 from urbanlab.nets.som import SelfOrganisingMaps
 from urbanlab.studies.typologies.options import TypologyOptions
 
@@ -30,11 +31,6 @@ class Grouping:
     starts: int
     quantisation_error: float
     topographic_error: float
-
-
-def thinned(rows: np.ndarray, most: int) -> np.ndarray:
-    """Evenly spaced rows: a sample that is the same for every seed."""
-    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(int)]
 
 
 def search(points: np.ndarray, lattice: Lattice, options: TypologyOptions, effort: float = 1) -> Grouping:

@@ -7,8 +7,9 @@ import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances, silhouette_score
 
+from urbanlab.methods.thinning import thinned
 from urbanlab.studies.typologies.options import TypologyOptions
-from urbanlab.studies.typologies.search import Grouping, search, thinned
+from urbanlab.studies.typologies.search import Grouping, search
 
 MOST_COMPARED = 2000
 K_MEANS_STARTS = 40

@@ -1,0 +1,8 @@
+"""A sample that is the same for every seed."""
+
+import numpy as np
+
+
+def thinned(rows: np.ndarray, most: int) -> np.ndarray:
+    """Evenly spaced rows, where there are more than `most`."""
+    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(int)]
