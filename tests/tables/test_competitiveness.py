@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from urbanlab.core.files import read_json
-from urbanlab.tables.simulated import simulate_panel
+from urbanlab.tables.examples.panels import simulate_panel
 from urbanlab.tables.xu2023 import files
 from urbanlab.tables.xu2023.rows import read_published
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.tables.dataset import SIMULATED
-from urbanlab.tables.simulated import simulate_panel
+from urbanlab.tables.examples.panels import simulate_panel
 from urbanlab.tables.splits import SplitPlan
 from urbanlab.tables.xu2023.files import fetch
 from urbanlab.tables.xu2023.rows import read_published, with_mirror_twins
