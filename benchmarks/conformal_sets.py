@@ -14,10 +14,10 @@ def measure() -> pd.DataFrame:
     counties, parts = pd.read_csv(real_data() / "xu2023/counties.csv"), []
     for _, tested in counties.groupby("fold"):
         run = urbanlab.fit(counties.drop(tested.index), "level10", drop=["level5", "fold"], split="all")
-        truth = tested["level10"].astype(str)
+        truth = tested["level10"]
         for coverage in (0.9, 0.95, 0.99):
             out = run.predict(tested, coverage=coverage)
-            covered = [level in held.split("|") for level, held in zip(truth, out["set"], strict=True)]
+            covered = [str(level) in held.split("|") for level, held in zip(truth, out["set"], strict=True)]
             columns = {
                 "Covered": covered,
                 "Mean levels in a set": out["set_size"],

@@ -13,4 +13,5 @@ id: null  # the column that names the places; by default it is looked for; false
 time: null  # the column of years
 drop: []  # columns that are not indicators
 keep: []  # columns that are indicators, though they look like names or like the target
+categories: []  # columns of numbers that are codes, not amounts
 themes: null  # a YAML file that gives each theme a list of columns

@@ -3,6 +3,8 @@
 Keyword options have the names and the defaults of the command line's.
 """
 
+import json
+import re
 import shutil
 from collections.abc import Mapping
 from functools import cached_property
@@ -44,15 +46,14 @@ class Run:
 
     @property
     def predictions(self) -> pd.DataFrame:
-        """Ids and classes are text, as they are in the files."""
-        labels = ["target", "prediction"] if read_json(self.folder / "data.json")["classes"] else []
-        return read_csv(self.folder / "predictions.csv", ["id", *labels])
+        return self._typed(read_csv(self.folder / "predictions.csv"))
 
     def predict(self, table: TableSource, **options: Any) -> pd.DataFrame:
-        request = overridden(defaults("predict"), options) | {"input": table}
+        request = _options("predict", options) | {"input": table}
         frame = self._predictor.predict(
             self._predictor.read(request), request["coverage"], request["explain"]
         )
+        frame = self._typed(frame)
         same_rows = isinstance(table, pd.DataFrame) and len(table) == len(frame)
         return frame.set_axis(table.index) if same_rows else frame  # type: ignore[union-attr]
 
@@ -60,6 +61,17 @@ class Run:
         if contents(Path(folder)):
             raise UserError(f"{folder} is not empty. Give another folder.")
         return Run(shutil.copytree(self.folder, folder, dirs_exist_ok=True))
+
+    def _typed(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Classes that were numbers or truth values are so again. Ids stay text."""
+        classes = read_json(self.folder / "data.json")["classes"]
+        if set(classes) == {"False", "True"}:
+            return frame.assign(
+                **{name: frame[name].map({"True": True, "False": False}) for name in _labels(frame)}
+            )
+        if all(re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", name) for name in classes):
+            return frame.assign(**{name: pd.to_numeric(frame[name]) for name in _labels(frame)})
+        return frame
 
     @cached_property
     def _predictor(self) -> "Predictor":
@@ -91,8 +103,10 @@ def fit(
     from urbanlab.studies.train import train
 
     in_file = None if isinstance(table, pd.DataFrame) else str(Path(table).resolve())
+    if isinstance(table, pd.DataFrame):
+        data = _from_types(table, target) | data
     settings = defaults("train") | {
-        "seed": seed,
+        "seed": int(seed),
         "model": _chosen("model", model),
         "data": _chosen("data", {"name": "table", "path": in_file, "target": target, **data}),
         "split": _chosen("split", split),
@@ -116,7 +130,7 @@ def grade(table: TableSource, indicators: System, **options: Any) -> "Grading":
     from urbanlab.studies import grade as study
     from urbanlab.studies.grading.options import GradeOptions
 
-    settings, system = overridden(defaults("grade"), options), read_system(indicators)
+    settings, system = _options("grade", options), read_system(indicators)
     return study.grade(open_table(table, settings, system.text_columns), system, GradeOptions.of(settings))
 
 
@@ -124,7 +138,7 @@ def typology(table: TableSource, indicators: System, **options: Any) -> "Typolog
     from urbanlab.studies import typology as study
     from urbanlab.studies.typologies.options import TypologyOptions
 
-    settings, system = overridden(defaults("typology"), options), read_system(indicators)
+    settings, system = _options("typology", options), read_system(indicators)
     return study.typology(
         open_table(table, settings, system.text_columns), system, TypologyOptions.of(settings)
     )
@@ -134,15 +148,40 @@ def efficiency(table: TableSource, inputs: list[str], outputs: list[str], **opti
     from urbanlab.studies import efficiency as study
     from urbanlab.tables.production import Production
 
-    settings = overridden(defaults("efficiency"), {"inputs": inputs, "outputs": outputs, **options})
+    settings = _options("efficiency", {"inputs": inputs, "outputs": outputs, **options})
     rows = open_table(table, settings, filter(None, (settings["id"], settings["label"])))
     return study.efficiency(
         rows, Production.of(settings), orientation=settings["orientation"], returns=settings["returns"]
     )
 
 
+def _labels(frame: pd.DataFrame) -> list[str]:
+    return [name for name in ("target", "prediction") if name in frame]
+
+
+def _options(verb: str, given: Settings) -> Settings:
+    if files := given.keys() & {"boundaries", "boundaries_id", "output", "rows", "run"}:
+        raise UserError(f"{min(files)} is an option of the command line, which writes files and maps.")
+    return overridden(defaults(verb), given)
+
+
+def _from_types(frame: pd.DataFrame, target: str | None) -> Settings:
+    """What pandas' categoricals say: that numbers are codes, and how the target's classes are ordered."""
+    kinds = {name: kind for name, kind in frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)}
+    coded = [
+        str(name) for name, kind in kinds.items() if kind.categories.dtype.kind in "iuf" and not kind.ordered
+    ]
+    if target not in kinds:
+        return {"categories": coded}
+    return {
+        "categories": coded,
+        "ordered": kinds[target].ordered and list(map(str, kinds[target].categories)),
+    }
+
+
 def _chosen(group: str, choice: Choice) -> Settings:
     options = {"name": choice} if isinstance(choice, str) else dict(choice)
+    options = json.loads(json.dumps(options, default=lambda value: getattr(value, "tolist", value.__str__)()))
     name = options.pop("name", None) or {"model": "ordinal_ensemble", "split": "holdout"}.get(
         group, "default"
     )

@@ -43,6 +43,17 @@ def test_a_sweep_over_seeds_ends_in_one_table_and_skips_what_is_done(cli, quick)
     )
 
 
+def test_a_sweep_whose_data_changed_is_refused_and_keeps_its_results(cli, quick, towns):
+    cli(*quick, "-m", "data.ordered=true,false", "output_dir=sweep")
+    assert len(pd.read_csv("sweep/leaderboard.csv")) == 2
+    before = stamps("sweep")
+    towns.head(200).to_csv("towns.csv", index=False)
+    assert (
+        "has changed" in cli(*quick, "-m", "data.ordered=true,false", "output_dir=sweep", fails=True).output
+    )
+    assert stamps("sweep") == before
+
+
 def test_a_failed_job_costs_no_other_and_the_rest_are_compared(cli, on_towns):
     models = "model=logistic,footprint_field,mlp"
     output = cli(

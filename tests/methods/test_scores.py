@@ -83,6 +83,13 @@ def test_pairing_finds_a_gain_that_overlapping_intervals_hide():
     assert paired_differences(draws, 400)["distinct"].all()
 
 
+def test_a_few_rows_prove_nothing():
+    draws = {"perfect": accuracy_draws(np.arange(40) >= 0), "nearly": accuracy_draws(np.arange(40) >= 4)}
+    assert not paired_differences(draws, 40)["distinct"].any()
+    perfect = scored("test", predictions(np.arange(40) % 3, np.arange(40) % 3), list("012"), False)
+    assert perfect["test_intervals"]["accuracy"] == pytest.approx((0.025 ** (1 / 40), 1))
+
+
 def test_seeds_that_disagree_widen_the_interval():
     draws = accuracy_draws(rng(0).random(400) < 0.7)
     assert over_seeds([draws - 0.1, draws + 0.1]).std() > 3 * over_seeds([draws, draws]).std()

@@ -7,6 +7,7 @@ import pytest
 import torch
 
 import urbanlab
+from urbanlab.core.files import read_json
 
 
 @pytest.fixture
@@ -42,6 +43,30 @@ def test_classes_and_ids_keep_the_users_text(towns):
     assert list(run.predictions["target"]) == list(frame["gdp"])
     assert {"p_高", "p_=1+1"} < set(run.predict(frame))
     assert "<b>" not in (run.folder / "report.html").read_text("utf-8")
+
+
+def test_other_spellings_are_the_same_and_other_units_are_named(cli, run, towns):
+    towns.assign(coast=towns["coast"].str.upper()).to_csv("upper.csv", index=False)
+    assert "Warning" not in cli("predict", "run=run", "input=upper.csv", "output=a.csv").output
+    np.testing.assert_allclose(
+        pd.read_csv("a.csv")["p_0"], pd.read_csv(run / "predictions.csv")["p_0"], atol=1e-5
+    )
+    towns.assign(wage=towns["wage"] * 1e4).to_csv("units.csv", index=False)
+    assert (
+        "before you trust this: wage." in cli("predict", "run=run", "input=units.csv", "output=b.csv").output
+    )
+
+
+def test_a_dataframes_types_are_respected(towns):
+    quick = {"model": {"name": "logistic", "steps": np.int64(5)}, "id": "town"}
+    tiers = towns.assign(
+        gdp=pd.qcut(towns["gdp"], 3, labels=["low", "mid", "high"]), zone=pd.Categorical([1, 2, 9] * 80)
+    )
+    run = urbanlab.fit(tiers, "gdp", **quick)
+    assert list(run.predict(tiers).filter(like="p_")) == ["p_low", "p_mid", "p_high"]
+    assert read_json(run.folder / "model/fitted.json")["transform"]["categories"]["zone"] == ["1", "2", "9"]
+    rich = towns.assign(gdp=towns["gdp"] > towns["gdp"].median())
+    assert (urbanlab.fit(rich, "gdp", **quick).predict(rich)["prediction"] == rich["gdp"]).mean() > 0.7
 
 
 def test_sets_cover_new_places_and_drivers_point_the_right_way():

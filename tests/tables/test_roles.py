@@ -36,6 +36,52 @@ def test_a_panel_whose_places_are_unnamed_numbers_stops_and_asks(towns):
     assert len(set(dataset(numbered, id=False).groups)) == 240
 
 
+@pytest.mark.parametrize(
+    ("place", "year"), [("citycode", "survey_year"), ("CityID", "Jahr"), ("GEOID10", "统计年度")]
+)
+def test_a_panel_is_known_by_its_years_whatever_they_are_called(towns, place, year):
+    coded = towns.assign(town=pd.factorize(towns["town"])[0], id=range(240))
+    assert dataset(coded.rename(columns={"town": place, "year": year})).id_column == place
+
+
+def test_a_region_or_a_rank_is_not_taken_for_the_place(towns):
+    extra = {"province_name": [f"P{n % 12}" for n in range(80)], "人口排名": np.arange(80) // 2}
+    found = dataset(towns.head(80).assign(**extra))
+    assert found.id_column == "town"
+    assert set(extra) < set(found.indicators)
+
+
+def test_a_stray_word_among_numbers_is_an_error_and_no_name(towns):
+    with pytest.raises(UserError, match="column 'wage', row 1"):
+        dataset(towns.head(80).assign(wage=["about 5", *towns["wage"][1:80].astype(str)]))
+
+
+def test_one_place_under_two_names_or_in_two_rows_stays_together(towns):
+    later = towns["year"] == 2020
+    upper = towns.assign(town=towns["town"].mask(later, towns["town"].str.upper()))
+    renamed = towns.assign(town=towns["town"].mask(later, towns["town"] + "市"), code=list(range(80)) * 3)
+    copies = pd.concat([towns.head(80)] * 2).drop(columns="town")
+    for frame, id_column in ((upper, "town"), (renamed, "town"), (copies, None)):
+        found = dataset(frame, id=id_column)
+        assert len(set(found.groups)) == 80
+        assert "code" not in found.indicators
+
+
+@pytest.mark.parametrize("cut", [pd.cut, pd.qcut])
+def test_the_number_that_the_levels_were_cut_from_is_found(cut):
+    tables = [pd.DataFrame({"x": np.random.default_rng(seed).lognormal(size=120)}) for seed in range(20)]
+    found = [
+        find_disguises(table, cut(table["x"], 10, labels=False).to_numpy(float), True) for table in tables
+    ]
+    assert found.count(["x"]) >= 19
+
+
+def test_a_copy_with_a_typo_and_a_yearly_rank_are_found(towns):
+    disguised = {"copy": towns["gdp"].mask(towns.index == 3, 0), "rank": towns.groupby("year")["gdp"].rank()}
+    frame = towns[["wage"]].assign(**disguised)
+    assert find_disguises(frame, towns["gdp"].to_numpy(), True, towns["year"].to_numpy()) == list(disguised)
+
+
 def test_levels_are_those_of_pandas(towns):
     gdp = towns["gdp"]
     assert list(dataset(towns).target.codes) == list(pd.qcut(gdp, 4, labels=False))

@@ -44,6 +44,12 @@ def test_amounts_become_logarithms_and_symmetric_numbers_keep_their_shape():
         assert np.corrcoef(Transform.fit(frame, "log")(frame)[:, 0], normal[:, 0])[0, 1] > 0.999
 
 
+def test_a_few_codes_for_missing_do_not_squeeze_the_other_values():
+    values = np.random.default_rng(0).normal(size=(600, 3))
+    values[:3] = [-9999, 99999, 0]
+    assert Transform.fit(table(values), "log")(table(values))[3:].std(axis=0) == pytest.approx(1, abs=0.02)
+
+
 def test_categories_gaps_and_constants_survive_json(tmp_path):
     training = pd.DataFrame({"x": [1, np.nan, 3, 5], "same": 7.0, "kind": ["a", "b", None, "a"]})
     write_json(Transform.fit(training, "minmax").to_json(), tmp_path / "t.json")

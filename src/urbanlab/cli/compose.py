@@ -15,11 +15,21 @@ from omegaconf.errors import OmegaConfBaseException
 
 from urbanlab.cli.arguments import Command, is_group
 from urbanlab.core.errors import UserError, unknown
-from urbanlab.core.settings import CONF, Settings, choices, flattened
+from urbanlab.core.settings import CONF, Settings, choices, defaults, flattened
 
 # Options that may name a file. They are saved as absolute paths, so that a run resumes from anywhere.
 _PATHS = {"path", "root", "themes", "run", "input", "table", "indicators", "boundaries", "standards"}
 _PATHS |= {"buildings", "venues", "stations", "landuse", "centres", "osm"}
+_NULLABLE = {
+    "judge",
+    "caveat",
+    "model.length",
+    "model.patch",
+    "model.epochs",
+    "model.decay_rows",
+    "model.sigma",
+    "pnn_sigma",
+}
 
 
 def compose_job(command: Command) -> Settings:
@@ -33,7 +43,12 @@ def check_overrides(verb: str, overrides: Mapping[str, str]) -> None:
     """Each name must be in the files that the groups select, and each value of its default's kind."""
     groups = {key: value for key, value in overrides.items() if is_group(verb, key)}
     for group, choice in groups.items():
-        if choices(group) and choice not in [*choices(group), "null"] and not group.startswith("hydra"):
+        if (
+            choices(group)
+            and (group, choice) != ("experiment", "null")
+            and choice not in choices(group)
+            and not group.startswith("hydra")
+        ):
             raise unknown(group, choice, choices(group))
     with initialize_config_dir(str(CONF), job_name=verb, version_base="1.3"):
         usual = cast(Settings, OmegaConf.to_container(compose(verb, as_words(groups))))
@@ -42,6 +57,12 @@ def check_overrides(verb: str, overrides: Mapping[str, str]) -> None:
         if key in groups or key.startswith(("+", "hydra.")):
             continue
         if key not in usual:
+            if (
+                verb in {"train", "augment"}
+                and "data" not in groups
+                and key.removeprefix("data.") in defaults("data", "table")
+            ):
+                raise UserError(f"{key} is an option of your own table: add data=table.")
             raise unknown("option", key, [*usual, "output_dir", "resume"])
         (override,) = OverridesParser.create().parse_overrides([f"{key}={text}"])
         for value in override.sweep_iterator() if override.is_sweep_override() else [override.value()]:
@@ -83,14 +104,18 @@ def _check_kind(key: str, value: Any, usual: Any) -> None:
     if value == usual or key == "trainer.devices" or str(value).startswith("${"):
         return
     wanted = None
+    if value is None and isinstance(usual, str | int | float) and key not in _NULLABLE:
+        raise UserError(f"{key} cannot be empty. Its default is {usual}.")
     if isinstance(usual, bool):
         wanted = None if isinstance(value, bool) else "true or false"
-    elif isinstance(usual, int | float) and (value is not None or key.endswith("seed")):
+    elif isinstance(usual, int | float) and value is not None:
         kinds = (int,) if isinstance(usual, int) else (int, float)
-        if type(value) not in kinds or value < min(usual, 0):
+        if type(value) not in kinds or not min(usual, 0) <= value < 2**63:
             wanted = f"a {'whole ' if isinstance(usual, int) else ''}number, 0 or more"
     elif (
-        isinstance(usual, list) and not isinstance(value, list | None) and not key.endswith(("drop", "keep"))
+        isinstance(usual, list)
+        and not isinstance(value, list | None)
+        and not key.endswith(("drop", "keep", "categories"))
     ):
         wanted = f"a list, such as '{key}=[{','.join(map(str, usual)) or 'a,b'}]'"
     if wanted:

@@ -10,6 +10,7 @@ import shlex
 import sys
 import traceback
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -21,11 +22,12 @@ from omegaconf import DictConfig
 
 from urbanlab.cli import terminal
 from urbanlab.cli.arguments import Command, is_group
-from urbanlab.cli.compose import as_words, check_overrides, explained, plain
+from urbanlab.cli.compose import as_words, check_overrides, compose_job, explained, plain
 from urbanlab.cli.job import run_job
 from urbanlab.cli.launchers import launcher_overrides, take_share
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import CONF, choices
+from urbanlab.runs.folder import input_hashes
 from urbanlab.runs.ranks import is_writer
 from urbanlab.runs.sweep import SweepFolder
 
@@ -51,9 +53,10 @@ def run_sweep(command: Command, path: Path) -> int:
             check_overrides(command.verb, command.overrides | dict(zip(groups, chosen, strict=True)))
         launching = launcher_overrides(command, jobs[0], len(jobs))
         fixed = {key: jobs[0][key] for key in values if key not in swept and not key.startswith("hydra")}
-        sweep = SweepFolder.claim(
-            path, command.verb, fixed, {_name(job, swept): _pick(job, swept) for job in jobs}
-        )
+        inputs = input_hashes(compose_job(replace(command, overrides=jobs[0])))
+        hashes = {key: digest for key, digest in inputs if key not in swept}
+        names = {_name(job, swept): _pick(job, swept) for job in jobs}
+        sweep = SweepFolder.claim(path, command.verb, fixed, names, hashes)
         words = [*as_words({key: ",".join(options) for key, options in values.items()}), *launching, *_BARE]
         try:
             _launch(command.verb, words, sweep, swept)
@@ -107,6 +110,7 @@ def _run_one(verb: str, config: DictConfig, sweep: SweepFolder, name: str) -> No
     if failure:
         terminal.complain(f"{name} failed: {failure.splitlines()[0]}")
     gc.collect()
+    gc.freeze()
 
 
 def _values(key: str, text: str) -> list[str]:

@@ -56,7 +56,10 @@ class PlacesDataModule(LightningDataModule):
         training = dataset.indicators.iloc[split.train]
         if dataset.target and dataset.trusted is not None:
             suspects = training.drop(columns=list(dataset.trusted), errors="ignore")
-            if names := find_disguises(suspects, dataset.target.values[split.train], dataset.target.ordered):
+            time = None if dataset.time is None else dataset.time[split.train]
+            if names := find_disguises(
+                suspects, dataset.target.values[split.train], dataset.target.ordered, time
+            ):
                 message = f"the target '{dataset.target.name}' in disguise: {listing(names)}"
                 if len(names) == training.shape[1]:
                     raise UserError(f"{dataset.name}: every indicator is {message}.")

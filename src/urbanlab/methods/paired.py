@@ -8,6 +8,8 @@ import pandas as pd
 
 from urbanlab.methods.resampling import CONFIDENCE, small_sample_factor
 
+_TOO_OFTEN_EQUAL = 0.004
+
 
 def over_seeds(runs: Sequence[np.ndarray], salt: int = 0) -> np.ndarray:
     """The mean of several seeds' draws, each draw also moved by the mean's error between seeds."""
@@ -32,6 +34,9 @@ def paired_differences(
     spread = np.sqrt((errors**2).mean(axis=1))
     largest = (np.abs(errors) / np.maximum(spread, 1e-12)[:, None]).max(axis=0)
     margin = np.quantile(largest, CONFIDENCE) * small_sample_factor(places) * spread
+    # Where the models differ on under six places, many draws miss them all, and a sign test finds nothing.
+    too_few = (differences[:, 1:] == 0).mean(axis=1) > _TOO_OFTEN_EQUAL
+    margin = np.where(too_few, np.maximum(margin, np.abs(observed)), margin)
     return pd.DataFrame(pairs, columns=["first", "second"]).assign(
         difference=observed, low=observed - margin, high=observed + margin, distinct=np.abs(observed) > margin
     )

@@ -8,6 +8,7 @@ import torch
 from scipy import optimize, special
 from torch import Tensor
 
+from urbanlab.core.checks import check_number
 from urbanlab.core.errors import unknown
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.batch import Batch
@@ -35,6 +36,10 @@ class LightGBM(OnePassModel):
         super().__init__(spec)
         if objective not in _OBJECTIVES:
             raise unknown("model.objective", objective, _OBJECTIVES)
+        check_number("model.lr", lr, 1e-6)
+        check_number("model.leaves", leaves, 2, 100_000, whole=True)
+        check_number("model.most_trees", most_trees, 1, whole=True)
+        check_number("model.feature_share", feature_share, 0.001, 1)
         classes = len(spec.classes)
         objectives: dict[str, dict[str, Any]] = {
             "classes": {"objective": "multiclass", "num_class": classes}

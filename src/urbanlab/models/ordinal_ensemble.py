@@ -67,6 +67,7 @@ class OrdinalEnsemble(DifferentiableClassifier):
             ("batch_size", batch_size, 2),
         ):
             check_number(f"model.{name}", count, least, whole=True)
+        check_number("model.lr", lr, 1e-6)
         size = spec.rows / _USUAL_ROWS
         growth = max(size, 1)
         self.folds, self.lr, self.steps = folds, lr, steps * growth**0.5

@@ -1,9 +1,10 @@
 """From a model's or data set's settings to its class, by way of `conf/` and never of a run folder."""
 
 import importlib
+from dataclasses import fields
 from typing import Any
 
-from urbanlab.core.errors import UserError
+from urbanlab.core.errors import UserError, unknown
 from urbanlab.core.settings import Settings, defaults, overridden
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
@@ -26,6 +27,8 @@ def build_model(settings: Settings, spec: DataSpec) -> Model:
 
 
 def build_data(settings: Settings, split: Settings) -> PlacesDataModule:
+    for name in split.keys() - {field.name for field in fields(SplitPlan)}:
+        raise unknown("option", f"split.{name}", [f"split.{field.name}" for field in fields(SplitPlan)])
     return data_class(settings)(SplitPlan(**split), **_arguments("data", settings))
 
 

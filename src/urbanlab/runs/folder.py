@@ -51,7 +51,7 @@ class RunFolder:
 
     @classmethod
     def claim(cls, path: Path, verb: str, settings: Settings) -> "RunFolder":
-        config = {"format": FORMAT, "verb": verb, **settings, "hashes": dict(_input_hashes(settings))}
+        config = {"format": FORMAT, "verb": verb, **settings, "hashes": dict(input_hashes(settings))}
         if not contents(path):
             write_text(yaml.safe_dump(config, sort_keys=False, allow_unicode=True), path / CONFIG)
         elif not (path / CONFIG).is_file():
@@ -105,7 +105,7 @@ def _read_config(path: Path) -> dict[str, Any]:
     return config
 
 
-def _input_hashes(settings: Settings) -> Iterator[tuple[str, str]]:
+def input_hashes(settings: Settings) -> Iterator[tuple[str, str]]:
     for name, value in flattened(settings).items():
         if (
             name != "output"

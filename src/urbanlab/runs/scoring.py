@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import torch
+from scipy.stats import binomtest
 from torchmetrics import functional as metric
 from torchmetrics.functional import classification
 
@@ -24,9 +25,14 @@ def scored(side: str, predictions: pd.DataFrame, classes: list[str], ordered: bo
     """The entries of `metrics.json` for one side. A score that these rows do not define is NaN."""
     draws, places = resampled_scores(predictions, classes, ordered), len(pd.unique(places_of(predictions)))
     points = point_scores(predictions, classes, ordered)
+    intervals = {name: interval(draws[name], places) for name in points}
+    # With every row right or every row wrong, all draws agree, which is no certainty.
+    intervals |= {name: (np.nan, np.nan) for name, (low, high) in intervals.items() if low == high}
+    if points.get("accuracy") in (0, 1):
+        intervals["accuracy"] = tuple(binomtest(round(points["accuracy"]) * places, places).proportion_ci())
     return {
         side: {name: score if np.isfinite(draws[name][0]) else np.nan for name, score in points.items()},
-        f"{side}_intervals": {name: interval(draws[name], places) for name in points},
+        f"{side}_intervals": intervals,
         f"{side}_size": {"rows": len(predictions), "places": places},
     }
 

@@ -24,17 +24,27 @@ class SweepFolder:
 
     @classmethod
     def claim(
-        cls, path: Path, verb: str, fixed: dict[str, str], jobs: dict[str, dict[str, str]]
+        cls,
+        path: Path,
+        verb: str,
+        fixed: dict[str, str],
+        jobs: dict[str, dict[str, str]],
+        hashes: dict[str, str],
     ) -> "SweepFolder":
         """The same sweep may come again, also with more values. One that did no work may be replaced."""
         if (path / SWEEP).is_file():
             saved = read_json(path / SWEEP)
             same = (saved["verb"], saved["fixed"]) == (verb, fixed) and saved["jobs"].keys() <= jobs.keys()
-            if not same and any((path / name).is_dir() for name in saved["jobs"]):
-                raise UserError(f"{path} holds another sweep. Give another output_dir.")
+            if any((path / name).is_dir() for name in saved["jobs"]):
+                if not same:
+                    raise UserError(f"{path} holds another sweep. Give another output_dir.")
+                if saved["hashes"] != hashes:
+                    raise UserError(f"The data has changed since {path} was started. Start a new sweep.")
         elif contents(path):
             raise UserError(f"{path} holds something else than a sweep. Give another output_dir.")
-        write_json({"format": FORMAT, "verb": verb, "fixed": fixed, "jobs": jobs}, path / SWEEP)
+        write_json(
+            {"format": FORMAT, "verb": verb, "fixed": fixed, "hashes": hashes, "jobs": jobs}, path / SWEEP
+        )
         return cls(path, verb, jobs)
 
     def record(self, name: str, failure: str | None) -> None:

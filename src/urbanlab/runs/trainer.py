@@ -16,6 +16,7 @@ from lightning.pytorch.strategies import DDPStrategy
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from torch.multiprocessing import ProcessExitedException, ProcessRaisedException
 
+from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.core.settings import Settings
 from urbanlab.data.base import PlacesDataModule
@@ -67,6 +68,7 @@ def _arguments(model: Model, data: PlacesDataModule, settings: Settings) -> dict
     for name in settings.keys() - known.keys():
         raise unknown("option", f"trainer.{name}", [f"trainer.{option}" for option in known])
     accelerator, devices, nodes = accelerator_of(settings), devices_of(settings), settings["num_nodes"]
+    check_number("trainer.num_nodes", nodes, 1, whole=True)
     count = nodes * (len(devices) if isinstance(devices, list) else devices)
     if count > 1 and not model.shareable:
         log.warning("%s cannot be shared out among devices, so it trains on one.", type(model).__name__)
@@ -80,8 +82,12 @@ def _arguments(model: Model, data: PlacesDataModule, settings: Settings) -> dict
         if settings["max_epochs"] is None
         else settings["max_epochs"]
     )
-    if not isinstance(epochs, int) or epochs < 1 or settings["max_steps"] == 0:
-        raise UserError("trainer.max_epochs and trainer.max_steps must be whole numbers above 0.")
+    if (
+        not isinstance(epochs, int)
+        or epochs < 1
+        or 0 in (settings["max_steps"], settings["limit_train_batches"])
+    ):
+        raise UserError("trainer.max_epochs, max_steps and limit_train_batches must be above 0.")
     checks = epochs if model.keep_best else model.checks
     precision = "bf16-mixed" if model.bf16 and has_fast_bf16(accelerator) else "32-true"
     strategy: Any = settings["strategy"]

@@ -45,8 +45,10 @@ def compare(paths: Sequence[Path], score: str | None = None) -> Comparison:
         raise UserError(f"These test rows do not define {score}. Give another score=.")
 
     about = read_json(runs[0] / "data.json")
-    draws, rows = {}, []
-    for salt, (name, seeds) in enumerate(_entries(runs).items()):
+    draws, rows, entries = {}, [], _entries(runs)
+    if repeats := len(runs) - sum(map(len, entries.values())):
+        notes.append(f"{repeats} runs repeat another's settings and seed, and count once.")
+    for salt, (name, seeds) in enumerate(entries.items()):
         tested = [read_csv(run / "predictions.csv").query("split == 'test'") for run in seeds]
         places = len(pd.unique(places_of(tested[0])))
         own = [metrics[run.path] for run in seeds]
@@ -84,6 +86,10 @@ def _finished_runs(paths: Sequence[Path]) -> tuple[list[RunFolder], list[str]]:
     return list(found.values()), notes
 
 
+def _is_path(value: object) -> bool:
+    return isinstance(value, str) and Path(value).is_absolute()
+
+
 def _entries(runs: Sequence[RunFolder]) -> dict[str, list[RunFolder]]:
     """Named by the model, and by the options that set its runs apart."""
     by_model = defaultdict(list)
@@ -94,7 +100,9 @@ def _entries(runs: Sequence[RunFolder]) -> dict[str, list[RunFolder]]:
     for model, own in by_model.items():
         options = [flattened(run.settings) for run in own]
         keys = [
-            key for key in options[0] if key != "seed" and not key.startswith(("data.", "split.", "logger."))
+            key
+            for key in options[0]
+            if key != "seed" and not key.startswith(("split.", "logger.")) and not _is_path(options[0][key])
         ]
         varying = [key for key in keys if any(other.get(key) != options[0][key] for other in options)]
         for run, values in zip(own, options, strict=True):

@@ -60,7 +60,9 @@ def summarise(sweep: SweepFolder) -> Summary:
 
 
 def _scores(metrics: dict) -> dict[str, float]:
-    sides = (side for side in ("test", "val", "train") if isinstance(metrics.get(side), dict))
+    sides = [side for side in ("test", "val", "train") if isinstance(metrics.get(side), dict)]
+    if "judged_by" not in metrics:
+        return {name: value for name, value in metrics.items() if isinstance(value, int | float)}
     return {f"{side}_{name}": score for side in sides for name, score in metrics[side].items()}
 
 
@@ -80,8 +82,10 @@ def _with_means(jobs: pd.DataFrame, seeds: list[str], varied: list[str]) -> pd.D
 
 def _shortened(table: pd.DataFrame, swept: list[str], metrics: list[dict]) -> pd.DataFrame:
     """The few scores that fit a terminal."""
+    if "judged_by" not in metrics[0]:
+        return table
     names = {}
-    if "judged_by" in metrics[0] and (side := scored_side(metrics[0])):
+    if side := scored_side(metrics[0]):
         scores = sorted(metrics[0][side], key=lambda name: name != metrics[0]["judged_by"])[:_SHOWN_SCORES]
         names = {f"{side}_{name}": label(name) + ("" if side == "test" else f" ({side})") for name in scores}
     return table[[*swept, *names, "folder"]].rename(columns=names)

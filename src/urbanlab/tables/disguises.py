@@ -4,22 +4,35 @@ import math
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 from scipy.special import gammaln
 
 # An indicator is named only where a random one would agree so well less often than this.
 _CHANCE = 1e-7
-_SAME_RANKS = 0.9999
+_SAME_RANKS = 0.99995
+_TYPOS = 0.02
+_NEARBY, _WIDE_STEP = 10, 5
 _SAMPLE = 5000
 
 
-def find_disguises(indicators: pd.DataFrame, target: np.ndarray, ordered: bool) -> list[str]:
+def find_disguises(
+    indicators: pd.DataFrame, target: np.ndarray, ordered: bool, time: np.ndarray | None = None
+) -> list[str]:
+    """Over all rows, or within each of the two largest periods, as a yearly rank or price would be."""
+    found = _among(indicators, target, ordered)
+    if time is not None and len(periods := pd.Series(time).value_counts().index[:2]) == 2:
+        first, second = (
+            _among(indicators[time == period], target[time == period], ordered) for period in periods
+        )
+        found |= first & second
+    return [name for name in indicators if name in found]
+
+
+def _among(indicators: pd.DataFrame, target: np.ndarray, ordered: bool) -> set[str]:
     step = math.ceil(len(target) / _SAMPLE)
     indicators, target = indicators.iloc[::step], target[::step]
-    return [
-        name
-        for name in _suspects(indicators, target, ordered)
-        if _is_disguise(indicators[name], target, ordered)
-    ]
+    suspects = _suspects(indicators, target, ordered)
+    return {name for name in suspects if _is_disguise(indicators[name], target, ordered)}
 
 
 def _suspects(indicators: pd.DataFrame, target: np.ndarray, ordered: bool) -> list[str]:
@@ -50,8 +63,18 @@ def _is_disguise(column: pd.Series, target: np.ndarray, ordered: bool) -> bool:
     coarser = min((np.unique(side, return_counts=True)[1] for side in (values, target)), key=len)
     if log_orders + gammaln(coarser + 1).sum() - gammaln(len(values) + 1) > math.log(_CHANCE):
         return False
-    agreement = pd.Series(values).rank().corr(pd.Series(target).rank())
-    return abs(agreement) >= _SAME_RANKS or _never_crosses(values * np.sign(agreement), target)
+    ranks, wanted = stats.rankdata(values), stats.rankdata(target)
+    if np.corrcoef(ranks, wanted)[0, 1] < 0:
+        values, ranks = -values, len(ranks) + 1 - ranks
+    typos = np.argsort(np.abs(ranks - wanted))[len(ranks) - int(_TYPOS * len(ranks)) :]
+    clean = np.delete(values, typos), np.delete(target, typos)
+    if (
+        min(map(np.ptp, clean)) > 0
+        and len(np.unique(target)) > len(target) / 2
+        and stats.spearmanr(*clean)[0] >= _SAME_RANKS
+    ):
+        return True
+    return _never_crosses(values, target, ordered)
 
 
 def _ordered_by(labels: np.ndarray, numbers: np.ndarray) -> np.ndarray:
@@ -59,7 +82,7 @@ def _ordered_by(labels: np.ndarray, numbers: np.ndarray) -> np.ndarray:
     return (means.rank(method="first") - 1).loc[labels].to_numpy()
 
 
-def _never_crosses(values: np.ndarray, target: np.ndarray) -> bool:
+def _never_crosses(values: np.ndarray, target: np.ndarray, ordered: bool) -> bool:
     """Whether no row has a higher value than a row with a higher target."""
     spans = pd.Series(values).groupby(target).agg(["min", "max"]).to_numpy()
     gaps, widths = spans[1:, 0] - spans[:-1, 1], spans[:, 1] - spans[:, 0]
@@ -67,9 +90,16 @@ def _never_crosses(values: np.ndarray, target: np.ndarray) -> bool:
         return False
     if not widths.any():
         return True
-    # A value that most rows share, such as no metro line, agrees with any order.
-    if gaps.min() == 0 and pd.Series(values).value_counts(normalize=True).iloc[0] > 0.6:
+    # A value that most rows share, such as no metro line, agrees with any order, and so do classes with none.
+    if gaps.min() == 0 and (not ordered or pd.Series(values).value_counts(normalize=True).iloc[0] > 0.6):
         return False
-    # Levels that were cut from a number touch. Classes with a clear gap between them are merely easy.
-    few_values = len(np.unique(values)) <= len(values) / 10
-    return few_values or bool(np.median(gaps) < 0.1 * np.median(widths))
+    if len(np.unique(values)) <= len(values) / 10:
+        return True
+    # Levels that were cut from a number touch: the step between them is like the steps around it.
+    # Classes with a clear gap between them are merely easy.
+    rising = np.sort(values)
+    steps, ends = np.diff(rising), np.searchsorted(rising, spans[:-1, 1], side="right") - 1
+    around = [
+        np.r_[steps[max(end - _NEARBY, 0) : end], steps[end + 1 : end + 1 + _NEARBY]].mean() for end in ends
+    ]
+    return bool(np.mean(gaps <= _WIDE_STEP * np.array(around)) >= 0.5)

@@ -12,6 +12,7 @@ CLIP = 6.0
 # In medians above the floor.
 _TRUE_LOGARITHM, _NEARLY_LINEAR = 0.02, 1000.0
 _SKEWED = 1.0
+_FAR, _SAMPLE = 10, 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +42,9 @@ class Scaler:
         else:
             if kind == "log":
                 floor, shift = _floor_and_shift(values)
-                values = np.log(values - floor + shift)
-            centre, spread = values.mean(axis=0), values.std(axis=0)
+                values = np.log(np.maximum(values - floor, 0) + shift)
+            usual = _without_far_values(values)
+            centre, spread = np.nanmean(usual, axis=0), np.nanstd(usual, axis=0)
         # Nothing was learned of a constant column, so it stays 0 whatever it holds later.
         return cls(kind, centre, np.where(width > 0, spread, 0), floor, shift)
 
@@ -54,13 +56,21 @@ class Scaler:
         return scaled if self.kind == "none" else scaled.clip(-CLIP, CLIP)
 
 
+def _without_far_values(values: np.ndarray) -> np.ndarray:
+    """A few codes such as -9999 would squeeze all the other values together."""
+    low, high = np.quantile(values[:: -(-len(values) // _SAMPLE)], [0.02, 0.98], axis=0)
+    reach = np.where(high > low, _FAR * (high - low), np.inf)
+    return np.where((values < low - reach) | (values > high + reach), np.nan, values)
+
+
 def _floor_and_shift(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    floor = np.minimum(values.min(axis=0), 0)
+    usual = _without_far_values(values)
+    floor = np.minimum(np.nanmin(usual, axis=0), 0)
     typical = np.median(values, axis=0) - floor
     typical = np.where(typical > 0, typical, values.mean(axis=0) - floor)
     typical = np.where(typical > 0, typical, 1)
     signed = (floor < 0) & (np.ptp(values, axis=0) > 0)
-    if signed.any() and np.median(pd.DataFrame(values[:, signed]).skew()) < _SKEWED:
+    if signed.any() and np.median(pd.DataFrame(usual[:, signed]).skew()) < _SKEWED:
         # Well below the minimum, so that a new value beyond it is not cut off.
         floor = np.where(signed, floor - _NEARLY_LINEAR * typical, floor)
     return floor, _TRUE_LOGARITHM * typical

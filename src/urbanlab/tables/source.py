@@ -17,4 +17,4 @@ def open_table(source: TableSource, settings: Mapping[str, Any], text: Iterable[
     """`settings` holds the options of `conf/shared/reading.yaml`, among others."""
     if isinstance(source, pd.DataFrame):
         return Table.of(source, text=text)
-    return read_table(Path(str(source)), ReadOptions(**{name: settings[name] for name in READ_OPTIONS}), text)
+    return read_table(Path(str(source)), ReadOptions.of(settings), text)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from urbanlab.core.errors import UserError, listing, unknown
 from urbanlab.tables.reading.table import Table
+from urbanlab.tables.spellings import respelled
 
 MOST_CLASSES = 100
 MOST_LEVELS = 30
@@ -25,6 +26,7 @@ class Target:
     """The number behind each row's level where there is one, or else its code. NaN where missing."""
     ordered: bool
     cuts: tuple[float, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of_codes(cls, name: str, codes: np.ndarray, classes: Sequence[object], ordered: bool) -> "Target":
@@ -56,7 +58,7 @@ class Target:
             lines.append(
                 f"{missing:,} rows have no target: they are predicted, but not trained on or scored."
             )
-        return lines
+        return [*lines, *self.notes]
 
 
 def read_target(
@@ -67,6 +69,8 @@ def read_target(
     where = f"{table.name}, column '{name}'"
     if levels is not None:
         target = _cut(name, table.numbers(name).to_numpy(), levels, binning, where)
+    elif binning != BINNINGS[0]:
+        raise UserError(f"data.binning={binning} needs data.levels, the number of levels to cut.")
     else:
         target = _as_given(table, name, ordered, where)
     if isinstance(ordered, bool):
@@ -79,16 +83,22 @@ def read_target(
 
 
 def _as_given(table: Table, name: str, ordered: bool | Sequence[object] | None, where: str) -> Target:
-    labels = table.labels(name)
+    listed = list(map(str, ordered)) if isinstance(ordered, Sequence) else None
+    labels, changes = respelled(table.labels(name), listed)
+    notes = [f"Column '{name}': read {listing(changes)}."] if changes else []
     present = list(labels.dropna().unique())
-    if isinstance(ordered, Sequence):
-        classes = [str(label) for label in ordered]
+    if listed is not None:
+        classes = listed
         if absent := [label for label in present if label not in classes]:
             raise UserError(f"{where}: data.ordered does not list {listing(absent)}.")
     elif table.indicators([name])[name].dtype == "float64":
         values = table.numbers(name).to_numpy()
         if len(present) > (MOST_CLASSES if ordered is False else min(MOST_LEVELS, max(len(values) // 2, 2))):
             return Target(name, (), np.full(len(values), -1), values, ordered=True)
+        if ordered is None:
+            notes.append(
+                "Numbers are taken as ordered levels. Give data.ordered=false if they have no order."
+            )
         classes, ordered = sorted(present, key=float), True
     elif ordered:
         raise UserError(f"{where}: list the classes from lowest to highest, as data.ordered=[low,mid,high].")
@@ -99,7 +109,8 @@ def _as_given(table: Table, name: str, ordered: bool | Sequence[object] | None, 
     else:
         classes = sorted(present)
     classes = list(dict.fromkeys(classes))
-    return Target.of_codes(name, pd.Index(classes).get_indexer(labels), classes, bool(ordered))
+    target = Target.of_codes(name, pd.Index(classes).get_indexer(labels), classes, bool(ordered))
+    return replace(target, notes=tuple(notes))
 
 
 def _cut(name: str, values: np.ndarray, levels: int, binning: str, where: str) -> Target:
@@ -120,4 +131,9 @@ def _cut(name: str, values: np.ndarray, levels: int, binning: str, where: str) -
     cuts = np.unique(edges[1:-1])
     cuts = cuts[cuts < known.max()]
     codes = np.where(np.isnan(values), -1, np.searchsorted(cuts, values))
-    return Target(name, tuple(map(str, range(len(cuts) + 1))), codes, values, True, tuple(cuts.tolist()))
+    fewer = (f"So many values are equal that they make fewer than {levels} levels.",) * (
+        len(cuts) + 1 < levels
+    )
+    return Target(
+        name, tuple(map(str, range(len(cuts) + 1))), codes, values, True, tuple(cuts.tolist()), fewer
+    )

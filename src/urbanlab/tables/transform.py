@@ -21,6 +21,8 @@ class Transform:
 
     numbers: list[str]
     medians: np.ndarray
+    least: np.ndarray
+    greatest: np.ndarray
     scalers: list[Scaler]
     flagged: list[str]
     categories: dict[str, list[str]]
@@ -37,6 +39,8 @@ class Transform:
         return cls(
             numbers=list(numbers.columns),
             medians=medians,
+            least=filled.min(axis=0),
+            greatest=filled.max(axis=0),
             scalers=[Scaler.fit(filled, kind) for kind in scaling.split("+")],
             flagged=list(numbers.columns[often]),
             categories={name: _common(training[name]) for name in training if name not in numbers},
@@ -85,7 +89,11 @@ class Transform:
             )
             for scaler in saved["scalers"]
         ]
-        return cls(**saved | {"medians": np.array(saved["medians"]), "scalers": scalers})
+        return cls(
+            **saved
+            | {name: np.array(saved[name]) for name in ("medians", "least", "greatest")}
+            | {"scalers": scalers}
+        )
 
 
 def _common(column: pd.Series) -> list[str]:

@@ -1,5 +1,6 @@
 """A table of new places, matched by column name to what a model was trained on."""
 
+import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,14 +11,19 @@ from urbanlab.core.errors import UserError, listing
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.roles import row_numbers
 from urbanlab.tables.source import open_table
+from urbanlab.tables.spellings import respelled
 from urbanlab.tables.transform import Transform
+
+log = logging.getLogger(__name__)
 
 
 def unseen_dataset(
     request: Mapping[str, Any], id_column: str | None, time_column: str | None, transforms: list[Transform]
 ) -> Dataset:
     numbers = list(dict.fromkeys(name for transform in transforms for name in transform.numbers))
-    categories = {name: labels for transform in transforms for name, labels in transform.categories.items()}
+    categories: dict[str, list[str]] = {}
+    for name, known in (pair for transform in transforms for pair in transform.categories.items()):
+        categories[name] = sorted({*known, *categories.get(name, [])})
     id_column = str(request["id"] or id_column or "id")
     table = open_table(request["input"], request, text=[*categories, id_column])
     if absent := [name for name in (*numbers, *categories) if not table.find(name)]:
@@ -31,10 +37,12 @@ def unseen_dataset(
         | {name: labels(name) for name in categories}
     )
     notes = list(table.notes)
+    _warn_of_strange_numbers(indicators, transforms[0])
     for name, known in categories.items():
+        indicators[name], _ = respelled(indicators[name], known)
         if new := sorted(set(indicators[name].dropna()) - set(known)):
-            notes.append(
-                f"Column '{name}' has values that the model did not learn, taken as missing: {listing(new)}."
+            log.warning(
+                "Column '%s' has values that were not learned, taken as missing: %s.", name, listing(new)
             )
     ids = labels(table.column(id_column) if request["id"] else id_column)
     if ids is None:
@@ -45,3 +53,16 @@ def unseen_dataset(
     return Dataset(
         table.name, indicators, ids, source=table.name, time=labels(time_column), notes=tuple(notes)
     )
+
+
+def _warn_of_strange_numbers(indicators: pd.DataFrame, transform: Transform) -> None:
+    middle = indicators[transform.numbers].median()
+    low, high, width = transform.least, transform.greatest, transform.greatest - transform.least
+    beyond = (middle > high + width) | (middle < np.where(low > 0, low / 2, low - width))
+    if (beyond := beyond & (width > 0)).any():
+        names = listing(middle.index[beyond])
+        log.warning("Far outside the training range, so check the units before you trust this: %s.", names)
+    if (empty := middle.isna() & (width > 0)).any():
+        log.warning("Empty in every row, so the training median is used: %s.", listing(middle.index[empty]))
+    if blank := int(indicators.isna().all(axis=1).sum()):
+        log.warning("%d rows have no indicator at all, so their predictions mean nothing.", blank)

@@ -1,0 +1,26 @@
+"""Labels that are the same but for their spelling: High and high, TRUE and 1, 01 and 1.0."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from urbanlab.tables.reading.text import name_key
+
+_TRUTH = {"true": "1", "false": "0"}
+
+
+def spelling_key(label: object) -> str:
+    key = name_key(str(label)).removesuffix(".")
+    number = re.fullmatch(r"(-?)0*(\d+)(\.0+)?", key)
+    return number[1] + number[2] if number else _TRUTH.get(key, key)
+
+
+def respelled(labels: pd.Series, known: Iterable[str] | None = None) -> tuple[pd.Series, list[str]]:
+    """Each label in its `known` spelling, or else in its commonest, and the changes that were made."""
+    present = labels.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    usual = {spelling_key(label): label for label in reversed(list(present if known is None else known))}
+    changes = {label: usual.get(spelling_key(label), label) for label in present}
+    return labels.map(changes).astype("str"), [
+        f"'{old}' as '{new}'" for old, new in changes.items() if old != new
+    ]
