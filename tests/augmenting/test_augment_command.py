@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import numpy as np
@@ -170,3 +171,13 @@ def test_predict_draws_rows_from_a_trained_generator(cli, towns, tmp_path, no_re
 def test_mistakes_are_named_before_anything_is_trained(cli, towns, tmp_path, words, message):
     assert message in cli(*QUICK, *words, "output_dir=run", fails=True).output
     assert not list(tmp_path.glob("run/*"))
+
+
+@pytest.mark.skipif(os.cpu_count() < 2, reason="two processes need two cores")
+def test_separate_generators_train_on_two_processes(cli, towns, tmp_path, no_report):
+    """Batches this small leave some classes' networks unused on one process and not on the other."""
+    options = "model.shared=false", "model.batch_size=16", "trainer.max_epochs=1", "trainer.accelerator=cpu"
+    cli("train", "model=dcgan", *DATA, *options, "trainer.devices=2", "output_dir=run")
+    assert metrics_of(tmp_path / "run")["devices"] == 2
+    cli("predict", "run=run", "rows=2", "output=drawn.csv")
+    assert read_csv(tmp_path / "drawn.csv")["target"].tolist() == [*"001122"]

@@ -1,5 +1,7 @@
 """Both GANs, trained for real on distributions that are known."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,9 @@ import torch
 from urbanlab.core.settings import defaults
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
+from urbanlab.models.dcgan import DCGANModule
 from urbanlab.nets.gan import Discriminator, Generator, PerClass
+from urbanlab.runs.callbacks import Checkpoints
 from urbanlab.runs.fit import Job, fit_split
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.splits import Split
@@ -93,3 +97,27 @@ def test_the_generator_has_the_published_shape(features, start):
         (1, 4, 2),
     ]
     assert generator(torch.randn(2, 100), torch.tensor([0, 1])).shape == (2, features)
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_a_resumed_generator_draws_what_an_unbroken_one_does(tmp_path, monkeypatch, shared):
+    """It is stopped between two snapshots."""
+
+    def stop_in_epoch_four(model):
+        if model.current_epoch == 3:
+            raise KeyboardInterrupt
+
+    codes = np.repeat([0, 1, 2], 20)
+    points = CENTRES[codes] + np.random.default_rng(0).normal(size=(60, 2))
+    train = partial(fitted, points=points, codes=codes, name="dcgan", shared=shared, epochs=5)
+    whole = train(tmp_path / "whole")[0]
+    with monkeypatch.context() as patch:
+        patch.setattr(Checkpoints, "_SOONEST", 0)
+        patch.setattr(Checkpoints, "_PATIENCE", 0)
+        patch.setattr(DCGANModule, "on_train_epoch_start", stop_in_epoch_four)
+        with pytest.raises(KeyboardInterrupt):
+            train(tmp_path / "broken")
+    resumed = train(tmp_path / "broken")[0]
+    assert resumed.history["resumed_from_epoch"] == 3
+    assert len(resumed.model.snapshots) == 4
+    np.testing.assert_equal(drawn(resumed), drawn(whole))

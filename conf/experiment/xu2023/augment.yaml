@@ -1,8 +1,9 @@
 # @package _global_
 # For `augment`: the published procedure on the counties' ten levels, leak and all.
 defaults:
-  - xu2023/county10
+  - xu2023/city10
   - /shared/xu2023_gan@generator
+  - override /data: county10
   - _self_
 
 generator:

@@ -54,7 +54,7 @@ class AdversarialModel(GenerativeModel):
     """A subclass sets `self.discriminator`, and says in `discriminate` what it makes of a batch.
 
     Both networks move at once, from one pass of the discriminator over real and generated rows. So there is
-    a single backward pass for DDP to share out, and a third less work than in taking turns.
+    a single backward pass for DDP to share out, and the discriminator runs once a step, not twice.
     """
 
     shareable = True

@@ -65,7 +65,7 @@ def _pictures(classes: list[dict[str, Any]]) -> Figure:
     limit, side = np.quantile(np.abs(real), 0.98) or 1, real.shape[1]
     depth = max(len(entry[kind]["pictures"]) for entry in classes for kind in _KINDS)
     step = side + max(side // 8, 1)
-    figure = new_figure(min(1.5 + 0.75 * len(classes), 9.2), 1 + 2 * depth * min(0.75, 8 / len(classes)))
+    figure = new_figure(min(1.5 + 0.75 * len(classes), 9.2), 1.4 + 2 * depth * min(0.75, 8 / len(classes)))
     for axes, kind in zip(figure.subplots(2, sharex=True), _KINDS, strict=True):
         sheet = np.full((depth * step, len(classes) * step), np.nan)
         for column, entry in enumerate(classes):
@@ -74,7 +74,7 @@ def _pictures(classes: list[dict[str, Any]]) -> Figure:
         axes.imshow(sheet, cmap="RdBu_r", vmin=-limit, vmax=limit, interpolation="nearest")
         names = shortened([entry["name"] for entry in classes], 10 if len(classes) <= 10 else 5)
         axes.set_xticks(np.arange(len(classes)) * step + (side - 1) / 2, names)
-        axes.set(ylabel=kind.capitalize(), yticks=[], frame_on=False)
+        axes.set(title=kind.capitalize(), yticks=[], frame_on=False)
     axes.set(xlabel="Class")
     return figure
 
