@@ -1,9 +1,10 @@
 """CNNCustom against a plain PyTorch loop.
 
 The published recipe is 1250 epochs over a fold's 3,320 mirrored rows; its time is 1250 times the fastest of
-three epochs, with no start-up. Ours is the whole `train split=all` command on four folds, which fits twice and
-writes the report, and the accuracy is that of `predict` on the fifth. Rates are at 32 x 32, ours through
-Lightning over a whole short run. The fp32 row is what a CPU without bf16 runs, measured on this one.
+three epochs, with no start-up. Ours is the whole `train split=all` command on four folds, which fits twice
+and writes the report, and the accuracy is that of `predict` on the fifth. Rates are at 32 x 32, ours
+through Lightning over a whole short run. The fp32 row is what a CPU without bf16 runs, measured on this
+one.
 """
 
 from dataclasses import replace

@@ -1,10 +1,11 @@
 """Every model on the real counties, without the leak.
 
-Out-of-fold scores over the five folds of `counties.csv`, with default settings and seed 0: `train data=table
-data.path=counties.csv data.target=level10 data.id=county 'data.drop=[level5]' split=kfold split.column=fold`,
-and likewise for five levels. The published figures come from a split in which most test rows have their
-mirror twin in training; the paper's other models were run on cities only. Our defaults were chosen on other
-tables and by cross-validation inside folds 1 to 4, so those rows were seen in development, and fold 0 was not.
+Out-of-fold scores over the five folds of `counties.csv`, with default settings and seed 0: `train
+data=table data.path=counties.csv data.target=level10 data.id=county 'data.drop=[level5]' split=kfold
+split.column=fold`, and likewise for five levels. The published figures come from a split in which most test
+rows have their mirror twin in training; the paper's other models were run on cities only. Our defaults were
+chosen on other tables and by cross-validation inside folds 1 to 4, so those rows were seen in development,
+and fold 0 was not.
 """
 
 import pandas as pd

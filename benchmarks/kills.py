@@ -1,8 +1,8 @@
 """Twenty kills at random moments.
 
-A job on the simulated counties gets SIGKILL at a random moment after it has claimed its folder, and is resumed,
-perhaps to be killed again. After each kill, every file in the folder must open. A finished run is the same if
-its predictions and fitted state equal an unbroken run's, byte for byte.
+A job on the simulated counties gets SIGKILL at a random moment after it has claimed its folder, and is
+resumed, perhaps to be killed again. After each kill, every file in the folder must open. A finished run is
+the same if its predictions and fitted state equal an unbroken run's, byte for byte.
 """
 
 import json

@@ -1,7 +1,7 @@
 """Training time of each model on the real counties.
 
-One fit with default settings on four of the five folds, through `urbanlab.fit`: reading, training, scoring and
-the report, without Python's start-up.
+One fit with default settings on four of the five folds, through `urbanlab.fit`: reading, training, scoring
+and the report, without Python's start-up.
 """
 
 import time

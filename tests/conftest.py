@@ -9,6 +9,8 @@ from hypothesis import settings
 
 from urbanlab.cli.main import run
 
+pytest_plugins = ["tests.village"]
+
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -55,7 +55,7 @@ class Run:
         )
         frame = self._typed(frame)
         same_rows = isinstance(table, pd.DataFrame) and len(table) == len(frame)
-        return frame.set_axis(table.index) if same_rows else frame  # type: ignore[union-attr]
+        return frame.set_axis(table.index) if same_rows else frame
 
     def save(self, folder: str | Path) -> "Run":
         if contents(Path(folder)):
@@ -105,7 +105,7 @@ def fit(
     in_file = None if isinstance(table, pd.DataFrame) else str(Path(table).resolve())
     if isinstance(table, pd.DataFrame):
         data = _from_types(table, target) | data
-    settings = defaults("train") | {
+    settings: Settings = defaults("train") | {
         "seed": int(seed),
         "model": _chosen("model", model),
         "data": _chosen("data", {"name": "table", "path": in_file, "target": target, **data}),
@@ -116,7 +116,7 @@ def fit(
     temporary = None if output_dir else TemporaryDirectory(prefix="urbanlab-")
     folder = RunFolder.claim(Path(temporary.name if temporary else str(output_dir)), "train", settings)
     with folder.working():
-        train(settings | {"data": settings["data"] | {"path": table}}, folder)
+        train({**settings, "data": {**settings["data"], "path": table}}, folder)
     run = Run(folder.path)
     run._temporary = temporary
     return run

@@ -48,7 +48,8 @@ def _text(name: str) -> str:
 
 def _options(name: str) -> dict[str, tuple[str, str]]:
     """Each option's default and comment, with those of the files that it includes."""
-    text, options, parent = _text(name), {}, ""
+    text, parent = _text(name), ""
+    options: dict[str, tuple[str, str]] = {}
     for included in re.findall(r"(?m)^  - /(\S+)@_here_", text):
         options |= _options(included)
     for indent, key, value, why in re.findall(r"(?m)^( *)(\w+): *(.*?)(?: +# (.*))?$", text):

@@ -17,7 +17,7 @@ class TableDataModule(PlacesDataModule):
         if path is None:
             raise UserError("data=table needs data.path=<your CSV, Excel or Parquet file>.")
         parts = {name: value for name, value in options.items() if name not in READ_OPTIONS}
-        roles = Roles(**parts | {"themes": _themes(parts["themes"])})
+        roles = Roles(themes=_themes(parts.pop("themes")), **parts)
         table = open_table(path, options, text=[str(roles.id)] if roles.id else [])
         super().__init__(plan, dataset_of(table, roles, plan.column))
 

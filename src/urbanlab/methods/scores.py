@@ -48,7 +48,7 @@ def resampled_scores(predictions: pd.DataFrame, classes: list[str], ordered: boo
     with np.errstate(divide="ignore", invalid="ignore"):
         if not classes:
             return _number_scores(
-                *(predictions[name].to_numpy(float) for name in ("target", "prediction")), places
+                predictions["target"].to_numpy(float), predictions["prediction"].to_numpy(float), places
             )
         size = len(classes)
         truth, predicted = (codes_of(predictions[name], classes) for name in ("target", "prediction"))

@@ -67,4 +67,4 @@ class Timm(GradientClassifier):
 
 
 def _channels_last(*layers: nn.Module) -> nn.Module:
-    return nn.Sequential(*layers).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    return nn.Sequential(*layers).to(memory_format=torch.channels_last)

@@ -1,6 +1,7 @@
 """Image networks from timm, sized to read a grid of indicators."""
 
 import math
+from typing import Any
 
 import timm
 from timm.models import vgg
@@ -73,13 +74,14 @@ def named_backbone(name: str, size: int, outputs: int, pretrained: bool) -> nn.M
     if ":" in name or not timm.is_model(name):
         raise unknown("model.backbone", name, timm.list_models())
     fixed = getattr(timm.models.get_pretrained_cfg(name.partition(".")[0]), "fixed_input_size", False)
+    sized: dict[str, Any] = {"img_size": size} if fixed else {}
     try:
         return timm.create_model(
             name,
             pretrained=pretrained,
             in_chans=1,
             num_classes=outputs,
-            **{"img_size": size} if fixed else {},
+            **sized,
         )
     except Exception as error:
         action = "fetch the weights of" if pretrained else "build"

@@ -28,7 +28,7 @@ class Trunk(nn.Sequential):
         super().__init__(*layers, _Flatten(), nn.Linear(channels[-1] * side**2, HIDDEN), nn.LeakyReLU(_SLOPE))
         for layer in self:
             if isinstance(layer, nn.Conv2d):
-                layer.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+                layer.to(memory_format=torch.channels_last)
 
 
 class _Flatten(nn.Module):

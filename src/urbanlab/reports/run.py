@@ -75,9 +75,12 @@ def add_run(page: Page, folder: Path) -> None:
     stages = [folder / "pilot"] if (folder / "pilot").is_dir() else []
     stages = stages or [folder / name for name in read_json(folder / "predictor.json")["models"]]
     curves = [pd.DataFrame(read_json(stage / "history.json")["epochs"]) for stage in stages]
+    finer = " An ordinal head trains on finer steps than it is validated on." if about["cuts"] else ""
     if len(curves[0]) > 1 and curves[0].shape[1] > 1:
         page.figure(
-            charts.learning_curves(curves), "learning_curves", "Learning curves, with a line for each fit."
+            charts.learning_curves(curves),
+            "learning_curves",
+            f"Learning curves, with a line for each fit.{finer}",
         )
     if (folder / "importance.csv").exists():
         unit = "expected level" if about["ordered"] else "predicted probability"

@@ -40,4 +40,5 @@ class ProgressBar(Callback):
             self._bar.stop()
             self._bar = None
 
-    on_exception = on_train_end
+    def on_exception(self, *_: Any) -> None:
+        self.on_train_end()

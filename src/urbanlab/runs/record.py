@@ -48,7 +48,7 @@ def record_run(
     predictions = tables.at_threshold(predictions, classes, threshold)
     sides = {side: tables.at_threshold(rows, classes, threshold) for side, rows in sides.items() if len(rows)}
     unseen = sides.get("val", sides.get("test") if len(fits.splits) > 1 else None)
-    chances = (
+    chances: Any = (
         tables.chances_of_truth(unseen, classes) if unseen is not None and model.output == "classes" else []
     )
     models = [fitted.folder.relative_to(folder).as_posix() for fitted in fits.models]

@@ -60,7 +60,7 @@ def run_trainer(
             cause = str(error).strip().splitlines()[-1].removeprefix(f"{UserError.__module__}.UserError: ")
             raise UserError(f"Device {error.error_index} failed, which ended the job: {cause}") from error
         finally:
-            model.trainer = data.trainer = None  # type: ignore[assignment]
+            model.trainer = data.trainer = None
 
 
 def _arguments(model: Model, data: PlacesDataModule, settings: Settings) -> dict[str, Any]:

@@ -68,7 +68,8 @@ def compare(paths: Sequence[Path], score: str | None = None) -> Comparison:
 
 
 def _finished_runs(paths: Sequence[Path]) -> tuple[list[RunFolder], list[str]]:
-    found, waiting = {}, []
+    found = {}
+    waiting: list[str] = []
     for path in paths:
         if not path.is_dir():
             raise UserError(f"There is no folder {path}.")

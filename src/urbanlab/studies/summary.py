@@ -28,7 +28,9 @@ class Summary:
 def summarise(sweep: SweepFolder) -> Summary:
     """Write `summary.csv` and `report.html` at the root, with a leaderboard where more than seeds vary."""
     paths = {name: sweep.path / name / "metrics.json" for name in sweep.finished}
-    metrics = {name: read_json(path) if path.exists() else {} for name, path in paths.items()}
+    metrics: dict[str, dict] = {
+        name: read_json(path) if path.exists() else {} for name, path in paths.items()
+    }
     swept = list(next(iter(sweep.jobs.values())))
     varied = [key for key in swept if not key.endswith("seed")]
     jobs = pd.DataFrame([sweep.jobs[name] | _scores(metrics[name]) | {"folder": name} for name in metrics])

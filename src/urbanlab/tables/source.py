@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from urbanlab.tables.reading.table import ReadOptions, Table, read_table
 
-TableSource = str | Path | pd.DataFrame
+TableSource: TypeAlias = str | Path | pd.DataFrame
 READ_OPTIONS = tuple(field.name for field in fields(ReadOptions))
 
 

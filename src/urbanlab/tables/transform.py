@@ -89,11 +89,9 @@ class Transform:
             )
             for scaler in saved["scalers"]
         ]
-        return cls(
-            **saved
-            | {name: np.array(saved[name]) for name in ("medians", "least", "greatest")}
-            | {"scalers": scalers}
-        )
+        arrays = {name: np.array(saved[name]) for name in ("medians", "least", "greatest")}
+        fields: dict[str, Any] = {**saved, **arrays, "scalers": scalers}
+        return cls(**fields)
 
 
 def _common(column: pd.Series) -> list[str]:

@@ -75,9 +75,10 @@ def cell_text(value: object) -> str:
     if pd.isna(value):
         return ""
     if isinstance(value, float | np.floating):
-        if abs(value) >= 1000:
+        size = abs(float(value))
+        if size >= 1000:
             return f"{value:,.0f}"
-        return f"{value:.2g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+        return f"{value:.2g}" if 0 < size < 0.001 else f"{value:.3f}"
     return str(value)
 
 
