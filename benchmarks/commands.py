@@ -1,8 +1,9 @@
 """Every verb, at three sizes.
 
-Simulated tables, which no default was tuned on. The command's time includes start-up and its report; most of a
-small command is the import of torch and Lightning. Python's is one call of the function on a DataFrame, after a
-first call has paid for the imports. `train` is with `mlp`, so that the framework shows and not the model.
+Simulated tables, which no default was tuned on. The command's time includes start-up and its report; most
+of a small command is the import of torch and Lightning. Python's is one call of the function on a
+DataFrame, after a first call has paid for the imports. `train` is with `mlp`, so that the framework shows
+and not the model.
 """
 
 import time
@@ -65,6 +66,7 @@ def measure() -> pd.DataFrame:
                 start = time.perf_counter()
                 call()
                 table.setdefault(verb, {"Verb": f"`{verb}`"})[f"{size}: rows; command; Python"] = (
-                    f"{rows:,}; {cost.seconds:.1f} s, {cost.peak_mb / 1024:.1f} GB; {time.perf_counter() - start:.2f} s"
+                    f"{rows:,}; {cost.seconds:.1f} s, {cost.peak_mb / 1024:.1f} GB; "
+                    f"{time.perf_counter() - start:.2f} s"
                 )
     return pd.DataFrame(table.values())

@@ -86,11 +86,9 @@ def test_a_preset_composes_and_takes_a_step(name, cli, tmp_path):
     few = Split(split.train[:: len(split.train) // 4][:4], split.val[:0], split.test[:0])
     data.use(data.fit_transform(split, settings["model"]["scaling"]), model_class(settings["model"]).view)
     model = build_model(settings["model"], data.train_on(few))
-    before = [tensor.double().sum() for tensor in model.state_dict().values() if torch.is_tensor(tensor)]
+    before = [tensor.abs().sum() for tensor in model.state_dict().values() if torch.is_tensor(tensor)]
     run_trainer(model, data, settings["trainer"] | {"max_epochs": 1}, [], None, tmp_path / "last.ckpt")
-    assert before != [
-        tensor.double().sum() for tensor in model.state_dict().values() if torch.is_tensor(tensor)
-    ]
+    assert before != [tensor.abs().sum() for tensor in model.state_dict().values() if torch.is_tensor(tensor)]
 
 
 @pytest.mark.gpu
