@@ -6,5 +6,5 @@ precision: auto  # bf16-mixed where the model and the hardware gain by it, else 
 max_epochs: null  # by default the model's own recipe decides
 max_steps: -1
 limit_train_batches: null
-gradient_clip_val: null
+gradient_clip_val: null  # for classifiers; the GANs and the SOFM take their own steps
 deterministic: null  # any other argument of Lightning's Trainer: +trainer.<name>=<value>

@@ -102,6 +102,8 @@ def _arguments(model: Model, data: PlacesDataModule, settings: Settings) -> dict
         "check_val_every_n_epoch": math.ceil(epochs / max(checks, 1)),
         "limit_val_batches": 1.0 if checks and len(data.split.val) else 0,
         **settings,
+        # Lightning clips only the gradients that it steps itself.
+        "gradient_clip_val": settings["gradient_clip_val"] if model.automatic_optimization else None,
         "accelerator": accelerator,
         "devices": devices,
         "num_nodes": nodes,

@@ -1,0 +1,52 @@
+format: 1
+verb: train
+seed: 0
+caveat: null
+model:
+  name: lightgbm
+  _target_: urbanlab.models.boosted.LightGBM
+  scaling: none
+  objective: auto
+  lr: 0.05
+  leaves: 3
+  most_trees: 4
+  feature_share: 0.5
+data:
+  sheet: null
+  header: null
+  encoding: null
+  decimal: null
+  keep_rows: false
+  name: table
+  _target_: urbanlab.data.table.TableDataModule
+  path: null
+  target: gdp
+  levels: 3
+  binning: quantile
+  ordered: null
+  id: null
+  time: null
+  drop: []
+  keep: []
+  categories: []
+  themes: null
+split:
+  kind: holdout
+  seed: 0
+  test: 0.2
+  val: 0.15
+  column: null
+trainer:
+  accelerator: auto
+  devices: 1
+  num_nodes: 1
+  strategy: auto
+  precision: auto
+  max_epochs: null
+  max_steps: -1
+  limit_train_batches: null
+  gradient_clip_val: null
+  deterministic: null
+logger:
+  name: none
+hashes: {}
