@@ -19,4 +19,4 @@ MODELS = ("mobilenet64", "mobilenet64_fusion", "mlp", "logistic", "lightgbm", "f
 def measure() -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as name:
         rows = {model: trained(model, layers("paris_mini", land_use=True), Path(name)) for model in MODELS}
-        return pd.DataFrame([rows[model] for model in compare([Path(name)]).board["model"]])
+        return pd.DataFrame([rows[model] for model in compare([Path(name)]).leaderboard["model"]])

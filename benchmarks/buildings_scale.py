@@ -19,7 +19,7 @@ from benchmarks.paris import layers
 def case(towns: int, km: float, city: str = "paris_mini") -> dict:
     offsets = np.linspace(0, km * 1000 / np.sqrt(2), towns)
     with tempfile.TemporaryDirectory() as name:
-        words, sizes = ["model=footprint_field", "data=buildings", "data.id=null", "trainer.max_steps=1"], {}
+        words, sizes = ["model=footprint_field", "data=buildings", "trainer.max_steps=1"], {}
         for option, path in layers(city).items():
             layer = gpd.read_parquet(path).to_crs(32631)
             copies = pd.concat(layer.set_geometry(layer.translate(offset, offset)) for offset in offsets)

@@ -2,9 +2,9 @@
 
 Buildings a second, on all of Paris once it is prepared. The peer for windows draws each with rasterio, from
 the footprints that a spatial index finds. The plain network is the same architecture in stock layers, fp32
-and the default memory layout, fed the same windows. It trains at the default batch size, as ours does, and
-scores in batches of 64. Ours includes cutting its inputs and, in training, augmenting them. Weights are
-untrained, which does not change the time.
+and the default memory layout, fed the same windows. It trains at the published batch size and at our
+default of 32, and scores in batches of 64. Ours includes cutting its inputs and, in training, augmenting
+them. Weights are untrained, which does not change the time.
 """
 
 import numpy as np
@@ -22,6 +22,8 @@ from urbanlab.nets.depthwise import HalvingDepthwise
 from urbanlab.nets.mobilenet import MobileNet
 from urbanlab.runs.catalogue import build_data, build_model, model_class
 from urbanlab.runs.hardware import has_fast_bf16
+
+PUBLISHED_BATCH = 256
 
 
 def model_on(data, name: str):
@@ -50,28 +52,36 @@ def window_rates(data, rows: np.ndarray) -> tuple[float, float]:
     return len(rows) / best_time(lambda: raster.windows(city.places[rows])), 50 / best_time(directly, 2)
 
 
-def training_rates(data, rows: np.ndarray) -> tuple[float, float]:
+def step_rate(optimizer: torch.optim.Optimizer, loss, size: int, repeats: int) -> float:
+    def step() -> None:
+        optimizer.zero_grad()
+        loss().backward()
+        optimizer.step()
+
+    return size / best_time(step, repeats)
+
+
+def training_rates(data, rows: np.ndarray) -> list[tuple]:
     model = model_on(data, "mobilenet64_fusion")
-    peer, rows = plain(MobileNet(2, 2, model.spec.features, [200, 200], 0.5)), rows[: model.batch_size]
-    batch = data.batch(rows)
+    peer, size = plain(MobileNet(2, 2, model.spec.features, [200, 200], 0.5)), model.batch_size
 
     def our_loss() -> torch.Tensor:
         with torch.autocast("cpu", enabled=has_fast_bf16("cpu")):
-            return model.training_step(data.batch(rows))
+            return model.training_step(data.batch(rows[:size]))
 
-    def plain_loss() -> torch.Tensor:
-        return nn.functional.cross_entropy(peer(batch.image.float(), batch.features), batch.target)
+    def plain_rate(size: int, repeats: int) -> float:
+        batch = data.batch(rows[:size])
 
-    def rate(optimizer, loss) -> float:
-        def step() -> None:
-            optimizer.zero_grad()
-            loss().backward()
-            optimizer.step()
+        def loss() -> torch.Tensor:
+            return nn.functional.cross_entropy(peer(batch.image.float(), batch.features), batch.target)
 
-        return len(rows) / best_time(step, 5)
+        return step_rate(torch.optim.Adam(peer.parameters()), loss, size, repeats)
 
-    ours = model.recipe.optimise([{"params": model.parameters()}], 10)["optimizer"]
-    return rate(ours, our_loss), rate(torch.optim.Adam(peer.parameters()), plain_loss)
+    ours = step_rate(torch.optim.AdamW(model.parameters(), fused=True), our_loss, size, 5)
+    return [
+        ("training MobileNet64Fusion", f"plain fp32, batch {size}", ours, plain_rate(size, repeats))
+        for size, repeats in ((PUBLISHED_BATCH, 2), (size, 5))
+    ]
 
 
 @torch.no_grad()
@@ -90,7 +100,7 @@ def measure() -> pd.DataFrame:
     rows = np.random.default_rng(0).permutation(len(data.dataset))[:2000]
     cases = [
         ("cutting windows", "rasterio", *window_rates(data, rows)),
-        ("training MobileNet64Fusion", "plain fp32 loop", *training_rates(data, rows)),
+        *training_rates(data, rows),
         ("scoring with footprint_field", "plain fp32 MobileNet-64", *scoring_rates(data, rows)),
     ]
     table = pd.DataFrame(cases, columns=["task", "peer", "ours, a second", "peer, a second"])

@@ -214,7 +214,7 @@ def test_bad_input_is_named(town, load, change, message):
 def test_without_the_geo_extra_the_error_says_what_to_install():
     code = "import sys; sys.modules['geopandas'] = None; import urbanlab.geo.city"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "UserError: Maps need the geo extra: pip install 'urbanlab[geo]'" in result.stderr
+    assert "UserError: Maps need the geo extra: in the checkout, pip install '.[geo]'" in result.stderr
 
 
 def test_real_footprints_match_a_plain_spatial_join(real_data, load):

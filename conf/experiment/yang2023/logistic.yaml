@@ -1,5 +1,5 @@
 # @package _global_
-# Model 4. The paper fits it to convergence with no penalty, so it keeps its own optimiser.
+# Model 4. The paper fits it with statsmodels, not by the networks' recipe.
 defaults:
   - /shared/yang2023_protocol
   - override /model: logistic
@@ -8,4 +8,6 @@ defaults:
   - _self_
 
 model:
+  lr: 0.05
+  steps: 1000
   weight_decay: 0.0

@@ -9,4 +9,5 @@ defaults:
   - _self_
 
 model:
+  hidden: [200, 200]
   dropout: 0.5

@@ -5,13 +5,13 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import chardet
 import geopandas as gpd
 import numpy as np
 import pyogrio
 import shapely
 
 from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.tables.reading.decoding import detect_encoding
 
 PARQUET = (".parquet", ".geoparquet", ".pq")
 OSM = (".pbf", ".osm")
@@ -128,7 +128,7 @@ def _encoding(file: Path, layer: str | None) -> str | None:
     raw = pyogrio.read_dataframe(file, layer=layer, read_geometry=False, encoding="ISO-8859-1")
     words = dict.fromkeys([*raw.columns, *raw.select_dtypes(exclude="number").to_numpy().ravel()])
     sample = "\n".join(word for word in words if isinstance(word, str) and not word.isascii())
-    return chardet.detect(sample.encode("ISO-8859-1"))["encoding"] if sample else None
+    return detect_encoding(f"{sample}\n".encode("ISO-8859-1")) if sample else None
 
 
 def _check_coordinates(frame: gpd.GeoDataFrame, file: str) -> None:

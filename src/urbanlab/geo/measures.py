@@ -12,10 +12,14 @@ Floats = NDArray[np.float64]
 RADII = (25, 50, 100, 250, 500, 1000)
 STATION_RADII = (250, 500, 1000, 2000)
 MOST_CENTRES = 10
+_AT_ONCE = 20_000
 
 
 def shape_measures(footprints: Shapes, open_share: Floats) -> pd.DataFrame:
     """Size and form. With area A and perimeter P, compactness is 4 pi A / P^2."""
+    if len(footprints) > _AT_ONCE:  # hulls, boxes and shells take several times the footprints' memory
+        halves = zip(np.array_split(footprints, 2), np.array_split(open_share, 2), strict=True)
+        return pd.concat([shape_measures(*half) for half in halves], ignore_index=True)
     area, perimeter = shapely.area(footprints), shapely.length(footprints)
     hull = shapely.convex_hull(footprints)
     box = shapely.get_coordinates(shapely.oriented_envelope(hull)).reshape(-1, 5, 2)
