@@ -10,6 +10,8 @@ from pyproj import Geod
 
 from urbanlab.core.errors import UserError
 from urbanlab.geo.layers import read_layer
+from urbanlab.geo.study_area import new_area
+from urbanlab.tables.transform import Transform
 
 OSM = """<osm version="0.6">
 <node id="1" lat="60.0000" lon="25.0000"/><node id="2" lat="60.0000" lon="25.0004"/>
@@ -162,6 +164,34 @@ def test_footprints_alone_and_listed_centres(town, load):
     assert dataset.indicators["centre_1_distance"][0] == pytest.approx(0, abs=0.01)
 
 
+def test_venues_that_cover_part_of_the_city_are_remarked_on(town, load):
+    venues = town["venues"]
+    for layer, remarked in ((venues, False), (venues[venues.geometry.x < venues.geometry.x.median()], True)):
+        assert ("beyond the extent" in " ".join(load(venues=layer, measures=False).dataset.notes)) == remarked
+
+
+def test_another_city_is_read_in_the_categories_and_centres_of_training(town, load):
+    centre = shapely.get_coordinates(town["venues"].to_crs(4326).geometry[:1]).tolist()
+    buildings, land = town["buildings"].assign(roof="flat"), town["landuse"]
+    area = load(buildings=buildings, landuse=land, centres=centre, measures=False).area
+    transforms = [Transform.fit(area.dataset.indicators, "standard")]
+
+    def read(**changes):
+        request = {"input": buildings, "id": None, "stations": None, "landuse": land, "centres": centre}
+        return new_area(request | changes, area.saved, transforms).dataset
+
+    shouted = read(
+        input=buildings.assign(roof="FLAT"), landuse=land.assign(landuse=land["landuse"].str.upper())
+    )
+    assert np.array_equal(transforms[0](shouted.indicators), transforms[0](area.dataset.indicators))
+    assert "not learned" not in " ".join(shouted.notes)
+    notes = " ".join(read(input=buildings.assign(roof="plat"), landuse=land.assign(landuse="UA")).notes)
+    assert "Land use: 100% of the values were not learned" in notes
+    assert "Column 'roof': 100% of the values were not learned" in notes
+    with pytest.raises(UserError, match="must give as many"):
+        read(centres=centre * 2)
+
+
 def shifted(layer, metres):
     return layer.set_geometry(layer.translate(0, metres))
 
@@ -199,6 +229,8 @@ def shifted(layer, metres):
             "stray",
         ),
         (lambda town: {"landuse": town["landuse"], "landuse_column": "landuze"}, "Did you mean 'landuse'"),
+        (lambda _: {"venues": ["bars.gpkg", "cafes.gpkg"]}, "A layer is one file"),
+        (lambda _: {"venue_kinds": ["cafe"]}, "only in an OpenStreetMap extract"),
         (lambda _: {"venues": None}, "needs data.venues"),
         (lambda _: {"id": "idd"}, "Did you mean 'id'"),
         (lambda _: {"height": "heigth"}, "Did you mean 'height'"),

@@ -10,11 +10,13 @@ import shapely
 from urbanlab.core.errors import UserError, listing
 from urbanlab.geo.city import City
 from urbanlab.geo.venues import gives_away, match_venues
+from urbanlab.tables.spellings import respelled
 from urbanlab.tables.target import Target
 from urbanlab.tables.transform import MOST_CATEGORIES
 
 _IDENTIFIER = re.compile(r"(.*[_ :@])?id|fid|gid|uid|uuid|objectid|index|fold|split", re.IGNORECASE)
 _LEAST_FILLED = 0.01
+_MOST_BEYOND_VENUES = 0.25
 _LABELS = {"0": 0, "false": 0, "no": 0, "1": 1, "true": 1, "yes": 1}
 
 
@@ -55,8 +57,7 @@ def target_from_venues(city: City, venues: np.ndarray, name: str, snap: float) -
     """1 for a footprint that holds a venue, or is the nearest within `snap` metres of one."""
     owner, distance = match_venues(city.shapes, venues, snap)
     if (owner < 0).all():
-        low, high = city.places.min(axis=0), city.places.max(axis=0)
-        if not ((venues >= low) & (venues <= high)).all(axis=1).any():
+        if not _in_extent(venues, city.places).any():
             raise city.apart(name, shapely.points(venues))
         raise UserError(
             f"{name}: no venue lies within {snap:g} m of a footprint of {city.name}, so no building is "
@@ -67,9 +68,18 @@ def target_from_venues(city: City, venues: np.ndarray, name: str, snap: float) -
         f"{(distance > 0).sum():,} were snapped to one within {snap:g} m, "
         f"and {(owner < 0).sum():,} are unmatched."
     )
+    if (beyond := 1 - _in_extent(city.places, venues).mean()) > _MOST_BEYOND_VENUES:
+        city.notes.append(
+            f"{beyond:.0%} of the buildings lie beyond the extent of {name}, and count as having no venue. "
+            "If venues were not mapped there, the scores are too high: cut the footprints to the mapped area."
+        )
     city.venues = venues[owner >= 0], owner[owner >= 0]
     codes = np.isin(np.arange(len(city.shapes)), owner).astype(int)
     return _target(city, "venue", codes)
+
+
+def _in_extent(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.asarray(((points >= others.min(axis=0)) & (points <= others.max(axis=0))).all(axis=1))
 
 
 def target_from_column(city: City, column: str) -> Target:
@@ -116,6 +126,17 @@ def own_attributes(city: City, target: Target, taken: Sequence[str]) -> pd.DataF
             frame = frame.drop(columns=names)
             city.notes.append(f"Left out as {reason}: {listing(names)}.")
     return city.table.indicators(frame.columns).loc[city.footprints.index].reset_index(drop=True)
+
+
+def as_learned(city: City, name: str, values: pd.Series, known: Sequence[str]) -> pd.Series:
+    """Another city's categories in the model's spelling. A note names those that it does not know."""
+    values = values.where(values.isin(known), respelled(values, known)[0])
+    if (new := values.notna() & ~values.isin(known)).any():
+        city.notes.append(
+            f"{name}: {new.mean():.0%} of the values were not learned, and tell the model nothing: "
+            f"{listing(values[new].value_counts().index)}. It knows {listing(known)}."
+        )
+    return values
 
 
 def joined(own: pd.DataFrame, measured: pd.DataFrame) -> pd.DataFrame:

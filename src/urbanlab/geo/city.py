@@ -125,7 +125,8 @@ class City:
 def name_of(source: Source, role: str) -> str:
     if isinstance(source, gpd.GeoDataFrame):
         return f"the {role}"
-    return Path(source).name + (f" ({role})" if is_osm(source) and role != "buildings" else "")
+    part = f" ({role})" if is_osm(source) and role != "buildings" else ""
+    return Path(source).name + part
 
 
 def from_osm(source: Source) -> bool:

@@ -56,6 +56,8 @@ def checked(frame: gpd.GeoDataFrame, name: str) -> gpd.GeoDataFrame:
 
 def split_layer(path: str | Path) -> tuple[Path, str | None]:
     """The file, and the layer if one is named after a colon."""
+    if not isinstance(path, str | Path):
+        raise UserError(f"A layer is one file, not {path}. Merge several files in a GIS first.")
     named = re.fullmatch(r"(.+\.\w+):([^/\\]+)", str(path))
     if named and not Path(path).exists():
         return Path(named[1]).expanduser(), named[2]

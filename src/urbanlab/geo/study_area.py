@@ -8,9 +8,11 @@ import pandas as pd
 
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError, listing
+from urbanlab.core.settings import defaults
 from urbanlab.geo import building_table as rows
 from urbanlab.geo.blocks import block_of, fitting_side
 from urbanlab.geo.city import City, Source, from_osm, name_of
+from urbanlab.geo.measures import MOST_CENTRES
 from urbanlab.geo.simulated import simulated_city
 from urbanlab.geo.survey import Survey, commonest_uses
 from urbanlab.tables.dataset import SIMULATED, Dataset
@@ -132,10 +134,17 @@ def new_area(request: Mapping[str, Any], saved: dict[str, Any], transforms: list
             raise UserError(f"This model was trained with data.{name}, so it needs {name}=<the new city's>.")
         if name not in saved["layers"] and request[name] is not None:
             raise UserError(f"This model was trained without data.{name}, so it has no use for {name}=.")
-    categories = {name for transform in transforms for name in transform.categories}
+    categories = {
+        name: sorted({label for transform in transforms for label in transform.categories.get(name, [])})
+        for transform in transforms
+        for name in transform.categories
+    }
     city = City.read(request["input"], text=[*categories, str(request["id"] or saved["id"])])
     ids = rows.ids_of(city, request["id"] or city.table.find(str(saved["id"])))
     city.add_layers(request["stations"], request["landuse"], request["centres"], saved["landuse_column"])
+    if city.land is not None:
+        known = sorted({*saved["land_uses"], *categories.get("land_use", [])})
+        city.land = city.land.assign(use=rows.as_learned(city, "Land use", city.land["use"], known))
 
     absent = [name for name in saved["own"] if not city.table.find(name)]
     if needed := [name for name in absent if any(name not in transform.flagged for transform in transforms)]:
@@ -149,15 +158,15 @@ def new_area(request: Mapping[str, Any], saved: dict[str, Any], transforms: list
         )
     own = pd.DataFrame(index=range(len(ids)))
     for name in saved["own"]:
-        is_text = name in categories
-        own[name] = (
-            city.table.labels(name).loc[city.footprints.index].array
-            if is_text
-            else rows.numbers_of(city, name)
-        )
+        if name in categories:
+            labels = city.table.labels(name).loc[city.footprints.index]
+            own[name] = rows.as_learned(city, f"Column '{name}'", labels, categories[name]).array
+        else:
+            own[name] = rows.numbers_of(city, name)
     survey = Survey(city, rows.numbers_of(city, saved["height"]), saved["land_uses"])
     indicators = rows.joined(own.astype(dict.fromkeys(absent, float)), survey.attributes(saved["measures"]))
-    if not set(transforms[0].indicators) <= set(indicators):
+    centres = 0 if city.centres is None else len(city.centres)
+    if centres != saved["centres"] and min(centres, saved["centres"]) <= MOST_CENTRES:
         raise UserError(
             f"This model was trained with {saved['centres']} centres, so centres= must give as many."
         )
@@ -169,5 +178,12 @@ def _target(city: City, options: Options) -> Target:
         return rows.target_from_column(city, str(options.target))
     source = options.buildings if options.venues is None else options.venues
     assert source is not None
+    usual = defaults("data", "buildings")
+    chosen = options.venue_tag != usual["venue_tag"] or set(options.venue_kinds) != set(usual["venue_kinds"])
+    if chosen and not from_osm(source):
+        raise UserError(
+            "data.venue_tag and data.venue_kinds choose venues only in an OpenStreetMap extract. Every "
+            f"feature of {name_of(source, 'venues')} is a venue, so save those you want as their own file."
+        )
     venues = city.points(source, "venues", options.venue_tag, options.venue_kinds)
     return rows.target_from_venues(city, venues, name_of(source, "venues"), options.snap)
