@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import logging
 import re
 from pathlib import Path
 
@@ -40,6 +41,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help=", ".join(known))
     parser.add_argument("--dry", action="store_true", help="print, and leave the docs as they are")
     options = parser.parse_args()
+    logging.getLogger("urbanlab").setLevel(logging.ERROR)
     for name in options.names or known:
         text = section(name)
         print(text, end="\n\n", flush=True)

@@ -18,6 +18,7 @@ from urbanlab.geo.survey import Survey, commonest_uses
 from urbanlab.tables.dataset import SIMULATED, Dataset
 from urbanlab.tables.target import Target
 from urbanlab.tables.transform import Transform
+from urbanlab.tables.unseen import warn_of_strange_numbers
 
 LAYERS = ("stations", "landuse", "centres")
 _NOTICE = "This city is simulated. For a real one, give data.buildings and data.venues."
@@ -170,6 +171,7 @@ def new_area(request: Mapping[str, Any], saved: dict[str, Any], transforms: list
         raise UserError(
             f"This model was trained with {saved['centres']} centres, so centres= must give as many."
         )
+    warn_of_strange_numbers(indicators, transforms[0])
     return StudyArea(survey, Dataset(city.name, indicators, ids, city.name, notes=tuple(city.notes)), saved)
 
 

@@ -37,7 +37,7 @@ def unseen_dataset(
         | {name: labels(name) for name in categories}
     )
     notes = list(table.notes)
-    _warn_of_strange_numbers(indicators, transforms[0])
+    warn_of_strange_numbers(indicators, transforms[0])
     for name, known in categories.items():
         indicators[name], _ = respelled(indicators[name], known)
         if new := sorted(set(indicators[name].dropna()) - set(known)):
@@ -55,7 +55,7 @@ def unseen_dataset(
     )
 
 
-def _warn_of_strange_numbers(indicators: pd.DataFrame, transform: Transform) -> None:
+def warn_of_strange_numbers(indicators: pd.DataFrame, transform: Transform) -> None:
     middle = indicators[transform.numbers].median()
     low, high, width = transform.least, transform.greatest, transform.greatest - transform.least
     beyond = (middle > high + width) | (middle < np.where(low > 0, low / 2, low - width))
