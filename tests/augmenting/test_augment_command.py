@@ -119,7 +119,7 @@ def test_an_interrupted_run_goes_on_from_its_last_stage(cli, towns, tmp_path, mo
 
 
 def test_a_diverged_generator_is_reported_and_writes_no_row(cli, towns, tmp_path, no_report):
-    output = cli(*QUICK, "generator.lr=1e30", "output_dir=run").output
+    output = cli(*QUICK, "generator.lr=1e9", "output_dir=run").output
     assert "diverged" in output
     assert read_csv(tmp_path / "run/generated.csv").empty
     assert metrics_of(tmp_path / "run")["augmentation"]["verdict"].startswith("Augmentation did not help")

@@ -2,15 +2,11 @@
 
 import numpy as np
 
-_SAMPLE = 2000
+# Enough rows to measure a distribution by.
+SAMPLE = 2000
 _CELLS_AT_ONCE = 10_000_000
 # A generator is astray if its rows lie this many times as far from their class as real rows do.
 _ASTRAY = 2.0
-
-
-def thinned(rows: np.ndarray, most: int = _SAMPLE) -> np.ndarray:
-    """Evenly spaced rows, where there are too many."""
-    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(int)]
 
 
 def nearest_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:

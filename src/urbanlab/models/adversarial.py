@@ -13,7 +13,8 @@ from torch.nn import functional
 from urbanlab.core.checks import check_number
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.batch import Batch
-from urbanlab.methods.fidelity import thinned
+from urbanlab.methods.fidelity import SAMPLE
+from urbanlab.methods.thinning import thinned
 from urbanlab.models.generative import GenerativeModel
 from urbanlab.nets.anchor import Anchor
 from urbanlab.nets.gan import NOISE
@@ -145,7 +146,7 @@ class AdversarialModel(GenerativeModel):
 
     def _match_spread(self) -> None:
         """A GAN neglects the tails, so its rows are too typical. Stretch them as far out as real rows lie."""
-        real = self.data.batch(thinned(self.data.split.train)).to(self.device)
+        real = self.data.batch(thinned(self.data.split.train, SAMPLE)).to(self.device)
         wanted = self.anchor.deviations(real.features, real.target).norm(dim=1).mean()
         # The bounds hold some of each stretch back.
         for _ in range(3):

@@ -15,6 +15,7 @@ from urbanlab.core.files import write_json
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.methods import fidelity
+from urbanlab.methods.thinning import thinned
 from urbanlab.models.base import Model
 from urbanlab.models.portrait import portrait
 from urbanlab.tables.decoding import Domain, decode, domains_of, labelled
@@ -84,7 +85,7 @@ class GenerativeModel(Model):
         return labelled(frame, target=np.array(self.spec.classes, dtype=object)[codes])
 
     def own_scores(self, data: PlacesDataModule, rows: np.ndarray) -> dict[str, float]:
-        real, codes = _arrays(data, fidelity.thinned(rows))
+        real, codes = _arrays(data, thinned(rows, fidelity.SAMPLE))
         made, made_codes = self._like(
             data, np.bincount(codes, minlength=len(self.spec.classes)).clip(_PROBES)
         )

@@ -6,7 +6,8 @@ import numpy as np
 import torch
 
 from urbanlab.core.spec import DataSpec
-from urbanlab.methods.fidelity import thinned
+from urbanlab.methods.fidelity import SAMPLE
+from urbanlab.methods.thinning import thinned
 from urbanlab.nets.grid import Grid
 
 _PICTURES, _POINTS = 3, 60
@@ -18,7 +19,7 @@ def portrait(
     """For each class, a few rows as the networks see them, and more on the real rows' principal plane."""
     grid, centre = Grid(spec.features, spec.themes), real.mean(axis=0)
     plane = np.zeros((2, spec.features))
-    axes = np.linalg.svd(thinned(real) - centre, full_matrices=False)[2][:2]
+    axes = np.linalg.svd(thinned(real, SAMPLE) - centre, full_matrices=False)[2][:2]
     plane[: len(axes)] = axes
 
     def shown(rows: np.ndarray) -> dict[str, np.ndarray]:

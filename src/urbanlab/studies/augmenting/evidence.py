@@ -9,6 +9,7 @@ from urbanlab.methods import fidelity
 from urbanlab.methods.mixing import DROPPED
 from urbanlab.methods.paired import over_seeds, paired_differences
 from urbanlab.methods.scores import places_of, resampled_scores
+from urbanlab.methods.thinning import thinned
 from urbanlab.runs.predictions import predict_rows, with_truth
 from urbanlab.studies.augmenting.rows import target_of
 from urbanlab.studies.augmenting.stages import Stages
@@ -62,7 +63,7 @@ def distances(stages: Stages) -> pd.DataFrame:
     """How far each kept row, and each held-out real row, is from the nearest training row."""
     dataset, transform = stages.data.dataset, stages.generator.transform
     training = transform(dataset.indicators.iloc[stages.split.train])
-    unseen, kept = fidelity.thinned(held_out(stages)), fidelity.thinned(np.arange(len(stages.kept)), 20_000)
+    unseen, kept = thinned(held_out(stages), fidelity.SAMPLE), thinned(np.arange(len(stages.kept)), 20_000)
     kinds = {
         "unseen": (dataset.indicators.iloc[unseen], target_of(dataset).codes[unseen]),
         "generated": (stages.kept.indicators.iloc[kept], stages.kept.codes[kept]),

@@ -28,7 +28,7 @@ class AugmentOptions:
         _check_classifier("model", settings["model"])
         if settings["data"]["name"] == "standards":
             raise UserError("data=standards is already drawn at random. For more rows, raise data.rows.")
-        given = settings | {"baselines": settings["baselines"] or []}
+        given: Settings = settings | {"baselines": settings["baselines"] or []}
         return cls(**{field.name: given[field.name] for field in fields(cls)})
 
     def __post_init__(self) -> None:
