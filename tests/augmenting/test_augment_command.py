@@ -173,6 +173,11 @@ def test_mistakes_are_named_before_anything_is_trained(cli, towns, tmp_path, wor
     assert not list(tmp_path.glob("run/*"))
 
 
+@pytest.mark.parametrize("data", ["buildings", "standards"])
+def test_data_that_is_no_table_of_places_is_refused(cli, data):
+    assert f"data={data} is" in cli("augment", f"data={data}", "model=logistic", fails=True).output
+
+
 @pytest.mark.skipif(os.cpu_count() < 2, reason="two processes need two cores")
 def test_separate_generators_train_on_two_processes(cli, towns, tmp_path, no_report):
     """Batches this small leave some classes' networks unused on one process and not on the other."""

@@ -46,6 +46,7 @@ def test_decoding_undoes_the_transform(table, scaling):
 def test_any_features_decode_to_possible_values(table):
     table.loc[::4, "share"] = np.nan
     table["empty"] = np.nan
+    table["port"] = np.where(np.arange(90) < 60, 0.0, np.arange(90))
     transform = Transform.fit(table, "log")
     wild = np.random.default_rng(1).normal(0, 4, (500, len(transform.sources)))
     decoded = decode(wild, transform, domains_of(table))
@@ -56,6 +57,7 @@ def test_any_features_decode_to_possible_values(table):
     assert decoded["tiny"].nunique() > 50
     assert set(decoded["lanes"]) == {2, 4, 8}
     assert set(decoded["coast"]) == {"east", "west", "none"}
+    assert sorted(set(decoded["port"]))[:2] == [0, 60]
     assert decoded["empty"].isna().all()
 
 

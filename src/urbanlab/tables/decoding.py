@@ -11,6 +11,8 @@ from urbanlab.tables.transform import Transform
 # So few different numbers, each seen several times, are codes or steps with nothing between them.
 _FEW_VALUES, _REPEATS = 12, 3
 _MOST_DECIMALS = 6
+# In a column with this share of zeros, zero means absent, and what is present has a least size.
+_OFTEN_ZERO = 0.2
 # What single precision can tell apart, as a share of a column's range.
 _RESOLUTION = 1e-7
 
@@ -22,6 +24,8 @@ class Domain(TypedDict):
     """All of them if `listed`, or else the least and the greatest. Empty for a column with no value."""
     listed: bool
     decimals: int
+    gap: float
+    """No value lies between 0 and this."""
 
 
 def domains_of(training: pd.DataFrame) -> dict[str, Domain]:
@@ -56,10 +60,11 @@ def _unscaled(scaled: np.ndarray, scaler: Scaler) -> np.ndarray:
 def _domain(values: np.ndarray | list[float]) -> Domain:
     seen = np.unique(values)
     if len(seen) < 2 or len(seen) <= min(_FEW_VALUES, len(values) / _REPEATS):
-        return Domain(values=seen.tolist(), listed=True, decimals=0)
+        return Domain(values=seen.tolist(), listed=True, decimals=0, gap=0.0)
     exact = (n for n in range(_MOST_DECIMALS + 1) if np.allclose(seen, seen.round(n), rtol=1e-14, atol=0))
     resolved = max(int(-np.log10(_RESOLUTION * np.ptp(seen))), 0)
-    return Domain(values=seen[[0, -1]].tolist(), listed=False, decimals=next(exact, resolved))
+    gap = float(seen[1]) if seen[0] == 0 and np.equal(values, 0).mean() >= _OFTEN_ZERO else 0.0
+    return Domain(values=seen[[0, -1]].tolist(), listed=False, decimals=next(exact, resolved), gap=gap)
 
 
 def _possible(values: np.ndarray, domain: Domain) -> np.ndarray:
@@ -71,6 +76,8 @@ def _possible(values: np.ndarray, domain: Domain) -> np.ndarray:
     else:
         # Adding zero turns -0.0 into 0.0.
         values = values.round(domain["decimals"]).clip(*known) + 0.0
+        if gap := domain["gap"]:
+            values = np.where(values < gap / 2, 0, values.clip(gap))
         whole = domain["decimals"] == 0 and (known % 1 == 0).all()
     return values.astype(np.int64) if whole and np.abs(known).max() < 2**53 else values
 

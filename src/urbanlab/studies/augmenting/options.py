@@ -28,6 +28,8 @@ class AugmentOptions:
         _check_classifier("model", settings["model"])
         if settings["data"]["name"] == "standards":
             raise UserError("data=standards is already drawn at random. For more rows, raise data.rows.")
+        if settings["data"]["name"] == "buildings":
+            raise UserError("data=buildings is judged by ROC AUC on maps, and augment works only on tables.")
         given: Settings = settings | {"baselines": settings["baselines"] or []}
         return cls(**{field.name: given[field.name] for field in fields(cls)})
 
