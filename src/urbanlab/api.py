@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import pandas as pd
 
@@ -49,13 +49,13 @@ class Run:
         return self._typed(read_csv(self.folder / "predictions.csv"))
 
     def predict(self, table: TableSource, **options: Any) -> pd.DataFrame:
-        request = _options("predict", options) | {"input": table}
+        request: Settings = {**_options("predict", options), "input": table}
         frame = self._predictor.predict(
             self._predictor.read(request), request["coverage"], request["explain"]
         )
         frame = self._typed(frame)
-        same_rows = isinstance(table, pd.DataFrame) and len(table) == len(frame)
-        return frame.set_axis(table.index) if same_rows else frame
+        index = cast(pd.DataFrame, table).index if isinstance(table, pd.DataFrame) else None
+        return frame.set_axis(index) if index is not None and len(index) == len(frame) else frame
 
     def save(self, folder: str | Path) -> "Run":
         if contents(Path(folder)):
