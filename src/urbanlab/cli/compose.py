@@ -110,7 +110,7 @@ def _check_kind(key: str, value: Any, usual: Any) -> None:
         wanted = None if isinstance(value, bool) else "true or false"
     elif isinstance(usual, int | float) and value is not None:
         kinds = (int,) if isinstance(usual, int) else (int, float)
-        if type(value) not in kinds or not min(usual, 0) <= value < 2**63:
+        if type(value) not in kinds or value < min(usual, 0) or (type(value) is int and value >= 2**63):
             wanted = f"a {'whole ' if isinstance(usual, int) else ''}number, 0 or more"
     elif (
         isinstance(usual, list)
