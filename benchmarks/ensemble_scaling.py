@@ -1,6 +1,7 @@
 """ordinal_ensemble as the table grows.
 
-The whole `train` command on simulated tables with ten levels, with `lightgbm` beside it on the same split.
+The whole `train` command on simulated tables with ten levels, with `lightgbm` beside it on the same split
+up to a million cells.
 """
 
 from pathlib import Path
@@ -22,7 +23,7 @@ def measure() -> pd.DataFrame:
         with TemporaryDirectory() as scratch:
             simulated_places(places, indicators).to_parquet(f"{scratch}/t.parquet")
             data = "data=table", f"data.path={scratch}/t.parquet", "data.target=target", "data.levels=10"
-            for model in ("ordinal_ensemble", "lightgbm"):
+            for model in ("ordinal_ensemble", "lightgbm")[: 1 + (places * indicators <= 1e6)]:
                 cost = run_verb("train", f"model={model}", *data, f"output_dir={scratch}/{model}")
                 metrics = read_json(Path(scratch, model, "metrics.json"))
                 row[model] = (
