@@ -1,4 +1,4 @@
-"""Run folders of every released format, made on a simulated table and stored without their figures."""
+"""Run folders of every released format, which `stored/store.py` made on simulated data."""
 
 import shutil
 from pathlib import Path
@@ -9,22 +9,43 @@ import pytest
 
 import urbanlab
 from urbanlab.reports.run import write_run_report
-from urbanlab.runs.folder import FORMAT
+from urbanlab.runs.folder import FORMAT, RunFolder
 
 STORED = Path(__file__).parent / "stored"
+FORMATS = [f"format-{number + 1}" for number in range(FORMAT)]
 
 
-@pytest.mark.parametrize(
-    "folder", sorted(STORED.glob("*/*/")), ids=lambda path: f"{path.parent.name}/{path.name}"
-)
-def test_a_stored_run_predicts_what_it_did_and_its_report_is_drawn_again(folder, tmp_path):
-    run = urbanlab.Run(shutil.copytree(folder, tmp_path / "run"))
-    now, then = run.predict(folder.parent / "simulated.csv"), run.predictions
-    pd.testing.assert_series_equal(now["prediction"].astype(str), then["prediction"].astype(str))
-    np.testing.assert_allclose(now.filter(like="p_"), then.filter(like="p_"), atol=1e-4)
+@pytest.fixture(params=FORMATS)
+def stored(request, tmp_path):
+    """The runs of one format, in the folder where `cli` stands."""
+    return shutil.copytree(STORED / request.param, tmp_path, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("name", sorted({path.parent.name for path in STORED.glob("*/*/FINISHED")}))
+def test_a_stored_run_predicts_what_it_did_and_its_report_is_drawn_again(name, stored, cli):
+    run = urbanlab.Run(stored / name)
     write_run_report(run.folder)
     assert run.metrics["model"] in (run.folder / "report.html").read_text("utf-8")
+    if name == "dcgan":
+        cli("predict", f"run={name}", "rows=2", "output=drawn.csv")
+        assert list(pd.read_csv("drawn.csv")["target"]) == [0, 0, 1, 1, 2, 2]
+        return
+    on_map = RunFolder.open(run.folder).settings["data"]["name"] == "buildings"
+    now, then = run.predict(stored / ("simulated.geojson" if on_map else "simulated.csv")), run.predictions
+    np.testing.assert_allclose(now.filter(like="p_"), then.filter(like="p_"), atol=1e-4)
+    # A threshold is one building's own probability, so rounding may move that one.
+    assert np.isclose(now["prediction"], then["prediction"]).mean() >= (0.9 if on_map else 1)
 
 
-def test_every_format_has_stored_runs():
-    assert {path.name for path in STORED.iterdir()} == {f"format-{number + 1}" for number in range(FORMAT)}
+def test_a_stored_sweep_is_compared(stored, cli):
+    cli("compare", "runs=sweep", "output_dir=compared")
+    mean = pd.read_csv("sweep/summary.csv").set_index("seed")["test_accuracy"]["mean"]
+    assert pd.read_csv("compared/leaderboard.csv")["mean"].item() == pytest.approx(mean)
+
+
+def test_a_stored_run_that_was_interrupted_goes_on_from_its_checkpoint(stored, cli):
+    config = stored / "interrupted/config.yaml"
+    config.write_text(config.read_text().replace("simulated.csv", str(stored / "simulated.csv")))
+    cli("train", "resume=interrupted")
+    metrics = urbanlab.Run("interrupted").metrics
+    assert (metrics["resumed_from_epoch"], metrics["epochs"]) == (1, 2)

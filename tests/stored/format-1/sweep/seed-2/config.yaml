@@ -1,0 +1,60 @@
+format: 1
+verb: train
+seed: 2
+caveat: null
+model:
+  scaling: log
+  lr: 0.2
+  weight_decay: 0.001
+  decay_rows: null
+  batch_size: 512
+  steps: 600
+  epochs: null
+  schedule: one_cycle
+  head: softmax
+  class_weights: none
+  calibrate: true
+  keep: last
+  bf16: false
+  name: logistic
+  _target_: urbanlab.models.perceptrons.Logistic
+data:
+  sheet: null
+  header: null
+  encoding: null
+  decimal: null
+  keep_rows: false
+  name: table
+  _target_: urbanlab.data.table.TableDataModule
+  path: simulated.csv
+  target: gdp
+  levels: 3
+  binning: quantile
+  ordered: null
+  id: null
+  time: null
+  drop: []
+  keep: []
+  categories: []
+  themes: null
+split:
+  kind: kfold
+  seed: 0
+  folds: 2
+  val: 0.0
+  column: null
+trainer:
+  accelerator: auto
+  devices: 1
+  num_nodes: 1
+  strategy: auto
+  precision: auto
+  max_epochs: 2
+  max_steps: -1
+  limit_train_batches: null
+  gradient_clip_val: null
+  deterministic: null
+logger:
+  name: none
+hashes:
+  data.path: d36186c7663c74fbc5898ec334585c964271d8d1bb8f836136a2473d5b818055
