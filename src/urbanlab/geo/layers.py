@@ -11,7 +11,7 @@ import pyogrio
 import shapely
 
 from urbanlab.core.errors import UserError, listing, unknown
-from urbanlab.tables.reading.decoding import detect_encoding
+from urbanlab.tables.reading.formats.decoding import detect_encoding
 
 PARQUET = (".parquet", ".geoparquet", ".pq")
 OSM = (".pbf", ".osm")

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from urbanlab.core.errors import UserError
-from urbanlab.tables.reading.numbers import parse_numbers
+from urbanlab.tables.reading.values.numbers import parse_numbers
 
 NUMBERS = {
     "1,234.5": 1234.5, "1.234,5": 1234.5, "1 234,5": 1234.5, "1\u202f234.5": 1234.5, "1'234.5": 1234.5,

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urbanlab.core.errors import UserError
-from urbanlab.tables.reading.numbers import parse_numbers, read_numbers
 from urbanlab.tables.reading.table import Table, read_table
+from urbanlab.tables.reading.values.numbers import parse_numbers, read_numbers
 from urbanlab.tables.writing import write_csv, write_workbook
 
 floats = st.floats(allow_nan=False, allow_infinity=False)

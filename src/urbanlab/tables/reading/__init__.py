@@ -1,1 +1,1 @@
-"""One reader for tables as people really save them."""
+"""One reader for tables as people really save them: `formats`, then `layout`, then `values`."""

@@ -10,14 +10,14 @@ import pandas as pd
 import pyarrow as pa
 
 from urbanlab.core.errors import UserError, unknown
-from urbanlab.tables.reading.assembly import assemble
-from urbanlab.tables.reading.columns import Decimal, Fault, as_numbers
-from urbanlab.tables.reading.formats import is_parquet, read_sheets
-from urbanlab.tables.reading.numbers import read_numbers
+from urbanlab.tables.reading.formats.kinds import is_parquet, read_sheets
+from urbanlab.tables.reading.formats.typed import Typed, from_frame, from_parquet
+from urbanlab.tables.reading.layout.sheets import gather
 from urbanlab.tables.reading.options import ReadOptions
-from urbanlab.tables.reading.sheets import gather
 from urbanlab.tables.reading.text import name_key, numbers_as_text
-from urbanlab.tables.reading.typed import Typed, from_frame, from_parquet
+from urbanlab.tables.reading.values.assembly import assemble
+from urbanlab.tables.reading.values.columns import Decimal, Fault, as_numbers
+from urbanlab.tables.reading.values.numbers import read_numbers
 
 __all__ = ["ReadOptions", "Table", "read_table"]
 

@@ -6,9 +6,9 @@ import pyarrow.compute as pc
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.numbers import plain_numbers, read_numbers
+from urbanlab.tables.reading.layout.totals import find_totals
 from urbanlab.tables.reading.text import flags, matches
-from urbanlab.tables.reading.totals import find_totals
+from urbanlab.tables.reading.values.numbers import plain_numbers, read_numbers
 from urbanlab.tables.reading.vocabulary import COLUMN_NUMBER, FOOTNOTE, REGION, REMARK, are_units, year_in
 
 _FOOT_ROWS = 60

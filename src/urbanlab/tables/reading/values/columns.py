@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from urbanlab.tables.reading.dates import iso_dates
 from urbanlab.tables.reading.grid import shortened
-from urbanlab.tables.reading.numbers import Readings, plain_numbers, read_numbers
 from urbanlab.tables.reading.text import among, blanked, flags, matches, tidy_text
+from urbanlab.tables.reading.values.dates import iso_dates
+from urbanlab.tables.reading.values.numbers import Readings, plain_numbers, read_numbers
 from urbanlab.tables.reading.vocabulary import MISSING_ANYWHERE, MISSING_SIGNS
 
 _EXACT = 2**53

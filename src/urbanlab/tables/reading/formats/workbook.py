@@ -23,7 +23,7 @@ from python_calamine import (
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading import limits
-from urbanlab.tables.reading.archives import check_archive
+from urbanlab.tables.reading.formats.archives import check_archive
 from urbanlab.tables.reading.grid import Grid, Sheets
 from urbanlab.tables.reading.text import numbers_as_text
 

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.numbers import read_numbers
 from urbanlab.tables.reading.text import matches
+from urbanlab.tables.reading.values.numbers import read_numbers
 from urbanlab.tables.reading.vocabulary import FOOTNOTE, REGION, TITLE, are_units, year_in
 
 _SAMPLE_ROWS = 60

@@ -36,20 +36,20 @@ def read_sheets(path: Path, name: str, encoding: str | None) -> tuple[Sheets, st
     if _start(path).startswith(_COMPRESSED):
         raise UserError(f"{name} is compressed. Unpack it first.")
     if _start(path).startswith(_WORKBOOK):
-        from urbanlab.tables.reading.workbook import read_workbook
+        from urbanlab.tables.reading.formats.workbook import read_workbook
 
         limits.check_bytes(name, path.stat().st_size, limits.WORKBOOK_BYTES)
         return read_workbook(path, name), None
 
-    from urbanlab.tables.reading.decoding import as_utf8
-    from urbanlab.tables.reading.delimited import read_delimited
+    from urbanlab.tables.reading.formats.decoding import as_utf8
+    from urbanlab.tables.reading.formats.delimited import read_delimited
 
     limits.check_bytes(name, path.stat().st_size, limits.TEXT_BYTES)
     data, notes = as_utf8(path.read_bytes(), name, encoding)
     if _JSON.match(data):
         raise UserError(f"{name} holds JSON. Save the table as CSV, Excel or Parquet.")
     if _MARKUP.match(data):
-        from urbanlab.tables.reading.markup import read_html
+        from urbanlab.tables.reading.formats.markup import read_html
 
         return Sheets(read_html(data, name).grids, notes=notes), None
     grid = read_delimited(data, name)

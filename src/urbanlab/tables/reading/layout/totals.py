@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.numbers import read_numbers
 from urbanlab.tables.reading.text import matches
+from urbanlab.tables.reading.values.numbers import read_numbers
 from urbanlab.tables.reading.vocabulary import MAYBE_MEAN, MAYBE_TOTAL, REGION, TOTAL
 
 _CHECKED_COLUMNS = 9

@@ -7,7 +7,7 @@ import numpy as np
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.header import Header
+from urbanlab.tables.reading.layout.header import Header
 from urbanlab.tables.reading.text import tidy_names
 from urbanlab.tables.reading.vocabulary import are_units, year_in
 

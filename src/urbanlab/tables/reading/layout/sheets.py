@@ -7,10 +7,10 @@ import pyarrow as pa
 
 from urbanlab.core.errors import UserError, listing, unknown
 from urbanlab.tables.reading.grid import Grid, Sheets
-from urbanlab.tables.reading.layout import Cells, stack, tidy
-from urbanlab.tables.reading.numbers import read_numbers
+from urbanlab.tables.reading.layout.tidy import Cells, stack, tidy
 from urbanlab.tables.reading.options import ReadOptions
 from urbanlab.tables.reading.text import name_key
+from urbanlab.tables.reading.values.numbers import read_numbers
 from urbanlab.tables.reading.vocabulary import NAME_WITH_YEAR
 
 

@@ -8,11 +8,11 @@ import pandas as pd
 import pyarrow as pa
 
 from urbanlab.core.errors import listing
-from urbanlab.tables.reading.columns import Column, Decimal, Fault, as_numbers, first_look
 from urbanlab.tables.reading.grid import shortened
-from urbanlab.tables.reading.numbers import Readings, read_numbers
 from urbanlab.tables.reading.text import matches, name_key, numbers_as_text, tidy_text
 from urbanlab.tables.reading.threads import map_columns
+from urbanlab.tables.reading.values.columns import Column, Decimal, Fault, as_numbers, first_look
+from urbanlab.tables.reading.values.numbers import Readings, read_numbers
 
 _EVIDENCE = 200
 

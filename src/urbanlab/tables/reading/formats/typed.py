@@ -12,9 +12,9 @@ from pyarrow import types
 
 from urbanlab.core.errors import UserError, listing
 from urbanlab.tables.reading import limits
-from urbanlab.tables.reading.columns import Column, as_text
-from urbanlab.tables.reading.layout import distinct_names, is_unnamed
+from urbanlab.tables.reading.layout.tidy import distinct_names, is_unnamed
 from urbanlab.tables.reading.text import tidy_names, trimmed
+from urbanlab.tables.reading.values.columns import Column, as_text
 
 _BATCH_CELLS = 20_000_000
 

@@ -10,12 +10,12 @@ import pyarrow as pa
 from urbanlab.core.errors import UserError, listing
 from urbanlab.tables.reading import limits
 from urbanlab.tables.reading.grid import Grid, shortened
-from urbanlab.tables.reading.header import find_header
-from urbanlab.tables.reading.names import name_columns
-from urbanlab.tables.reading.numbers import plain_numbers
+from urbanlab.tables.reading.layout.header import find_header
+from urbanlab.tables.reading.layout.names import name_columns
+from urbanlab.tables.reading.layout.rows import Rows
 from urbanlab.tables.reading.options import ReadOptions
-from urbanlab.tables.reading.rows import Rows
 from urbanlab.tables.reading.text import name_key
+from urbanlab.tables.reading.values.numbers import plain_numbers
 from urbanlab.tables.reading.vocabulary import YEAR_NAMES, year_in
 
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+(?:\.\d+)?|__index_level_\d+__")

@@ -1,0 +1,1 @@
+"""A grid of cells to named columns, without titles, totals and footnotes."""

@@ -1,0 +1,1 @@
+"""Named columns of cells to numbers and text."""
