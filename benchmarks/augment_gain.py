@@ -15,7 +15,7 @@ import pandas as pd
 from benchmarks.harness import ROOT, real_data, run_verb
 from urbanlab.core.files import read_json
 from urbanlab.reports.augment import METHODS, gain_table
-from urbanlab.studies.augmenting.evidence import gains
+from urbanlab.studies.augment.evidence import gains
 from urbanlab.tables.writing import read_csv
 
 SEEDS = (1, 2)

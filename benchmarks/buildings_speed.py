@@ -21,7 +21,7 @@ from urbanlab.core.settings import defaults
 from urbanlab.nets.depthwise import HalvingDepthwise
 from urbanlab.nets.mobilenet import MobileNet
 from urbanlab.runs.catalogue import build_data, build_model, model_class
-from urbanlab.runs.hardware import has_fast_bf16
+from urbanlab.runs.fitting.hardware import has_fast_bf16
 
 PUBLISHED_BATCH = 256
 

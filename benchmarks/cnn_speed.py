@@ -18,7 +18,7 @@ from benchmarks.harness import real_data, run_verb
 from benchmarks.plain import plain_epoch_seconds
 from urbanlab.core.settings import defaults
 from urbanlab.runs.catalogue import build_data
-from urbanlab.runs.fit import Job, fit_split
+from urbanlab.runs.fitting.fit import Job, fit_split
 
 
 def by_folds(scratch: Path) -> tuple[float, float]:

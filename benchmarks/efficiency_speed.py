@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.optimize import linprog
 
 from benchmarks.harness import best_time
-from urbanlab.methods.dea import Frontier
+from urbanlab.methods.frontier.dea import Frontier
 
 PLACES = 300
 

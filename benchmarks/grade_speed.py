@@ -16,9 +16,9 @@ from sklearn.neighbors import KernelDensity
 
 from benchmarks.harness import best_time, real_data, run_verb
 from benchmarks.screening import sixty_indicators
-from urbanlab.methods.bands import Bands
+from urbanlab.methods.ranking.bands import Bands
 from urbanlab.tables.examples.eco_cities import ECO_SYSTEM
-from urbanlab.tables.system import read_system
+from urbanlab.tables.indicators.system import read_system
 
 
 def peer_stability_seconds() -> float:

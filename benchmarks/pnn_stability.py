@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.settings import defaults
-from urbanlab.methods.bands import Bands
-from urbanlab.studies.grading.options import GradeOptions
-from urbanlab.studies.grading.standards import stability_test
+from urbanlab.methods.ranking.bands import Bands
+from urbanlab.studies.grade.options import GradeOptions
+from urbanlab.studies.grade.standards import stability_test
 from urbanlab.tables.examples.eco_cities import ECO_SYSTEM
-from urbanlab.tables.system import read_system
+from urbanlab.tables.indicators.system import read_system
 
 FORMS = {"default": {}, "as published": {"pnn_sigma": 0.1, "pnn_unit_length": True, "stability_sets": 10}}
 

@@ -12,10 +12,10 @@ import pandas as pd
 from benchmarks.census import PEOPLE, POPULATIONS, SYSTEM, census_cities, census_columns
 from benchmarks.harness import real_data
 from urbanlab.core.settings import defaults
-from urbanlab.studies.grade import grade
-from urbanlab.studies.grading.options import GradeOptions
+from urbanlab.studies.grade.options import GradeOptions
+from urbanlab.studies.grade.study import grade
+from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.system import read_system
 
 
 def sixty_indicators() -> tuple[pd.DataFrame, dict]:

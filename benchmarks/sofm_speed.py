@@ -21,9 +21,9 @@ from sklearn.preprocessing import scale
 
 from benchmarks.harness import best_time
 from urbanlab.core.settings import defaults
-from urbanlab.methods.lattice import Lattice
+from urbanlab.methods.som.lattice import Lattice
 from urbanlab.runs.catalogue import build_data, build_model
-from urbanlab.runs.trainer import run_trainer
+from urbanlab.runs.fitting.trainer import run_trainer
 from urbanlab.tables.splits import Split
 
 SIZE, EPOCHS = (25, 15), 30

@@ -18,12 +18,12 @@ from sklearn.cluster import KMeans
 from benchmarks.census import PEOPLE, POPULATIONS, SYSTEM, census_cities, census_columns
 from benchmarks.harness import real_data
 from urbanlab.core.settings import defaults
-from urbanlab.methods.consensus import aligned
-from urbanlab.methods.entropy import entropy_weights, min_max
-from urbanlab.studies.typologies.options import TypologyOptions
-from urbanlab.studies.typology import typology
+from urbanlab.methods.ranking.entropy import entropy_weights, min_max
+from urbanlab.methods.som.consensus import aligned
+from urbanlab.studies.typology.options import TypologyOptions
+from urbanlab.studies.typology.study import typology
+from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.system import read_system
 
 SEEDS, SYSTEMS, TYPES = range(4), 20, 4
 OURS, PAPER = "typology", "typology, experiment=shrinking/paper"

@@ -18,15 +18,15 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings, defaults, overridden
 from urbanlab.runs.folder import RunFolder, contents
+from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.source import TableSource, open_table
-from urbanlab.tables.system import read_system
 from urbanlab.tables.writing import read_csv
 
 if TYPE_CHECKING:
     from urbanlab.runs.predictor import Predictor
     from urbanlab.studies.efficiency import Efficiency
-    from urbanlab.studies.grade import Grading
-    from urbanlab.studies.typology import Typology
+    from urbanlab.studies.grade.study import Grading
+    from urbanlab.studies.typology.study import Typology
 
 Choice = str | Mapping[str, Any]
 """A file of a group in `conf/`: its name, or `{"name": ..., option: value}`."""
@@ -127,16 +127,16 @@ def predict(run: Run | str | Path, table: TableSource, **options: Any) -> pd.Dat
 
 
 def grade(table: TableSource, indicators: System, **options: Any) -> "Grading":
-    from urbanlab.studies import grade as study
-    from urbanlab.studies.grading.options import GradeOptions
+    from urbanlab.studies.grade import study
+    from urbanlab.studies.grade.options import GradeOptions
 
     settings, system = _options("grade", options), read_system(indicators)
     return study.grade(open_table(table, settings, system.text_columns), system, GradeOptions.of(settings))
 
 
 def typology(table: TableSource, indicators: System, **options: Any) -> "Typology":
-    from urbanlab.studies import typology as study
-    from urbanlab.studies.typologies.options import TypologyOptions
+    from urbanlab.studies.typology import study
+    from urbanlab.studies.typology.options import TypologyOptions
 
     settings, system = _options("typology", options), read_system(indicators)
     return study.typology(
@@ -146,7 +146,7 @@ def typology(table: TableSource, indicators: System, **options: Any) -> "Typolog
 
 def efficiency(table: TableSource, inputs: list[str], outputs: list[str], **options: Any) -> "Efficiency":
     from urbanlab.studies import efficiency as study
-    from urbanlab.tables.production import Production
+    from urbanlab.tables.indicators.production import Production
 
     settings = _options("efficiency", {"inputs": inputs, "outputs": outputs, **options})
     rows = open_table(table, settings, filter(None, (settings["id"], settings["label"])))

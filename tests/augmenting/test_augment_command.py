@@ -8,8 +8,8 @@ import pytest
 from sklearn.metrics import f1_score
 
 from urbanlab.models.classifier import GradientClassifier
-from urbanlab.studies.augmenting import stages
-from urbanlab.studies.augmenting.rows import Rows
+from urbanlab.studies.augment import stages
+from urbanlab.studies.augment.rows import Rows
 from urbanlab.tables.writing import read_csv
 
 DATA = ["data=table", "data.path=towns.csv", "data.id=town", "data.target=size"]

@@ -12,8 +12,8 @@ from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.models.dcgan import DCGANModule
 from urbanlab.nets.gan import Discriminator, Generator, PerClass
-from urbanlab.runs.callbacks import Checkpoints
-from urbanlab.runs.fit import Job, fit_split
+from urbanlab.runs.fitting.callbacks import Checkpoints
+from urbanlab.runs.fitting.fit import Job, fit_split
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.splits import Split
 from urbanlab.tables.target import Target

@@ -8,13 +8,13 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 from sklearn.metrics import f1_score
 
-from urbanlab.methods import fidelity
-from urbanlab.methods.class_moments import class_moments
-from urbanlab.methods.mixing import DROPPED, filtered, rows_to_draw
-from urbanlab.studies.augmenting.evidence import gains
-from urbanlab.tables.decoding import decode, domains_of, labelled
-from urbanlab.tables.scaling import KINDS
-from urbanlab.tables.transform import Transform
+from urbanlab.methods.generation import fidelity
+from urbanlab.methods.generation.class_moments import class_moments
+from urbanlab.methods.generation.mixing import DROPPED, filtered, rows_to_draw
+from urbanlab.studies.augment.evidence import gains
+from urbanlab.tables.features.decoding import decode, domains_of, labelled
+from urbanlab.tables.features.scaling import KINDS
+from urbanlab.tables.features.transform import Transform
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 import shapely
 
 from urbanlab.core.settings import defaults
-from urbanlab.geo.simulated import simulated_city
+from urbanlab.geo.buildings.simulated import simulated_city
 from urbanlab.runs.catalogue import build_data
 
 

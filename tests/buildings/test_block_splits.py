@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from urbanlab.core.errors import UserError
-from urbanlab.geo.blocks import deal, fitting_side
+from urbanlab.geo.buildings.blocks import deal, fitting_side
 
 
 @pytest.mark.parametrize("kind", ["holdout", "kfold"])

@@ -16,8 +16,8 @@ from torch import nn
 
 from urbanlab.cli.main import run
 from urbanlab.core.settings import defaults
-from urbanlab.geo.raster import BUILT
-from urbanlab.geo.simulated import simulated_city
+from urbanlab.geo.buildings.raster import BUILT
+from urbanlab.geo.buildings.simulated import simulated_city
 from urbanlab.models.footprint_field import net_inputs
 from urbanlab.models.mobilenet import augmented
 from urbanlab.nets.depthwise import HalvingDepthwise

@@ -9,9 +9,9 @@ import shapely
 from pyproj import Geod
 
 from urbanlab.core.errors import UserError
+from urbanlab.geo.buildings.study_area import new_area
 from urbanlab.geo.layers import read_layer
-from urbanlab.geo.study_area import new_area
-from urbanlab.tables.transform import Transform
+from urbanlab.tables.features.transform import Transform
 
 OSM = """<osm version="0.6">
 <node id="1" lat="60.0000" lon="25.0000"/><node id="2" lat="60.0000" lon="25.0004"/>
@@ -244,7 +244,7 @@ def test_bad_input_is_named(town, load, change, message):
 
 
 def test_without_the_geo_extra_the_error_says_what_to_install():
-    code = "import sys; sys.modules['geopandas'] = None; import urbanlab.geo.city"
+    code = "import sys; sys.modules['geopandas'] = None; import urbanlab.geo.buildings.city"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "UserError: Maps need the geo extra: in the checkout, pip install '.[geo]'" in result.stderr
 

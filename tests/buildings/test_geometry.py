@@ -6,9 +6,9 @@ from rasterio.features import rasterize
 from scipy.spatial.distance import cdist
 
 from urbanlab.core.errors import UserError
-from urbanlab.geo import facades, measures
-from urbanlab.geo.raster import HEIGHT, LAND_USE, WALL, covered_tiles, draw
-from urbanlab.geo.venues import match_venues
+from urbanlab.geo.buildings import facades, measures
+from urbanlab.geo.buildings.raster import HEIGHT, LAND_USE, WALL, covered_tiles, draw
+from urbanlab.geo.buildings.venues import match_venues
 
 
 def drawn(shapes):

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from scipy.optimize import linprog
 
-from urbanlab.methods.dea import Frontier
+from urbanlab.methods.frontier.dea import Frontier
 from urbanlab.studies.efficiency import RATIOS, efficiency
-from urbanlab.tables.production import Production
+from urbanlab.tables.indicators.production import Production
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.writing import read_csv
 

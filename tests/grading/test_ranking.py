@@ -11,12 +11,12 @@ from scipy.stats import spearmanr
 import urbanlab
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import defaults
-from urbanlab.methods.ranks import doubted_weights, rank_correlations, rank_intervals
-from urbanlab.methods.set_pairs import forward_order, grades, identity_and_contrary
-from urbanlab.studies.grade import grade
-from urbanlab.studies.grading.options import GradeOptions
+from urbanlab.methods.ranking.ranks import doubted_weights, rank_correlations, rank_intervals
+from urbanlab.methods.ranking.set_pairs import forward_order, grades, identity_and_contrary
+from urbanlab.studies.grade.options import GradeOptions
+from urbanlab.studies.grade.study import grade
+from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.system import read_system
 
 TABLES = arrays(float, st.tuples(st.integers(2, 8), st.just(3)), elements=st.integers(-3, 12))
 MIXED = {"a": {"group": "g"}, "b": {"direction": "cost", "group": "g"}, "c": {"group": "h"}}

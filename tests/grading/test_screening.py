@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from urbanlab.core.settings import defaults
-from urbanlab.methods.impact import mean_impact_values
-from urbanlab.studies.grade import grade
-from urbanlab.studies.grading import screening
-from urbanlab.studies.grading.options import GradeOptions
+from urbanlab.methods.ranking.impact import mean_impact_values
+from urbanlab.studies.grade import screening
+from urbanlab.studies.grade.options import GradeOptions
+from urbanlab.studies.grade.study import grade
+from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.system import read_system
 
 WEIGHTS = {"a": 1, "b": 20, "c": 1, "d": 1, "e": 20, "f": 0}
 FRAME = pd.DataFrame(np.random.default_rng(0).uniform(1, 5, (80, 6)), columns=list(WEIGHTS)).assign(

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from urbanlab.core.settings import defaults
-from urbanlab.methods.bands import Bands
-from urbanlab.studies.grade import grade
-from urbanlab.studies.grading.options import GradeOptions
-from urbanlab.studies.grading.standards import RULES, Grader, stability_test
+from urbanlab.methods.ranking.bands import Bands
+from urbanlab.studies.grade.options import GradeOptions
+from urbanlab.studies.grade.standards import RULES, Grader, stability_test
+from urbanlab.studies.grade.study import grade
 from urbanlab.tables.examples.eco_cities import WATER_STANDARDS
+from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.system import read_system
 
 WATER = Bands.of(read_system({"indicators": WATER_STANDARDS}))
 EQUAL = np.ones(len(WATER_STANDARDS))

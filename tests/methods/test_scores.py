@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from urbanlab.methods.calibration import conformal_floor, fit_temperature, tempered
-from urbanlab.methods.paired import over_seeds, paired_differences
-from urbanlab.methods.resampling import interval, resample_sums
-from urbanlab.methods.scores import resampled_scores
-from urbanlab.runs.scoring import point_scores, scored
+from urbanlab.methods.evaluation.calibration import conformal_floor, fit_temperature, tempered
+from urbanlab.methods.evaluation.paired import over_seeds, paired_differences
+from urbanlab.methods.evaluation.resampling import interval, resample_sums
+from urbanlab.methods.evaluation.scores import resampled_scores
+from urbanlab.runs.results.scoring import point_scores, scored
 
 rng = np.random.default_rng
 

@@ -12,7 +12,7 @@ from urbanlab.cli.compose import compose_job, preset_sweep
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import choices, defaults
 from urbanlab.runs.catalogue import build_data, build_model, model_class
-from urbanlab.runs.trainer import run_trainer
+from urbanlab.runs.fitting.trainer import run_trainer
 from urbanlab.tables.splits import Split
 
 ONE_STEP = "trainer.max_epochs=1", "trainer.limit_train_batches=1"

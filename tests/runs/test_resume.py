@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from urbanlab.core.files import read_json
-from urbanlab.runs.callbacks import Checkpoints, Reseed
+from urbanlab.runs.fitting.callbacks import Checkpoints, Reseed
 
 
 @pytest.fixture

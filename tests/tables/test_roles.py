@@ -5,7 +5,7 @@ import pytest
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import defaults
 from urbanlab.runs.catalogue import build_data
-from urbanlab.tables.disguises import find_disguises
+from urbanlab.tables.columns.disguises import find_disguises
 
 
 def dataset(frame, **options):

@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import arrays
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from urbanlab.core.files import read_json, write_json
-from urbanlab.tables.transform import Transform
+from urbanlab.tables.features.transform import Transform
 
 numbers = arrays(
     float, (12, 3), elements=st.integers(-(10**9), 10**9).map(lambda n: n / 1000) | st.just(np.nan)

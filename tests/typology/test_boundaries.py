@@ -8,7 +8,7 @@ from shapely import box
 
 from urbanlab.core.errors import UserError
 from urbanlab.geo.boundaries import read_boundaries
-from urbanlab.reports.maps import NO_VALUE, category_map, number_map, palette
+from urbanlab.reports.figures.maps import NO_VALUE, category_map, number_map, palette
 
 SQUARES = [box(x, 0, x + 1, 1) for x in range(3)]
 

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from urbanlab.methods.entropy import entropy_weights, indicator_weights, min_max
+from urbanlab.methods.ranking.entropy import entropy_weights, indicator_weights, min_max
 
 VALUES = np.array([[30, 30, 38, 29], [19, 54, 86, 29], [19, 15, 85, 28.9], [68, 70, 60, 29]])
 SCALED = min_max(VALUES, np.ones(4, dtype=bool))

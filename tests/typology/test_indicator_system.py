@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urbanlab.core.errors import UserError
-from urbanlab.tables.places import read_places
+from urbanlab.tables.indicators.places import read_places
+from urbanlab.tables.indicators.system import Indicator, IndicatorSystem, read_system
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.system import Indicator, IndicatorSystem, read_system
 
 SYSTEM = IndicatorSystem(
     (Indicator("合计", "economy", weight=0.25), Indicator("NO", "air", False, standards=(35, 75.5, 1000))),

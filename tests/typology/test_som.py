@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 
-from urbanlab.methods.lattice import Lattice
-from urbanlab.methods.som_schedule import Schedule
+from urbanlab.methods.som.lattice import Lattice
+from urbanlab.methods.som.schedule import Schedule
 from urbanlab.models.sofm import SOFMModule
 from urbanlab.nets.som import SelfOrganisingMaps
 

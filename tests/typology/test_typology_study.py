@@ -7,13 +7,13 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import defaults
-from urbanlab.methods.consensus import agreement, consensus
-from urbanlab.methods.entropy import entropy_weights, min_max
-from urbanlab.studies.typologies.options import TypologyOptions
-from urbanlab.studies.typology import typology
+from urbanlab.methods.ranking.entropy import entropy_weights, min_max
+from urbanlab.methods.som.consensus import agreement, consensus
+from urbanlab.studies.typology.options import TypologyOptions
+from urbanlab.studies.typology.study import typology
 from urbanlab.tables.examples.shrinking_cities import POPULATIONS, SHRINKING_SYSTEM, shrinking_cities
+from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.system import read_system
 
 CITIES = shrinking_cities().frame.reset_index(drop=True)
 SHRINKS = CITIES["population_2020"] < CITIES["population_2010"]

@@ -16,8 +16,8 @@ from urbanlab.tables.writing import write_csv
 
 if TYPE_CHECKING:
     from urbanlab.studies.efficiency import Efficiency
-    from urbanlab.studies.grade import Grading
-    from urbanlab.studies.typology import Typology
+    from urbanlab.studies.grade.study import Grading
+    from urbanlab.studies.typology.study import Typology
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from types import ModuleType
 
 from urbanlab.cli import terminal
 from urbanlab.core.settings import Settings
+from urbanlab.runs.fitting.ranks import is_writer
 from urbanlab.runs.folder import RunFolder
-from urbanlab.runs.ranks import is_writer
 
 
 def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> None:

@@ -27,8 +27,8 @@ from urbanlab.cli.job import run_job
 from urbanlab.cli.launchers import launcher_overrides, take_share
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import CONF, choices
+from urbanlab.runs.fitting.ranks import is_writer
 from urbanlab.runs.folder import input_hashes
-from urbanlab.runs.ranks import is_writer
 from urbanlab.runs.sweep import SweepFolder
 
 MOST_JOBS = 10_000

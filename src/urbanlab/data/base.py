@@ -15,11 +15,11 @@ from torch import Tensor
 from urbanlab.core.errors import UserError, listing
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.batch import Batch, Loader
+from urbanlab.tables.columns.disguises import find_disguises
+from urbanlab.tables.columns.unseen import unseen_dataset
 from urbanlab.tables.dataset import Dataset
-from urbanlab.tables.disguises import find_disguises
+from urbanlab.tables.features.transform import Transform
 from urbanlab.tables.splits import Split, SplitPlan, make_splits
-from urbanlab.tables.transform import Transform
-from urbanlab.tables.unseen import unseen_dataset
 
 log = logging.getLogger(__name__)
 

@@ -13,13 +13,13 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.batch import Batch, Loader
-from urbanlab.data.buildings_scenes import Scenes
-from urbanlab.geo.blocks import block_splits
-from urbanlab.geo.raster import WINDOW
-from urbanlab.geo.results import write_geopackage
-from urbanlab.geo.study_area import Options, StudyArea, new_area, training_area
+from urbanlab.data.scenes import Scenes
+from urbanlab.geo.buildings.blocks import block_splits
+from urbanlab.geo.buildings.raster import WINDOW
+from urbanlab.geo.buildings.results import write_geopackage
+from urbanlab.geo.buildings.study_area import Options, StudyArea, new_area, training_area
+from urbanlab.tables.features.transform import Transform
 from urbanlab.tables.splits import Split, SplitPlan
-from urbanlab.tables.transform import Transform
 
 
 class BuildingsDataModule(PlacesDataModule):

@@ -9,13 +9,13 @@ import pandas as pd
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError, listing
 from urbanlab.data.base import PlacesDataModule
-from urbanlab.methods.bands import Bands
+from urbanlab.methods.ranking.bands import Bands
 from urbanlab.tables.dataset import SIMULATED, Dataset
 from urbanlab.tables.examples.eco_cities import ECO_SYSTEM
+from urbanlab.tables.features.transform import Transform
+from urbanlab.tables.indicators.system import SystemSource, read_system
 from urbanlab.tables.splits import Split, SplitPlan
-from urbanlab.tables.system import SystemSource, read_system
 from urbanlab.tables.target import Target
-from urbanlab.tables.transform import Transform
 
 NOTICE = (
     "Trained on simulated rows that each lie inside one grade of the standards. A score on such rows is "

@@ -7,7 +7,7 @@ import yaml
 
 from urbanlab.core.errors import UserError
 from urbanlab.data.base import PlacesDataModule
-from urbanlab.tables.roles import Roles, dataset_of
+from urbanlab.tables.columns.roles import Roles, dataset_of
 from urbanlab.tables.source import READ_OPTIONS, TableSource, open_table
 from urbanlab.tables.splits import SplitPlan
 

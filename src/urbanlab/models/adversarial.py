@@ -13,7 +13,7 @@ from torch.nn import functional
 from urbanlab.core.checks import check_number
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.batch import Batch
-from urbanlab.methods.fidelity import SAMPLE
+from urbanlab.methods.generation.fidelity import SAMPLE
 from urbanlab.methods.thinning import thinned
 from urbanlab.models.generative import GenerativeModel
 from urbanlab.nets.anchor import Anchor

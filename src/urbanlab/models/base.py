@@ -15,7 +15,7 @@ from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.batch import Batch
 from urbanlab.tables.dataset import Dataset
-from urbanlab.tables.transform import Transform
+from urbanlab.tables.features.transform import Transform
 
 
 class Model(LightningModule):

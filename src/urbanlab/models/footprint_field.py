@@ -12,9 +12,9 @@ from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.batch import Batch
-from urbanlab.data.buildings_scenes import SceneBatch
-from urbanlab.geo.facades import SIGHT_LINES
-from urbanlab.geo.raster import LAND_USE, LAND_USES
+from urbanlab.data.scenes import SceneBatch
+from urbanlab.geo.buildings.facades import SIGHT_LINES
+from urbanlab.geo.buildings.raster import LAND_USE, LAND_USES
 from urbanlab.models.classifier import GradientClassifier
 from urbanlab.nets.field import CELL, FieldNet
 

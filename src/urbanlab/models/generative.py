@@ -14,12 +14,12 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.files import write_json
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
-from urbanlab.methods import fidelity
+from urbanlab.methods.generation import fidelity
 from urbanlab.methods.thinning import thinned
 from urbanlab.models.base import Model
 from urbanlab.models.portrait import portrait
-from urbanlab.tables.decoding import Domain, decode, domains_of, labelled
-from urbanlab.tables.transform import Transform
+from urbanlab.tables.features.decoding import Domain, decode, domains_of, labelled
+from urbanlab.tables.features.transform import Transform
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from urbanlab.core.spec import DataSpec
-from urbanlab.methods.fidelity import SAMPLE
+from urbanlab.methods.generation.fidelity import SAMPLE
 from urbanlab.methods.thinning import thinned
 from urbanlab.nets.grid import Grid
 

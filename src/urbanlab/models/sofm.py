@@ -16,8 +16,8 @@ from urbanlab.core.files import write_json
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.batch import Batch
-from urbanlab.methods.lattice import Lattice
-from urbanlab.methods.som_schedule import Schedule
+from urbanlab.methods.som.lattice import Lattice
+from urbanlab.methods.som.schedule import Schedule
 from urbanlab.models.base import Model
 from urbanlab.nets.som import SelfOrganisingMaps
 from urbanlab.tables.dataset import SIMULATED

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from urbanlab.core.spec import DataSpec
-from urbanlab.methods.class_moments import class_moments
+from urbanlab.methods.generation.class_moments import class_moments
 
 
 class Anchor(nn.Module):

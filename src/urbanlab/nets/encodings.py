@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from urbanlab.tables.scaling import CLIP
+from urbanlab.tables.features.scaling import CLIP
 
 _RIDGE = 1e-4
 _WHITENED_GAIN = 3.0

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from urbanlab.methods.lattice import Lattice
+from urbanlab.methods.som.lattice import Lattice
 
 # Rows go in chunks whose scores stay in a CPU's cache. A GPU wants few, large chunks.
 _CPU_SCORES, _GPU_SCORES = 2**18, 2**26

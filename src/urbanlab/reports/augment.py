@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from urbanlab.core.files import read_json
-from urbanlab.reports import generated_figures as figures
+from urbanlab.reports.figures import generated as figures
 from urbanlab.reports.page import Page
 from urbanlab.reports.run import add_run
 from urbanlab.tables.dataset import SIMULATED

@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from urbanlab.methods.scores import label
-from urbanlab.reports.charts import shortened
+from urbanlab.methods.evaluation.scores import label
+from urbanlab.reports.figures.run import shortened
 from urbanlab.reports.page import Page, new_figure
 from urbanlab.tables.writing import write_csv, write_latex
 

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from urbanlab.reports.maps import number_map
+from urbanlab.reports.figures.maps import number_map
+from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading, named_rows
 from urbanlab.reports.page import Page, new_figure
-from urbanlab.reports.ranked import MOST_NAMED, for_reading, named_rows
 from urbanlab.reports.table_files import write_tables
+from urbanlab.tables.indicators.places import names_of
 from urbanlab.tables.periods import in_year, latest
-from urbanlab.tables.places import names_of
 
 if TYPE_CHECKING:
     from urbanlab.geo.boundaries import Boundaries

@@ -9,8 +9,9 @@ import pandas as pd
 
 from urbanlab.core.errors import listing
 from urbanlab.core.files import read_json
-from urbanlab.methods.scores import label
-from urbanlab.reports import charts, sections
+from urbanlab.methods.evaluation.scores import label
+from urbanlab.reports import sections
+from urbanlab.reports.figures import run as charts
 from urbanlab.reports.page import Page
 from urbanlab.tables.writing import read_csv
 

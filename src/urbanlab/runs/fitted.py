@@ -12,11 +12,11 @@ from urbanlab.core.files import read_json, write_json
 from urbanlab.core.settings import Settings
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
-from urbanlab.methods.calibration import tempered
+from urbanlab.methods.evaluation.calibration import tempered
 from urbanlab.models.base import Model
 from urbanlab.runs.catalogue import build_model
 from urbanlab.runs.tensors import load_tensors, save_tensors
-from urbanlab.tables.transform import Transform
+from urbanlab.tables.features.transform import Transform
 
 FITTED, WEIGHTS, HISTORY = "fitted.json", "weights.pt", "history.json"
 

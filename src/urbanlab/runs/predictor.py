@@ -13,14 +13,14 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings
 from urbanlab.data.base import PlacesDataModule
-from urbanlab.methods.calibration import conformal_floor
+from urbanlab.methods.evaluation.calibration import conformal_floor
 from urbanlab.runs.catalogue import data_class, model_class
-from urbanlab.runs.explain import can_explain, drivers
 from urbanlab.runs.fitted import Fitted
+from urbanlab.runs.fitting.hardware import inference_device
+from urbanlab.runs.fitting.training import ABOUT
 from urbanlab.runs.folder import RunFolder
-from urbanlab.runs.hardware import inference_device
-from urbanlab.runs.predictions import at_threshold, identify, predict_rows
-from urbanlab.runs.training import ABOUT
+from urbanlab.runs.results.explain import can_explain, drivers
+from urbanlab.runs.results.predictions import at_threshold, identify, predict_rows
 from urbanlab.tables.dataset import SIMULATED
 
 log = logging.getLogger(__name__)

@@ -10,9 +10,9 @@ import pandas as pd
 from urbanlab.core.errors import UserError, listing, unknown
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import flattened
-from urbanlab.methods.paired import over_seeds, paired_differences
-from urbanlab.methods.resampling import interval
-from urbanlab.methods.scores import lower_is_better, places_of, resampled_scores
+from urbanlab.methods.evaluation.paired import over_seeds, paired_differences
+from urbanlab.methods.evaluation.resampling import interval
+from urbanlab.methods.evaluation.scores import lower_is_better, places_of, resampled_scores
 from urbanlab.reports.comparison import Comparison
 from urbanlab.runs.folder import CONFIG, RunFolder
 from urbanlab.runs.sweep import SWEEP, SweepFolder

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.errors import UserError, listing, unknown
-from urbanlab.methods.dea import TOLERANCE, Envelopment, Frontier
-from urbanlab.methods.malmquist import malmquist
-from urbanlab.methods.ranks import ranks
-from urbanlab.tables.places import Places, names_of
-from urbanlab.tables.production import Production, read_production
+from urbanlab.methods.frontier.dea import TOLERANCE, Envelopment, Frontier
+from urbanlab.methods.frontier.malmquist import malmquist
+from urbanlab.methods.ranking.ranks import ranks
+from urbanlab.tables.indicators.places import Places, names_of
+from urbanlab.tables.indicators.production import Production, read_production
+from urbanlab.tables.indicators.system import IndicatorSystem
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.system import IndicatorSystem
 
 ORIENTATIONS, RETURNS = ("input", "output"), ("constant", "variable")
 RATIOS = ["malmquist", "efficiency_change", "technical_change", "pure_efficiency_change", "scale_change"]

@@ -6,7 +6,7 @@ import pandas as pd
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json
-from urbanlab.methods.scores import label
+from urbanlab.methods.evaluation.scores import label
 from urbanlab.reports.comparison import Comparison, add_comparison
 from urbanlab.reports.page import Page
 from urbanlab.reports.run import scored_side

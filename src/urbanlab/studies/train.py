@@ -5,12 +5,12 @@ import logging
 from urbanlab.core.settings import Settings
 from urbanlab.reports.run import write_run_report
 from urbanlab.runs.catalogue import build_data, model_class
-from urbanlab.runs.fit import Job
+from urbanlab.runs.fitting.fit import Job
+from urbanlab.runs.fitting.ranks import is_writer
+from urbanlab.runs.fitting.training import describe_data, fit_splits
 from urbanlab.runs.folder import RunFolder
-from urbanlab.runs.ranks import is_writer
-from urbanlab.runs.record import record_run
-from urbanlab.runs.tracking import tracked
-from urbanlab.runs.training import describe_data, fit_splits
+from urbanlab.runs.results.record import record_run
+from urbanlab.runs.results.tracking import tracked
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@ from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings
 from urbanlab.reports.augment import gain_table
 from urbanlab.runs.folder import RunFolder
-from urbanlab.studies.augment import augment
+from urbanlab.studies.augment.study import augment
 from urbanlab.tables.writing import read_csv
 
 

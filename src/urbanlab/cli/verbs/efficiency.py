@@ -5,7 +5,7 @@ from urbanlab.reports.efficiency import write_efficiency
 from urbanlab.runs.folder import RunFolder
 from urbanlab.studies.efficiency import efficiency
 from urbanlab.tables.examples.eco_cities import PRODUCTION, eco_cities
-from urbanlab.tables.production import Production
+from urbanlab.tables.indicators.production import Production
 from urbanlab.tables.source import open_table
 
 NOTICE = "These cities are simulated. For your own, give table=, inputs= and outputs=."

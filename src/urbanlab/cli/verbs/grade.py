@@ -1,13 +1,13 @@
 from urbanlab.cli.findings import NOTICE, publish, save_example
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
-from urbanlab.reports.grading.report import write_grading
+from urbanlab.reports.grade import write_grading
 from urbanlab.runs.folder import RunFolder
-from urbanlab.studies.grade import grade
-from urbanlab.studies.grading.options import GradeOptions
+from urbanlab.studies.grade.options import GradeOptions
+from urbanlab.studies.grade.study import grade
 from urbanlab.tables.examples.eco_cities import ECO_SYSTEM, eco_cities
+from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.source import open_table
-from urbanlab.tables.system import read_system
 
 
 def run(settings: Settings, folder: RunFolder) -> None:

@@ -3,13 +3,13 @@ from itertools import chain
 from urbanlab.cli.findings import NOTICE, publish, save_example
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
-from urbanlab.reports.typologies.report import write_typology
+from urbanlab.reports.typology import write_typology
 from urbanlab.runs.folder import RunFolder
-from urbanlab.studies.typologies.options import TypologyOptions
-from urbanlab.studies.typology import typology
+from urbanlab.studies.typology.options import TypologyOptions
+from urbanlab.studies.typology.study import typology
 from urbanlab.tables.examples.shrinking_cities import POPULATIONS, SHRINKING_SYSTEM, shrinking_cities
+from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.source import open_table
-from urbanlab.tables.system import read_system
 
 
 def run(settings: Settings, folder: RunFolder) -> None:

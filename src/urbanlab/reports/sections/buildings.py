@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from urbanlab.core.files import read_json
-from urbanlab.geo.results import read_geopackage
-from urbanlab.reports.building_figures import detection_curves, example_windows
-from urbanlab.reports.building_map import map_values
+from urbanlab.geo.buildings.results import read_geopackage
+from urbanlab.reports.figures.building_map import map_values
+from urbanlab.reports.figures.buildings import detection_curves, example_windows
 from urbanlab.reports.page import Page
 
 _LISTED = 30

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from urbanlab.core.files import read_json
-from urbanlab.reports.generated_figures import add_portrait
+from urbanlab.reports.figures.generated import add_portrait
 from urbanlab.reports.page import Page
 
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from urbanlab.core.files import read_json
-from urbanlab.methods.lattice import Lattice
+from urbanlab.methods.som.lattice import Lattice
+from urbanlab.reports.figures.som import MOST_PLANES, component_planes, unit_figure
 from urbanlab.reports.page import Page
-from urbanlab.reports.som_figures import MOST_PLANES, component_planes, unit_figure
 from urbanlab.tables.writing import read_csv
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from urbanlab.core.errors import UserError, listing
 from urbanlab.tables.dataset import Dataset
-from urbanlab.tables.scaling import Scaler
+from urbanlab.tables.features.scaling import Scaler
 from urbanlab.tables.target import Target
 from urbanlab.tables.xu2023.files import is_published, layout
 

@@ -1,0 +1,121 @@
+"""Squares of the map with the buildings on them: what a model that reads the map gets for a batch."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import torch
+from scipy.spatial import KDTree
+from torch import Tensor
+
+from urbanlab.data.batch import Batch
+from urbanlab.geo.buildings.raster import PIXEL, by_square
+from urbanlab.geo.buildings.survey import Survey
+
+TRAINING_SIDE = 128  # pixels
+SCORING_SIDE, HALO = 512, 48
+
+
+@dataclass(kw_only=True)
+class SceneBatch(Batch):
+    """`row` and `target` are of the buildings to score. Elsewhere these come first, then the others."""
+
+    image: Tensor
+    """(scene, row, column, plane)"""
+    scene: Tensor
+    """The scene that each building is on."""
+    points: Tensor
+    """(building, point, column and row): the pixels of its facade points."""
+    sight: Tensor
+    doors: Tensor
+    """(scored building, point): whether a venue lies at that facade point. It is a target, not an input."""
+    regional: Tensor
+    """For each feature, the share of its variance that lies between blocks."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    pixels: np.ndarray
+    buildings: np.ndarray
+    points: np.ndarray
+    sight: np.ndarray
+
+
+class Scenes:
+    def __init__(self, survey: Survey, rows: Batch) -> None:
+        self.raster, self.facades, self.rows = survey.raster, survey.facades, rows
+        self.places = survey.city.places / PIXEL
+        self.tree, self.doors = KDTree(self.places), torch.from_numpy(survey.doors())
+        self.regional = torch.zeros(rows.features.shape[1])
+
+    def train_on(self, rows: np.ndarray, blocks: np.ndarray) -> None:
+        self.training = rows
+        self.is_training = np.isin(np.arange(len(self.places)), rows)
+        features = pd.DataFrame(self.rows.features[rows].cpu().numpy())
+        between = features.groupby(blocks[rows]).transform("mean").var() / features.var()
+        self.regional = torch.tensor(between.fillna(0).to_numpy(), dtype=torch.float32)
+        sample = self.places[rows[:: math.ceil(len(rows) / 2000)]]
+        radius = TRAINING_SIDE / math.sqrt(math.pi)
+        usual = KDTree(self.places[rows]).query_ball_point(sample, radius, return_length=True).mean()
+        self.per_epoch = math.ceil(len(rows) / usual)
+        """So many scenes show each training building about once."""
+
+    def at_random(self, seed: list[int], steps: int, size: int, share: slice) -> Iterator[SceneBatch]:
+        """Scenes around training buildings, at any angle. A device takes its `share` of each batch."""
+        random = np.random.default_rng(seed)
+        centres = self.places[random.choice(self.training, (steps, size))]
+        centres = np.rint(centres + random.uniform(-0.25, 0.25, centres.shape) * TRAINING_SIDE).astype(int)
+        angles, mirrors = random.uniform(0, 2 * np.pi, (steps, size)), random.choice([1, -1], (steps, size))
+        for step in zip(centres[:, share], angles[:, share], mirrors[:, share], strict=True):
+            scenes = [self.turned(*scene) for scene in zip(*step, strict=True)]
+            yield self._batch(scenes, self.is_training[np.concatenate([scene.buildings for scene in scenes])])
+
+    def squares(self, rows: np.ndarray) -> list[tuple[int, int, np.ndarray]]:
+        """A fixed grid, so that a building's score does not depend on which others are asked for."""
+        return [(x, y, rows[members]) for x, y, members in by_square(self.places[rows], SCORING_SIDE)]
+
+    def upright(self, column: int, row: int, wanted: np.ndarray) -> SceneBatch:
+        side, corner = SCORING_SIDE + 2 * HALO, np.array([column, row]) * SCORING_SIDE - HALO
+        buildings = self._within(corner + side / 2, side / 2)
+        points = self.facades.points[buildings] / PIXEL - corner
+        scene = Scene(self.raster.crop(corner, side), buildings, points, self.facades.sight[buildings])
+        return self._batch([scene], np.isin(buildings, wanted))
+
+    def turned(self, centre: np.ndarray, angle: float, mirror: int) -> Scene:
+        half, reach = TRAINING_SIDE // 2, math.ceil(TRAINING_SIDE / math.sqrt(2))
+        axes = np.array([[np.cos(angle), np.sin(angle)], [-mirror * np.sin(angle), mirror * np.cos(angle)]])
+        steps = np.arange(-half, half, dtype=np.float32) + 0.5
+        x, y = (
+            (reach + right * steps + up * steps[:, None]).astype(np.int32) for right, up in axes.T.tolist()
+        )
+        wide = self.raster.crop(centre - reach, 2 * reach)
+        pixels = wide.reshape(-1, wide.shape[-1]).take(y * 2 * reach + x, axis=0)
+        near = self._within(centre, reach)
+        buildings = near[np.abs((self.places[near] - centre) @ axes.T).max(axis=1) < half]
+        points = (self.facades.points[buildings] / PIXEL - centre) @ axes.T + half
+        return Scene(pixels, buildings, points, self.facades.sight[buildings][..., ::mirror])
+
+    def _within(self, centre: np.ndarray, reach: float) -> np.ndarray:
+        return np.array(self.tree.query_ball_point(centre, reach, p=np.inf), dtype=np.int64)
+
+    def _batch(self, scenes: list[Scene], scored: np.ndarray) -> SceneBatch:
+        order = np.argsort(~scored, kind="stable")
+
+        def joined(parts: list[np.ndarray]) -> Tensor:
+            return torch.from_numpy(np.concatenate(parts)[order])
+
+        buildings = joined([scene.buildings for scene in scenes])
+        row = buildings[: scored.sum()]
+        return SceneBatch(
+            features=self.rows.features[buildings],
+            target=self.rows.target[row],
+            row=row,
+            image=torch.from_numpy(np.stack([scene.pixels for scene in scenes])),
+            scene=joined([np.full(len(scene.buildings), n) for n, scene in enumerate(scenes)]),
+            points=joined([scene.points for scene in scenes]).long().clamp(0, len(scenes[0].pixels) - 1),
+            sight=joined([scene.sight for scene in scenes]),
+            doors=self.doors[row],
+            regional=self.regional,
+        )

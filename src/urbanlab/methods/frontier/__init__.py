@@ -1,0 +1,1 @@
+"""Efficiency against the best practice, and its change."""

@@ -1,0 +1,1 @@
+"""What to generate, what to keep, and how faithful it is."""

@@ -1,0 +1,1 @@
+"""Weights, scores, ranks and grades of places."""

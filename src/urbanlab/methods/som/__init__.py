@@ -1,0 +1,1 @@
+"""The grid, the schedule and the consensus of self-organising maps."""

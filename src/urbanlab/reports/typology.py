@@ -1,0 +1,181 @@
+"""The files and the report of `typology`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from urbanlab.core.files import write_json
+from urbanlab.reports.figures import typology as figures
+from urbanlab.reports.figures.maps import category_map, number_map
+from urbanlab.reports.figures.som import MOST_PLANES, component_planes, unit_figure
+from urbanlab.reports.page import Page
+from urbanlab.reports.table_files import write_tables
+from urbanlab.tables.periods import in_year, latest
+
+if TYPE_CHECKING:
+    from urbanlab.geo.boundaries import Boundaries
+    from urbanlab.studies.typology.study import Typology
+
+TABLES = ("types", "summary", "weights", "profiles", "contributions", "regions", "sizes", "units", "left_out")
+MOST_LISTED = 1000
+
+
+def write_typology(
+    result: "Typology", folder: Path, boundaries: "Boundaries | None" = None, notice: str | None = None
+) -> list[str]:
+    """Returns the findings, a sentence each. `notice` says that the data is simulated."""
+    tables = {name: getattr(result, name) for name in TABLES}
+    tables |= {"unmatched": boundaries.unmatched} if boundaries else {}
+    write_tables(tables, folder / "typology.xlsx", notice)
+    write_json(result.metrics | {"notice": notice}, folder / "metrics.json")
+
+    lead, summary = _lead(result), result.summary
+    colours = figures.type_colours(summary)
+    page = Page("Types of shrinking place" if result.options.before else "Types of place", lead, notice)
+    page.heading("The types")
+    page.text(
+        "Type 1 has the highest score, the weighted mean of the scaled indicators. "
+        "Each description sets the type's means against those of all typed places."
+    )
+    page.table(_readable(summary.dropna(axis=1, how="all")))
+    some = [f"The charts show the {len(colours)} largest types, and the tables all."] * (
+        len(colours) < len(summary)
+    )
+    page.notes([*result.notes, *some])
+    if boundaries:
+        _maps(page, result, boundaries)
+    if result.system.region:
+        page.heading("Regions")
+        page.figure(figures.regions(result.regions.iloc[:-1], colours), "regions", "Typed places by region.")
+        page.table(_counts_with_shares(result.regions), "A type's share is of the region's typed places.")
+    _profiles(page, result, colours)
+    _map_of_units(page, result)
+    _sizes(page, result.sizes)
+    page.heading("Weights")
+    page.table(
+        _readable(result.weights), "Filled: the missing values that took the median of the typed places."
+    )
+    _places(page, result)
+    page.save(folder / "report.html")
+    shown = summary[summary["type"].isin(colours.index)].itertuples()
+    return [lead, *(f"Type {row.type}: {row.places:,} of them. {row.description}" for row in shown), *some]
+
+
+def _lead(result: "Typology") -> str:
+    types, metrics, options = result.types, result.metrics, result.options
+    what = "place-years" if result.system.time else "places"
+    subject = f"{metrics['typed']:,} {what}"
+    if options.before:
+        count = types["shrinking"].sum()
+        limit = f" by more than {options.threshold:.1%}" if options.threshold else ""
+        subject = (
+            f"{count:,} of {len(types):,} {what} shrink{limit} from {options.before} to {options.after}. "
+        )
+        subject += "They" if count == metrics["typed"] else f"Of these, {metrics['typed']:,}"
+    lead = f"{subject} fall into {metrics['types']} types on a {options.lattice} map."
+    if pd.isna(metrics["stability"]):
+        return f"{lead} A single start says nothing of their stability."
+    return f"{lead} Mean stability is {metrics['stability']:.0%}, from {metrics['starts']:,} starts."
+
+
+def _maps(page: Page, result: "Typology", boundaries: "Boundaries") -> None:
+    shown = latest(result.types)
+    by_id, year = shown.set_index("id"), in_year(shown)
+    page.heading("Maps")
+    if result.options.before:
+        change = number_map(boundaries, by_id["change"], "change", diverging=True, percent=True)
+        page.figure(change, "map_change", f"Change of population{year}. Grey: no data.")
+    by_type = category_map(
+        boundaries, by_id["type"], "type", result.summary["type"].tolist(), absent="not typed"
+    )
+    page.figure(by_type, "map_type", f"Types{year}.")
+    page.notes(boundaries.notes)
+
+
+def _profiles(page: Page, result: "Typology", colours: pd.Series) -> None:
+    page.heading("Profiles")
+    page.table(
+        _readable(result.profiles), "Means in the table's own units, without the values that were filled in."
+    )
+    spokes = _heaviest(result, figures.MOST_SPOKES)
+    if len(spokes) >= 3:
+        costs = result.weights["direction"].eq("cost")[spokes]
+        caption = "Scaled means of the indicators that weigh most: outward is better, so less of a cost."
+        page.figure(figures.radar(result.scaled_profiles.loc[spokes], costs, colours), "radar", caption)
+    if len(result.contributions) > 1:
+        page.heading("Each group's contribution")
+        caption = "A group's part in the squared, weighted distance from a type's centre to the average."
+        page.figure(figures.contributions(result.contributions, colours), "contributions", caption)
+        page.table(_readable(result.contributions), "Each column adds up to 1.")
+
+
+def _map_of_units(page: Page, result: "Typology") -> None:
+    lattice, units, metrics = result.options.lattice, result.units, result.metrics
+    page.heading("The self-organising map")
+    all_touch = lattice.touch(*np.indices((lattice.units, lattice.units))).all()
+    trivial = " (on this map every unit touches every other)" if all_touch else ""
+    page.text(
+        f"The quantisation error is {metrics['quantisation_error']:.3f} and the topographic error "
+        f"{metrics['topographic_error']:.3f}{trivial}. Each cell is a unit, with its type's number."
+    )
+    labels = units["type"].astype("str").fillna("").tolist()
+    u_matrix = unit_figure(lattice, units["u_matrix"].to_numpy(), "U-matrix", labels)
+    page.figure(u_matrix, "u_matrix", "Mean distance to the neighbouring units: dark units stand apart.")
+    means = result.profiles.loc[_heaviest(result, MOST_PLANES)].set_index("indicator")
+    planes = means.T.reindex([f"type_{label}" for label in labels])
+    caption = (
+        "Component planes of the indicators that weigh most: each unit's mean, in the table's own units."
+    )
+    page.figure(component_planes(lattice, planes, labels), "component_planes", caption)
+
+
+def _sizes(page: Page, sizes: pd.DataFrame) -> None:
+    if sizes.empty or sizes["silhouette"].isna().all():
+        return
+    best = sizes.loc[sizes["silhouette"].idxmax()]
+    page.heading("Other sizes, and k-means")
+    page.text(
+        f"The {best['map']} map has the highest silhouette, {best['silhouette']:.2f}. "
+        "Near 1, the types are well apart. Near 0 they are slices of one cloud, however stable."
+    )
+    page.figure(
+        figures.silhouettes(sizes), "silhouettes", "On the same weighted indicators, for up to 2,000 places."
+    )
+    page.table(
+        _readable(sizes.drop(columns="chosen")),
+        "Explained: the share of the variance that lies between types.",
+    )
+
+
+def _places(page: Page, result: "Typology") -> None:
+    typed = result.types.dropna(subset="type").drop(columns="shrinking").dropna(axis=1, how="all")
+    typed = typed[list(dict.fromkeys([*typed.filter(["id", "name", "time", "region"]), *typed]))]
+    order = [name for name in ("stability", "type", "change") if name in typed]
+    page.heading("Typed places")
+    page.table(
+        _readable(typed.sort_values(order).head(MOST_LISTED)),
+        "Least stable first. Stability is the share of the competing maps that give a place its type. "
+        "Every row is in types.csv.",
+    )
+    if len(result.left_out):
+        page.heading("Left out")
+        page.table(result.left_out.head(MOST_LISTED))
+
+
+def _heaviest(result: "Typology", count: int) -> pd.Index:
+    return result.weights["weight"].nlargest(count).index.sort_values()
+
+
+def _counts_with_shares(regions: pd.DataFrame) -> pd.DataFrame:
+    shown = regions.drop(columns=regions.filter(like="_share").columns)
+    for name in shown.columns[2:]:
+        share = regions[f"{name}_share"].map(" ({:.0%})".format).where(regions[name] > 0, "")
+        shown[name] = regions[name].astype("str") + share
+    return _readable(shown)
+
+
+def _readable(table: pd.DataFrame) -> pd.DataFrame:
+    percent = {name: table[name].map("{:.1%}".format) for name in ("change", "share") if name in table}
+    return table.assign(**percent).rename(columns=lambda name: name.replace("_", " "))

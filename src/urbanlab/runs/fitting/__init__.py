@@ -1,0 +1,1 @@
+"""Training with Lightning: devices, callbacks, and a fit for each split."""

@@ -1,1 +1,0 @@
-"""The parts of `augment`: its options, the stages on one split, and the checks of what they made."""

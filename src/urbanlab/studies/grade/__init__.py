@@ -1,0 +1,1 @@
+"""The `grade` study and its stages."""

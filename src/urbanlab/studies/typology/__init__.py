@@ -1,0 +1,1 @@
+"""The `typology` study and its parts."""

@@ -1,0 +1,68 @@
+"""A table of new places, matched by column name to what a model was trained on."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from urbanlab.core.errors import UserError, listing
+from urbanlab.tables.columns.roles import row_numbers
+from urbanlab.tables.dataset import Dataset
+from urbanlab.tables.features.transform import Transform
+from urbanlab.tables.source import open_table
+from urbanlab.tables.spellings import respelled
+
+log = logging.getLogger(__name__)
+
+
+def unseen_dataset(
+    request: Mapping[str, Any], id_column: str | None, time_column: str | None, transforms: list[Transform]
+) -> Dataset:
+    numbers = list(dict.fromkeys(name for transform in transforms for name in transform.numbers))
+    categories: dict[str, list[str]] = {}
+    for name, known in (pair for transform in transforms for pair in transform.categories.items()):
+        categories[name] = sorted({*known, *categories.get(name, [])})
+    id_column = str(request["id"] or id_column or "id")
+    table = open_table(request["input"], request, text=[*categories, id_column])
+    if absent := [name for name in (*numbers, *categories) if not table.find(name)]:
+        raise UserError(f"{table.name} lacks columns that the model was trained on: {listing(absent)}.")
+
+    def labels(name: str | None) -> np.ndarray | None:
+        return table.labels(name).to_numpy(dtype=object) if name and table.find(name) else None
+
+    indicators = pd.DataFrame(
+        {name: table.numbers(name).to_numpy() for name in numbers}
+        | {name: labels(name) for name in categories}
+    )
+    notes = list(table.notes)
+    warn_of_strange_numbers(indicators, transforms[0])
+    for name, known in categories.items():
+        indicators[name], _ = respelled(indicators[name], known)
+        if new := sorted(set(indicators[name].dropna()) - set(known)):
+            log.warning(
+                "Column '%s' has values that were not learned, taken as missing: %s.", name, listing(new)
+            )
+    ids = labels(table.column(id_column) if request["id"] else id_column)
+    if ids is None:
+        ids = row_numbers(table).to_numpy(dtype=object)
+        notes.append(
+            f"There is no column '{id_column}', so the ids are row numbers. Give id=<column> for names."
+        )
+    return Dataset(
+        table.name, indicators, ids, source=table.name, time=labels(time_column), notes=tuple(notes)
+    )
+
+
+def warn_of_strange_numbers(indicators: pd.DataFrame, transform: Transform) -> None:
+    middle = indicators[transform.numbers].median()
+    low, high, width = transform.least, transform.greatest, transform.greatest - transform.least
+    beyond = (middle > high + width) | (middle < np.where(low > 0, low / 2, low - width))
+    if (beyond := beyond & (width > 0)).any():
+        names = listing(middle.index[beyond])
+        log.warning("Far outside the training range, so check the units before you trust this: %s.", names)
+    if (empty := middle.isna() & (width > 0)).any():
+        log.warning("Empty in every row, so the training median is used: %s.", listing(middle.index[empty]))
+    if blank := int(indicators.isna().all(axis=1).sum()):
+        log.warning("%d rows have no indicator at all, so their predictions mean nothing.", blank)

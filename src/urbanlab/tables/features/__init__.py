@@ -1,0 +1,1 @@
+"""Between indicators in the user's units and a model's features."""

@@ -1,0 +1,1 @@
+"""Indicator systems, and a table of places seen through one."""
