@@ -117,7 +117,7 @@ def test_several_tables_ask_for_the_sheet(book, cells, titles):
     with pytest.raises(UserError, match=f"{titles[0]}, {titles[1]}.*option sheet"):
         book(sheets)
     with pytest.raises(UserError, match=f"Did you mean '{titles[1]}'"):
-        book(sheets, sheet="citys 20")
+        book(sheets, sheet=titles[1].replace("ies", "is"))
     assert cells(book(sheets, sheet=titles[1].upper())) == ROWS
 
 
@@ -141,8 +141,7 @@ def test_html(read, cells):
     assert [row[:3] for row in cells(table)[:4]] == [
         ["city", "year", "Area (ha)"], ["A&B", 2019, 1200], ["C", 2019, 3], ["A&B", 2020, None],
     ]  # fmt: skip
-    with pytest.raises(UserError, match="'12¹' is not a number"):
-        table.numbers("mark")
+    assert table.numbers("mark").tolist() == [1, 4, 12, 6]
 
 
 @pytest.mark.parametrize("through_parquet", [False, True])
@@ -237,13 +236,13 @@ def test_one_far_away_cell_is_refused(tmp_path, cell):
     assert len(read_table(tmp_path / "styled.xlsx").frame) == 2
     workbook.active[cell] = 1
     workbook.save(tmp_path / "far.xlsx")
-    with pytest.raises(UserError, match="only 7 cells hold a value"):
+    with pytest.raises(UserError, match="only 7 values"):
         read_table(tmp_path / "far.xlsx")
 
 
 def test_one_far_away_cell_is_refused_in_opendocument(read):
     gap = '<table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row>'
-    with pytest.raises(UserError, match="only 3 cells hold a value"):
+    with pytest.raises(UserError, match="only 3 values"):
         read(ods(ods_row("a", "b") + gap + ods_row("x", skipped=50)), "t.ods")
 
 
@@ -277,3 +276,8 @@ def test_limits_on_size(read, book, tmp_path, monkeypatch):
 def test_a_cell_of_several_megabytes(read):
     table = read('city,outline,x\nA,"' + "1 2," * 600_000 + '",1\nB,point,2\n')
     assert table.numbers("x").tolist() == [1, 2]
+
+
+def test_line_ends_in_quotes_all_through_a_large_file(read):
+    table = read("city,x\n" + '"' + '",1\n"'.join(["North" + "\nof the river" * 20] * 9000) + '",1\n')
+    assert (len(table.frame), table.labels("city").nunique()) == (9000, 1)

@@ -34,6 +34,19 @@ LAYOUTS = {
     "numbered notes": (HEAD + BODY + "1 Rounded,,\n2 With suburbs,,\n", "suburbs"),
     "unmarked note": (HEAD + BODY + "本表按当年价格计算,,\n", "本表"),
     "credit": (HEAD + BODY + "Made with StatTool\n", "StatTool"),
+    "rule above notes": (HEAD + BODY + "______\nStand: 2024\n", "___"),
+    "tags": (HEAD + "#adm2+name,#value,#population\n" + BODY, "#adm2"),
+    "statistics": (HEAD + BODY + "Min,1.5,5\nMax,8,30\nStd. dev.,2.9,11.9\n", "7 (Max)"),
+    "whole city": (HEAD + "全 市,99,99\n" + BODY, "全 市"),
+    "french total": (HEAD + BODY + "Ensemble,16.25,12\n", "Ensemble"),
+    "total named for the country": ("Table 1\n" + HEAD + "Arnor,16.25,70\n" + BODY, "3 (Arnor)"),
+    "total amid the rows": (HEAD + TOP + "Total,16.25,70\n" + BOTTOM, "4 (Total)"),
+    "headings in capitals": (HEAD + "ARNOR,,\n" + TOP + "GONDOR,,\n" + BOTTOM, "5 (GONDOR)"),
+    "headings under a title": ("Table 1\n" + HEAD + "Arnor,,\n" + TOP + "Gondor,,\n" + BOTTOM, "6 (Gondor)"),
+    "markdown": (
+        "".join(f"|{row}|\n" for row in (HEAD + "---,--:,--:\n" + BODY).replace(",", "|").split()),
+        "---",
+    ),
     "source": (HEAD + BODY + "Source: the office, 2020\n", "Source"),
     "wide note": (HEAD + BODY + "Note: a, b, c, d, e\n1) more\n", "1) more"),
     "sentence": (HEAD + BODY + "Figures for Dorn are provisional\n", "Figures"),
@@ -70,6 +83,7 @@ SPELLINGS = {
     "empty columns": "".join(f",{row.replace(',', ',,', 1)},\n" for row in (HEAD + BODY).split()),
     "separator after data only": HEAD + BODY.replace("\n", ",\n"),
     "tabs": (HEAD + BODY).replace(",", "\t"),
+    "spaces": (HEAD + BODY).replace(",", "   "),
     "bars": (HEAD + BODY).replace(",", "|"),
     "decimal commas": (HEAD + BODY).replace(",", ";").replace(".", ","),
     "stated separator": "sep=;\n" + (HEAD + BODY).replace(",", ";"),
@@ -97,7 +111,9 @@ def test_a_spelling_gives_the_clean_table_with_nothing_to_note(read, cells, cont
     ["Lhasa,,", "Lhasa,--,…", "Lhasa,,3", "Lhasa", "Rio de Janeiro,,", "Lhasa,<1%,<1%", "阿里地区,,",
      "Totalville,1,2", "Total Hill,1,2", "Sum,1,2",
      "North,1,2", "Mean,1,2", "Source,1,2", ",1,2", "city,1,2", "Lhasa,pending,3",
-     "Lhasa,pending,pending", "Lhasa,2019,2020"],
+     "Lhasa,pending,pending", "Lhasa,2019,2020", "Total,1,2", "Nation,3,20", "Nan,1,2", "None,,",
+     "Are,,", "End,,", "29 Palms,,", "Eastern,,", "Lhasa,(NA),(..)", "Lhasa,n/c,s/d", "Lhasa,unknown,unknown",
+     "Lhasa,16.25,70", "Lhasa,4.0625,17.5"],
 )  # fmt: skip
 def test_a_real_row_is_never_lost(read, row, position):
     rows = BODY.split()
@@ -105,6 +121,38 @@ def test_a_real_row_is_never_lost(read, row, position):
     table = read(HEAD + "\n".join(rows))
     assert list(table.frame) == CLEAN[0]
     assert table.frame.index.tolist() == [2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        HEAD + TOP + "Total,3,20\n" + BOTTOM,
+        HEAD + "Ames,,\n" + TOP + "Byre,,\n" + BOTTOM,
+        (HEAD + "Ames,,\n" + TOP + "Byre,,\n" + BOTTOM).upper(),
+        HEAD + "北京市,1,2\n河北省,,\n上海市,4,5\n江苏省,7,9\n",
+        HEAD + "甲,1,2\n乙,3,4\n",
+        "city,a,b,c\nCentral,3,7,9\nAlda,1,10,5\nBree,2,30,6\n",
+        "level,a,b,c\nlow,1,5,9\nhigh,3,3,4\naverage,2,1,1\n",
+        "city,year,a,b\nAlda,2019,1,5\n,2020,2,7\n,2021,3,9\n",
+        "city,sex,a\nA,Male,1\nA,Female,2\nA,Total,3\nB,Male,1\nB,Female,2\nB,Total,3\n",
+        "fips,sex,a\n1001,Total,3\n1003,Total,4\n",
+        "origin,city,a\nSource: census,A,1\nSource: survey,B,2\n",
+        "origin,city,a\n,A,1\nNote: estimated,B,2\n,C,3\n",
+        HEAD + TOP + "Eyre,[q],(B)\n" + BOTTOM,
+    ],
+)
+def test_a_clean_table_keeps_every_row(read, content):
+    assert len(read(content).frame) == content.count("\n") - 1
+
+
+def test_a_row_that_equals_the_sum_of_a_clean_table_is_pointed_out(read):
+    assert read(HEAD + "Arnor,16.25,70\n" + BODY).notes == (
+        "Kept, though equal to the sum of all other rows: row 2 (Arnor).",
+    )
+
+
+def test_a_total_with_a_code_of_its_own(read):
+    assert len(read("code,name,x\nA1,Alda,1\nA2,Bree,2\nA3,Cole,4\nTOT,Total,7\n").frame) == 3
 
 
 def test_total_and_average_as_categories_are_data(read):

@@ -15,12 +15,14 @@ NUMBERS = {
     "$-5": -5, "5 €": 5, "￥8": 8, "USD 7": 7,
     "−3.5": -3.5, "–3": -3, "(3.5)": -3.5, "($1,000)": -1000, "3.5-": -3.5, "１２．５": 12.5, "1.1万": 11000,
     "3亿元": 3e8, "2.5 million": 2.5e6, "12k": 12000, "12 km": 12, "12.5*": 12.5, "12.5 (p)": 12.5, "'12": 12,
-    " 7\xa0": 7, "-∞": -np.inf,
+    " 7\xa0": 7, "-∞": -np.inf, "△ 2.9": -2.9, "▲5": -5, "$  (1,234.00)": -1234, "12①": 12, "12.5¹⁾": 12.5,
+    "14 1)": 14, "33.9°S": -33.9, "70.1° W": -70.1, "48.9°N": 48.9, "300 K": 300,
+    "340K": 340000, "12.3 p": 12.3,
 }  # fmt: skip
 NOT_NUMBERS = [
     "", "--", "abc", "10-20", "1.2.3", "1,23,4", "2020-01-15", "31.01.2024",
     "1/2", "12:30", "<5", "5+", "about 5",
-    "12①", "10²", "1½", "1st", "3A", "2级", "2019Q1", "(5", "--5", "-5-", "12 13",
+    "12①3", "10²", "1½", "1st", "3A", "2级", "2019Q1", "(5", "--5", "-5-", "12 13",
     "0x1A", "1_000", "3;4", "1. Rice", "12万5",
 ]  # fmt: skip
 
@@ -42,7 +44,32 @@ def test_parsing_keeps_the_index_and_takes_mixed_objects():
 
 
 @pytest.mark.parametrize(
-    "mark", ["--", "…", "N/A", "n/a", "NA", "-", "..", "#DIV/0!", "null", "None", "—", "x", "无"]
+    "mark",
+    [
+        "--",
+        "…",
+        "N/A",
+        "n/a",
+        "NA",
+        "-",
+        "..",
+        "#DIV/0!",
+        "null",
+        "None",
+        "—",
+        "x",
+        "无",
+        ":",
+        ": c",
+        "*****",
+        "#####",
+        "$ -",
+        ".a",
+        "#WERT!",
+        "[low]",
+        "s",
+        "N",
+    ],
 )
 def test_missing_marks_among_numbers(read, cells, mark):
     assert cells(read(f'city,gdp\nA,"1,234.5"\nB,{mark}\nC,7\n'))[1:] == [
@@ -71,6 +98,11 @@ def test_a_stray_word_is_an_error_only_when_its_column_is_used(read):
         (["$5", "$6", "€7"], "row 4: '€7'"),
         (["0.11", "12%", "0.13"], "row 3: '12%' is a percentage"),
         (["5", "3亿元", "6"], "row 3: '3亿元' is far above"),
+        (["1.2m", "340000", "250000"], "row 2: '1.2m' is far below"),
+        (["1.2M", "340K", "2M"], "row 2: '1.2M' is far below"),
+        (["62,660", "2,500-", "41,000"], "row 3: '2,500-' could be a negative number or an upper bound"),
+        (["5.1 (0.2)", "7.2 (0.3)"], r"row 2: '5.1 \(0.2\)' is not a number"),
+        (["<0.1", "<0.1", "<0.1", "0.4"], "row 2: '<0.1' is not a number"),
         (["1", "inf", "2"], "row 3: 'inf' is infinite"),
         (["1", "1e999", "2"], "row 3: 'inf' is infinite"),
         (["1,234.5", "1,23", "7"], "row 3: '1,23' is written unlike"),
@@ -99,6 +131,9 @@ def test_a_stray_word_deep_in_a_long_column(read):
         ["1 low", "2 high", "1 low"],
         ["1级", "2级", "3级"],
         ["Nan", "Chiang Mai", "Phrae"],
+        ["Nan", "Nan"],
+        ["NAN", "SUV"],
+        ["N", "s", "F"],
         ["+", "-", "+"],
         ["0-14", "15-64", "65+"],
     ],
@@ -192,3 +227,19 @@ def test_a_long_table_is_the_same_on_one_thread_or_several(read, monkeypatch):
     for threads in (1, 2):
         monkeypatch.setattr("pyarrow.cpu_count", lambda threads=threads: threads)
         np.testing.assert_array_equal(read(content).frame, values)
+
+
+def test_points_that_may_separate_thousands_between_tabs(read):
+    counts = "c\tx\nA\t1.234\nB\t12.345\nC\t987\n"
+    with pytest.raises(UserError, match=r"row 2: '1\.234'.*decimal=comma"):
+        read(counts).numbers("x")
+    assert read(counts, decimal="comma").numbers("x").tolist() == [1234, 12345, 987]
+    assert read("c\tx\nA\t1.234\nB\t12.345\n").numbers("x").tolist() == [1.234, 12.345]
+
+
+@pytest.mark.parametrize(("mark", "gap"), [(",", ""), (",", ".."), (".", "NA"), (".", ":")])
+def test_long_columns_with_gaps(read, mark, gap):
+    frame = pd.DataFrame(np.random.default_rng(0).lognormal(3, 2, (3000, 2)).round(3), columns=["x", "y"])
+    frame.loc[::7, "x"] = frame.loc[1501, "y"] = np.nan
+    table = read(frame.to_csv(index=False, sep=";", decimal=mark, na_rep=gap))
+    np.testing.assert_array_equal(table.frame, frame)

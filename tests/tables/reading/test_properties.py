@@ -59,7 +59,7 @@ def test_any_dress_gives_the_clean_table(folder, cells, rows, separator, comma, 
         return cell or "…"
 
     lines = [*[["Some cities"], []] * title, *([typed(cell) for cell in row] for row in rows)]
-    lines += [["Total", 1, 2, 3]] * total + [["Source: a test"]] * note
+    lines += [["Total", *[10**10] * 3]] * total + [["Source: a test"]] * note
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator=end).writerows(lines)
     (folder / "t.csv").write_bytes(text.getvalue().encode("utf-8-sig"))

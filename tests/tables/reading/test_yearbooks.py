@@ -55,6 +55,15 @@ def test_columns_without_a_year_are_repeated(book, cells):
     assert cells(table)[3] == ["01", 2020, "A", 50, 3, 4]
 
 
+@pytest.mark.parametrize("headings", [[], ["东部地区", "西部地区"], ["甲组", "乙组"]])
+def test_a_city_with_no_values_is_no_heading(book, headings):
+    rows = [["北京市", 1, 2, 3, 4], ["拉萨市"], ["西安市", 5, 6, 7, 9]]
+    for at, heading in enumerate(headings):
+        rows.insert(2 * at, [heading])
+    table = book([["2-1 主要指标"], ["城市", 2019, None, 2020], NAMES, *rows])
+    assert table.labels("城市").tolist() == ["北京市", "拉萨市", "西安市"] * 2
+
+
 def test_one_sheet_a_year(book, cells):
     sheets = {
         "说明": [["本表的说明"]],
@@ -63,7 +72,7 @@ def test_one_sheet_a_year(book, cells):
     }
     table = book(sheets)
     assert cells(table) == TIDY
-    assert table.notes[0] == "Sheets not read: 说明."
+    assert table.notes[0] == "Sheet not read: 说明."
     assert cells(book(sheets, sheet=3)) == cells(book(sheets, sheet="2020年"))
 
 
@@ -147,5 +156,5 @@ def test_provinces_among_their_cities_are_left_out_or_reported(read):
     table = read("\n".join(["地区,产值,人口", *rows.split()]))
     assert table.notes == (
         "Left out as totals: rows 2 (黑龙江省), 6 (江苏省).",
-        "Kept, as its numbers are not a sum of other rows: row 9 (云南省).",
+        "Kept, as the numbers are not a sum of other rows: row 9 (云南省).",
     )

@@ -1,6 +1,7 @@
 """How large a table may be. Each limit is checked before the memory is spent."""
 
 from urbanlab.core.errors import UserError
+from urbanlab.core.wording import counted
 
 ROWS = 10_000_000
 COLUMNS = 20_000
@@ -35,7 +36,7 @@ def check_sheet(name: str, rows: int, columns: int, filled: int) -> None:
     """A sheet is held as a full rectangle, so one far-away cell costs as much as a full sheet."""
     if rows * columns > max(SMALL_SHEET, SPARSEST * filled):
         raise UserError(
-            f"{name} reaches to row {rows:,} and column {columns:,}, but only {filled:,} cells hold a value. "
-            "Delete the cells that lie far from the table."
+            f"{name} reaches to row {rows:,} and column {columns:,}, "
+            f"but has only {counted(filled, 'value')}. Delete the cells that lie far from the table."
         )
     check_shape(name, rows, columns, SHEET_CELLS)

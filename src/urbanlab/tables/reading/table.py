@@ -10,13 +10,16 @@ import pandas as pd
 import pyarrow as pa
 
 from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.wording import counted
 from urbanlab.tables.reading.formats.kinds import is_parquet, read_sheets
-from urbanlab.tables.reading.formats.typed import Typed, from_frame, from_parquet
+from urbanlab.tables.reading.formats.typed import from_frame, from_parquet
 from urbanlab.tables.reading.layout.sheets import gather
+from urbanlab.tables.reading.layout.tidy import Cells
 from urbanlab.tables.reading.options import ReadOptions
 from urbanlab.tables.reading.text import name_key, numbers_as_text
+from urbanlab.tables.reading.values.amounts import Decimal, as_numbers
 from urbanlab.tables.reading.values.assembly import assemble
-from urbanlab.tables.reading.values.columns import Decimal, Fault, as_numbers
+from urbanlab.tables.reading.values.columns import Fault
 from urbanlab.tables.reading.values.numbers import read_numbers
 
 __all__ = ["ReadOptions", "Table", "read_table"]
@@ -40,7 +43,7 @@ class Table:
     @classmethod
     def of(cls, frame: pd.DataFrame, name: str = "the table", text: Iterable[str] = ()) -> "Table":
         """A DataFrame as a table, with its rows numbered from 1."""
-        return _from_typed(from_frame(frame, name), name, tuple(text), _DETECT)
+        return _typed(from_frame(frame, name), name, text, Decimal())
 
     @cached_property
     def _by_key(self) -> dict[str, list[str]]:
@@ -110,8 +113,8 @@ class Table:
         rows, columns = self.frame.shape
         numbers = sum(kind == np.float64 for kind in self.frame.dtypes)
         missing = int(self.frame.isna().to_numpy().sum())
-        size = f"{_count(rows, 'row')}, {_count(columns, 'column')} ({numbers:,} of numbers)"
-        return [f"{self.name}: {size}, {_count(missing, 'missing value')}.", *self.notes]
+        size = f"{counted(rows, 'row')}, {counted(columns, 'column')} ({numbers:,} of numbers)"
+        return [f"{self.name}: {size}, {counted(missing, 'missing value')}.", *self.notes]
 
     def _error(self, name: str, fault: Fault) -> UserError:
         stacked = "year" in self.frame.columns and not self.frame.index.is_unique
@@ -127,22 +130,15 @@ def read_table(path: str | Path, options: ReadOptions = _DETECT, text: Iterable[
     name = path.name
     try:
         if is_parquet(path):
-            return _from_typed(from_parquet(path, name), name, tuple(text), options)
+            return _typed(from_parquet(path, name), name, text, Decimal(options.decimal_mark))
         sheets, separator = read_sheets(path, name, options.encoding)
-        cells = gather(sheets, name, options)
+        return _typed(gather(sheets, name, options), name, text, Decimal(options.decimal_mark, separator))
+    except MemoryError:
+        raise UserError(f"{path} does not fit in the memory that is free.") from None
     except (OSError, pa.ArrowException) as error:
         raise UserError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}") from None
-    decimal = Decimal(options.decimal_mark, usual=None if separator == ";" else ".")
-    built = assemble(list(cells.columns), cells.columns.values(), cells.rows, tuple(text), decimal)
-    return Table(built.frame, name, (*cells.notes, *built.notes), built.faults)
 
 
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
-
-
-def _from_typed(typed: Typed, name: str, text: tuple[str, ...], options: ReadOptions) -> Table:
-    built = assemble(
-        typed.names, typed.sources, np.arange(typed.rows) + 1, text, Decimal(options.decimal_mark)
-    )
-    return Table(built.frame, name, (*typed.notes, *built.notes), built.faults)
+def _typed(cells: Cells, name: str, text: Iterable[str], decimal: Decimal) -> Table:
+    frame, notes, faults = assemble(cells.names, cells.columns, cells.rows, tuple(text), decimal)
+    return Table(frame, name, (*cells.notes, *notes), faults)

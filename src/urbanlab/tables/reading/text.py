@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +10,10 @@ import pyarrow.compute as pc
 _PADDING = " \t\r\n\f\v\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 _CJK = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
 _SPACED_OUT = f"^(?:{_CJK}[ \u3000]+)+{_CJK}$"
-NO_TEXT = pa.scalar(None, pa.string())
+_WRAPPED = re.compile(f"(?<={_CJK}) (?={_CJK})(?<![가-힣] )")
+_NO_TEXT = pa.scalar(None, pa.string())
+# UTF-8 characters that start with these bytes are the same in every normal form: Latin, Chinese, Hangul.
+_COMPOSED = bytes([*range(0xCC), *range(0xE4, 0xEE)])
 
 
 def flags(mask: pa.Array) -> np.ndarray:
@@ -23,22 +25,23 @@ def matches(cells: pa.Array, pattern: str) -> np.ndarray:
     return flags(pc.match_substring_regex(cells, pattern))
 
 
-def among(cells: pa.Array, choices: Collection[str]) -> np.ndarray:
-    return flags(pc.is_in(cells, pa.array(list(choices), pa.string())))
+def among(cells: pa.Array, choices: pa.Array | list[str]) -> np.ndarray:
+    return flags(pc.is_in(cells, pa.array(choices, pa.string())))
 
 
 def blanked(cells: pa.Array, where: np.ndarray) -> pa.Array:
-    return pc.if_else(where, NO_TEXT, cells) if where.any() else cells
+    return pc.if_else(where, _NO_TEXT, cells) if where.any() else cells
+
+
+def bounds(cells: pa.Array) -> np.ndarray:
+    """Where each cell starts among Arrow's bytes, and where the last one ends."""
+    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
 
 
 def characters(cells: pa.Array) -> np.ndarray:
-    """The bytes of all the cells, one after another and not copied."""
-    cells = cells.cast(pa.string())
-    _, offsets, data = cells.buffers()
-    if not len(cells) or data is None:
-        return np.zeros(0, np.uint8)
-    start, end = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
-    return np.frombuffer(data, np.uint8)[start:end]
+    """The bytes of all the cells, not copied. A look at them often saves a pass over the cells."""
+    ends = bounds(cells)
+    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)[ends[0] : ends[-1]]
 
 
 def trimmed(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
@@ -48,7 +51,8 @@ def trimmed(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
     # As signed bytes, all that is not ASCII lies below the space too.
     if characters(cells).view(np.int8).min(initial=127) <= ord(" "):
         cells = pc.utf8_trim(cells, _PADDING)
-    return blanked(cells, pc.binary_length(cells).to_numpy(zero_copy_only=False) == 0)
+    ends = bounds(cells)
+    return blanked(cells, ends[1:] == ends[:-1])
 
 
 def numbers_as_text(values: np.ndarray) -> pa.Array:
@@ -60,22 +64,22 @@ def numbers_as_text(values: np.ndarray) -> pa.Array:
 
 def tidy_text(cells: pa.Array) -> pa.Array:
     """One spelling for each text: `北  京` is `北京`, and `="007"` is `007`."""
-    cells = pc.replace_substring_regex(cells, r"""^(?:="(\d+)"|'(\d+))$""", r"\1\2")
-    if flags(pc.invert(pc.string_is_ascii(cells))).any():
-        cells = pc.replace_substring(pc.utf8_normalize(cells, "NFC"), "\xa0", " ")
-        cells = pc.if_else(
-            matches(cells, _SPACED_OUT), pc.replace_substring_regex(cells, "[ \u3000]", ""), cells
-        )
+    data = characters(cells).tobytes()
+    if b"'" in data or b'"' in data:
+        cells = pc.replace_substring_regex(cells, r"""^(?:="(\d+)"|'(\d+))$""", r"\1\2")
+    if data.translate(None, _COMPOSED):
+        cells = pc.utf8_normalize(cells, "NFC")
+    if not data.isascii() and any(space.encode() in data for space in " \xa0\u3000"):
+        cells = pc.replace_substring(cells, "\xa0", " ")
+        closed_up = pc.replace_substring_regex(cells, "[ \u3000]", "")
+        cells = pc.if_else(matches(cells, _SPACED_OUT), closed_up, cells)
     return cells
 
 
 def tidy_names(names: list[str | None]) -> list[str]:
     """Column names on one line each."""
-    cells = pc.replace_substring_regex(pa.array(names, pa.string()), "[\\s\xa0\u3000]+", " ")
-    return [
-        re.sub(f"(?<={_CJK}) (?={_CJK})(?<![가-힣] )", "", name or "")
-        for name in tidy_text(cells).to_pylist()
-    ]
+    cells = tidy_text(pa.array([" ".join((name or "").split()) for name in names], pa.string()))
+    return [_WRAPPED.sub("", name) for name in cells.to_pylist()]
 
 
 def name_key(name: str) -> str:

@@ -4,6 +4,7 @@ import re
 import string
 import zipfile
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from urbanlab.core.errors import UserError
@@ -19,8 +20,15 @@ _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)( [^<>]
 _ODS_REPEATED = re.compile(rb"""repeated=["'](\d{1,18})""")
 
 
-def check_archive(path: Path, name: str) -> tuple[str, ...]:
-    """Check the unpacked size and each sheet's extent, and note formulas that will be read as empty."""
+@dataclass
+class Findings:
+    merged: bool = False
+    uncalculated: bool = False  # some formula has no saved value
+
+
+def check_archive(path: Path, name: str) -> Findings:
+    """Check the unpacked size and each sheet's extent."""
+    found = Findings()
     with zipfile.ZipFile(path) as archive:
         limits.check_bytes(
             name, sum(part.file_size for part in archive.infolist()), limits.WORKBOOK_BYTES, "unpacks to"
@@ -32,11 +40,18 @@ def check_archive(path: Path, name: str) -> tuple[str, ...]:
             raise UserError(
                 f"{name} is an archive, but not an .xlsx or .ods workbook. Unpack it, or save it as one."
             )
-        uncalculated = sum(
-            _check_xlsx(_blocks(archive, part), name) for part in filter(_XLSX_SHEET.fullmatch, parts)
-        )
-    note = "Formulas with no saved value are read as missing. Open the workbook in a spreadsheet and save it."
-    return (note,) if uncalculated else ()
+        for part in filter(_XLSX_SHEET.fullmatch, parts):
+            # Only a sheet with a cell beyond a rectangle that its own size pays for is measured cell by cell.
+            area = min(max(archive.getinfo(part).file_size, limits.SMALL_SHEET), limits.SHEET_CELLS)
+            beyond = re.compile(rb"""r=["'](?:[A-Z]{3}|[A-Z][A-Z]?[0-9]{%d})""" % len(str(area // 26**2)))
+            reaches_far = False
+            for block in _blocks(archive, part):
+                found.merged |= b"mergeCell" in block
+                found.uncalculated |= b"f>" in block and bool(_XLSX_UNCALCULATED.search(block))
+                reaches_far = reaches_far or bool(beyond.search(block))
+            if reaches_far:
+                _check_xlsx(_blocks(archive, part), name)
+    return found
 
 
 def _blocks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
@@ -50,18 +65,16 @@ def _blocks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
             rest = block[cut:]
 
 
-def _check_xlsx(blocks: Iterator[bytes], name: str) -> int:
-    """Check the rectangle that the filled cells span, and count the formulas that have no saved value."""
-    rows = columns = filled = uncalculated = 0
+def _check_xlsx(blocks: Iterator[bytes], name: str) -> None:
+    """Check the rectangle that the filled cells span."""
+    rows = columns = filled = 0
     for block in blocks:
-        uncalculated += len(_XLSX_UNCALCULATED.findall(block))
         if cells := _XLSX_FILLED.findall(block):
             joined = b" ".join(cells)
             letters, numbers = (set(joined.translate(None, others).split()) for others in (_DIGITS, _LETTERS))
             rows, columns = max(rows, *map(int, numbers)), max(columns, *map(_column_number, letters))
             filled += len(cells)
     limits.check_sheet(name, rows, columns, filled)
-    return uncalculated
 
 
 def _column_number(letters: bytes) -> int:

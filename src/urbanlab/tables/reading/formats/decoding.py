@@ -1,11 +1,10 @@
 """Bytes to UTF-8."""
 
 import codecs
+import re
 from itertools import filterfalse
 
 import chardet
-import numpy as np
-import pyarrow as pa
 
 from urbanlab.core.errors import UserError
 
@@ -25,8 +24,8 @@ def as_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, tuple[
         )
     try:
         codec = codecs.lookup(codec).name
-        if not (codec.startswith(("utf-8", "ascii")) and _is_utf8(data)):
-            data = data.decode(codec).encode()
+        text = data.decode(codec)
+        data = data if codec in ("utf-8", "ascii") else text.encode()
     except LookupError:
         raise UserError(
             f"encoding={codec} is not a text encoding. Try utf-8, gbk, cp949 or cp1252."
@@ -42,16 +41,6 @@ def as_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, tuple[
     return data.removeprefix(codecs.BOM_UTF8), notes
 
 
-def _is_utf8(data: bytes) -> bool:
-    """Arrow checks in place, where decoding would copy a large file twice."""
-    offsets = pa.py_buffer(np.array([0, len(data)], np.int64))
-    try:
-        pa.LargeStringArray.from_buffers(1, offsets, pa.py_buffer(data)).validate(full=True)
-    except pa.ArrowInvalid:
-        return False
-    return True
-
-
 def detect_encoding(data: bytes) -> str | None:
     """None if the bytes are not text."""
     era = chardet.EncodingEra.MODERN_WEB
@@ -61,9 +50,9 @@ def detect_encoding(data: bytes) -> str | None:
 def _sample(data: bytes) -> bytes:
     """The cells that are not ASCII. A few names among many numbers mislead a detector that expects prose."""
     start = data[:1000]
-    if data.isascii() or b"\0" in start or start.startswith(_MARKS) or b"charset" in start:
+    if data.isascii() or b"\0" in start or start.startswith(_MARKS) or b"charset=" in start:
         return data
-    first = int((np.frombuffer(data, np.uint8) > 127).argmax())
+    first = next(re.finditer(rb"[\x80-\xff]", data)).start()
     lines = data[data.rfind(b"\n", 0, first) + 1 : first + _SAMPLE_BYTES]
     cells = lines.translate(_SEPARATORS_TO_NEWLINES).split(b"\n", _SAMPLE_CELLS)
     foreign = dict.fromkeys(filterfalse(bytes.isascii, cells[:-1]))

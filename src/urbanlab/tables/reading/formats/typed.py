@@ -1,7 +1,6 @@
 """Parquet files and DataFrames, whose columns come with their types."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,24 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import types
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
+from urbanlab.core.wording import listing
 from urbanlab.tables.reading import limits
-from urbanlab.tables.reading.layout.tidy import distinct_names, is_unnamed
+from urbanlab.tables.reading.layout.tidy import Cells, distinct_names, is_unnamed
 from urbanlab.tables.reading.text import tidy_names, trimmed
 from urbanlab.tables.reading.values.columns import Column, as_text
 
-_BATCH_CELLS = 20_000_000
+_BATCH_CELLS = 2_000_000
 
 
-@dataclass(frozen=True)
-class Typed:
-    names: list[str]
-    sources: Iterator[pa.Array | Column]  # one at a time, so that a large table is not held twice
-    rows: int
-    notes: tuple[str, ...]
-
-
-def from_parquet(path: Path, name: str) -> Typed:
+def from_parquet(path: Path, name: str) -> Cells:
     from pyarrow import parquet
 
     limits.check_bytes(name, path.stat().st_size, limits.PARQUET_BYTES)
@@ -39,13 +31,14 @@ def from_parquet(path: Path, name: str) -> Typed:
     if len(set(schema.names)) < len(schema):
         raise UserError(f"{name} has two columns with the same name.")
     usable = [field.name for field in schema if _is_usable(field.name, field.type)]
+    # A few columns at a time, so that a large table is not held twice.
     step = max(1, _BATCH_CELLS // max(rows, 1))
     batches = (file.read(usable[start : start + step]) for start in range(0, len(usable), step))
-    sources = (_source(column.combine_chunks()) for batch in batches for column in batch.columns)
+    sources = (_source(column) for batch in batches for column in batch.columns)
     return _typed(name, usable, sources, rows, sorted(set(schema.names) - set(usable)))
 
 
-def from_frame(frame: pd.DataFrame, name: str) -> Typed:
+def from_frame(frame: pd.DataFrame, name: str) -> Cells:
     """An index that has a name or holds text becomes a column."""
     if not isinstance(frame, pd.DataFrame):
         raise UserError(f"{name} must be a pandas DataFrame, not {type(frame).__name__}.")
@@ -67,16 +60,16 @@ def from_frame(frame: pd.DataFrame, name: str) -> Typed:
 
 def _typed(
     name: str, given: list[str], sources: Iterator[pa.Array | Column], rows: int, left_out: list[str]
-) -> Typed:
+) -> Cells:
     if not rows or not given:
         raise UserError(f"{name} has no {'columns of numbers or text' if rows else 'rows'}.")
     names, notes = distinct_names(tidy_names([label.strip() for label in given]))
     if left_out:
         notes.append(f"Left out as row numbers, or as neither numbers nor text: {listing(left_out)}.")
-    return Typed(names, sources, rows, tuple(notes))
+    return Cells(names, sources, np.arange(rows) + 1, tuple(notes))
 
 
-def _arrow(column: pd.Series | pd.Index) -> pa.Array:
+def _arrow(column: pd.Series | pd.Index) -> pa.Array | pa.ChunkedArray:
     if column.dtype.name == "geometry":
         return pa.nulls(len(column), pa.binary())
     try:
@@ -87,7 +80,7 @@ def _arrow(column: pd.Series | pd.Index) -> pa.Array:
         is_plain = False
     if not is_plain:
         array = pa.array(column.astype(object).astype("str"), from_pandas=True)
-    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    return array
 
 
 def _is_usable(name: str, kind: pa.DataType) -> bool:
@@ -95,10 +88,10 @@ def _is_usable(name: str, kind: pa.DataType) -> bool:
     return not (opaque or (is_unnamed(name) and types.is_integer(kind)))
 
 
-def _source(array: pa.Array) -> pa.Array | Column:
+def _source(array: pa.Array | pa.ChunkedArray) -> pa.Array | Column:
     kind = array.type
     if types.is_integer(kind) and max(abs(end or 0) for end in pc.min_max(array).as_py().values()) >= 2**53:
-        return array.cast(pa.string())
+        return trimmed(array.cast(pa.string()))
     if types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind) or types.is_null(kind):
         return Column(np.asarray(array.cast(pa.float64()).to_numpy(zero_copy_only=False)))
     cells = trimmed(array.cast(pa.string()))

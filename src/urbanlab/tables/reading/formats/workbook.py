@@ -3,6 +3,7 @@
 import datetime
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,7 +16,6 @@ import pyarrow.compute as pc
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
-    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -23,25 +23,29 @@ from python_calamine import (
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading import limits
-from urbanlab.tables.reading.formats.archives import check_archive
+from urbanlab.tables.reading.formats.archives import Findings, check_archive
 from urbanlab.tables.reading.grid import Grid, Sheets
 from urbanlab.tables.reading.text import numbers_as_text
 
-_type_of = np.frompyfunc(type, 1, 1)
-_kind_of = np.frompyfunc({float: "number", int: "number", str: "text", type(None): "text"}.get, 1, 1)
+_NUMBER, _TEXT = 1, 2
+_KINDS = defaultdict(int, {float: _NUMBER, int: _NUMBER, str: _TEXT, type(None): _TEXT})
+_UNCALCULATED = (
+    "Formulas with no saved value are read as missing. Open the workbook in a spreadsheet and save it."
+)
 
 
 def read_workbook(path: Path, name: str) -> Sheets:
     with _reading(name):
-        notes = check_archive(path, name) if zipfile.is_zipfile(path) else ()
+        found = check_archive(path, name) if zipfile.is_zipfile(path) else Findings(merged=True)
         # From an open file, calamine goes by the content and not by the extension.
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    read = partial(_read_sheet, workbook, name, len(sheets) > 1, found.merged)
     return Sheets(
-        {sheet.name: partial(_read_sheet, workbook, sheet.name, name, len(sheets) > 1) for sheet in sheets},
+        {sheet.name: partial(read, sheet.name) for sheet in sheets},
         hidden=frozenset(sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible),
-        notes=notes,
+        notes=(_UNCALCULATED,) * found.uncalculated,
     )
 
 
@@ -68,19 +72,17 @@ def _reading(name: str) -> Iterator[None]:
         raise UserError(f"{name} is a damaged workbook: {error}") from None
 
 
-def _read_sheet(workbook: CalamineWorkbook, title: str, file: str, several: bool) -> Grid:
+def _read_sheet(workbook: CalamineWorkbook, file: str, several: bool, merged: bool, title: str) -> Grid:
     name = f"{file}, sheet '{title}'" if several else file
     with _reading(name):
-        try:
-            sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
-            merges = sheet.merged_cell_ranges
-        except MergedCellsNotSupported:
-            sheet, merges = workbook.get_sheet_by_name(title, load_merged_cells=False), []
+        sheet = workbook.get_sheet_by_name(title, load_merged_cells=merged)  # merges cost a second pass
+        merges = sheet.merged_cell_ranges if merged else []
         if sheet.start is None:
             return Grid.of(name, [], 0)
         rows = sheet.to_python(empty_as_none=True)
-    limits.check_sheet(name, sheet.height, sheet.width, sum(len(row) - row.count(None) for row in rows))
     cells = np.array(rows, object)
+    if cells.size > limits.SMALL_SHEET:
+        limits.check_sheet(name, sheet.height, sheet.width, sum(len(row) - row.count(None) for row in rows))
     top, left = sheet.start
     spans = {}
     for (first_row, first_column), (last_row, last_column) in merges:
@@ -93,15 +95,15 @@ def _read_sheet(workbook: CalamineWorkbook, title: str, file: str, several: bool
 
 
 def _as_text(cells: np.ndarray) -> pa.Array:
-    kinds = np.asarray(_kind_of(_type_of(cells)))
-    is_number, is_other = kinds == "number", np.equal(kinds, np.array(None))
-    texts = cells.copy()
-    texts[is_number] = None
-    texts[is_other] = [_spelled(cell) for cell in cells[is_other]]
-    numbers = numbers_as_text(cells[is_number].astype(float))
-    # The added zero keeps the number 1.234 from being read as a text with a thousands point.
-    numbers = pc.replace_substring_regex(numbers, r"^(-?[1-9][0-9]{0,2}\.[0-9]{3})$", r"\10")
-    return pc.replace_with_mask(pa.array(texts, pa.string()), pa.array(is_number), numbers)
+    kinds = np.frombuffer(bytes(map(_KINDS.__getitem__, map(type, cells.tolist()))), np.uint8)
+    texts = np.where(kinds == _TEXT, cells, np.array(None))
+    texts[kinds == 0] = [_spelled(cell) for cell in cells[kinds == 0]]
+    values = np.where(kinds == _NUMBER, cells, np.nan).astype(float)
+    # An added zero keeps the number 1.234 from being read as a text with a thousands point.
+    small = np.where((np.abs(values) >= 1) & (np.abs(values) < 1000), values, 0)
+    zero = pc.if_else((small == small.round(3)) & (small != small.round(2)), "0", "")
+    numbers = pc.binary_join_element_wise(numbers_as_text(values), zero, "")
+    return pc.coalesce(numbers, pa.array(texts, pa.string()))
 
 
 def _spelled(cell: object) -> str:

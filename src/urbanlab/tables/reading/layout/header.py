@@ -8,11 +8,12 @@ import pyarrow as pa
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
+from urbanlab.tables.reading.layout.vocabulary import FOOTNOTE, REGION, TITLE, are_units, year_in
 from urbanlab.tables.reading.text import matches
 from urbanlab.tables.reading.values.numbers import read_numbers
-from urbanlab.tables.reading.vocabulary import FOOTNOTE, REGION, TITLE, are_units, year_in
 
 _SAMPLE_ROWS = 60
+_STUB = re.compile(r"\((?:Labels|Codes)\)$")  # Eurostat names the columns of places on a row of their own
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,10 @@ class _Top:
         gaps_above = len(set(names_above)) < used[label + 1 :].sum() + self.filled[row - 1, label]
         numbers, words = self.texts(row, numeric & self.bare[row]), self.texts(row, numeric & self.word[row])
         if numbers:
-            return unlabelled and gaps_above and all(map(year_in, numbers)) and len(numbers) > 1
+            under_groups = unlabelled and gaps_above and len(numbers) > 1
+            return all(map(year_in, numbers)) and (under_groups or cells[label] == above[label] is not None)
+        if not words and _STUB.search(cells[label] or ""):
+            return True
         if self.count[row] == 1 and cells[label] and row > 1 and not self.filled[:row, label].any():
             # pandas writes the name of the index on a row of its own. Headings would come again.
             return not (self.count[row + 1 :] == 1).any() and not re.match(REGION, str(cells[label]))

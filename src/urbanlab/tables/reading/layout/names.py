@@ -1,15 +1,20 @@
 """One name for each column, and its year, from the rows of a header."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
 from urbanlab.tables.reading.layout.header import Header
+from urbanlab.tables.reading.layout.vocabulary import are_units, year_in
 from urbanlab.tables.reading.text import tidy_names
-from urbanlab.tables.reading.vocabulary import are_units, year_in
+
+# B01003_001E, but not the V1 of a program that found no header.
+_CODE = re.compile(r"(?![VXF]\d+$)(?=.*\d)[A-Z][A-Z\d_.]+")
 
 
 @dataclass(frozen=True)
@@ -26,27 +31,36 @@ def name_columns(grid: Grid, header: Header, stated: bool) -> Names:
     levels = {row: tidy_names(grid.cells(row)) for row in header.rows}
     if not levels:
         return Names([f"column {at + 1}" * grid.filled[at].any().item() for at in range(width)], no_years, [])
+    *upper, lowest = levels.values()
+    if upper and header.numeric.any() and not any(compress(lowest, header.numeric)):
+        # A last row that names only the columns of places completes the row above it.
+        upper[-1][:] = [below or above for above, below in zip(upper[-1], lowest, strict=True)]
+        levels.popitem()
     if len(levels) == 1:
         return Names(levels[header.rows[0]], no_years, [])
 
     used = grid.filled[:, header.end :].any(axis=1) | grid.filled[:, header.rows[-1]]
-    units = _unit_rows(levels, header, used)
+    corner = int(used.argmax())
+    after_corner = np.arange(width) > corner
+    used &= grid.filled[:, header.rows].any(axis=1) | header.numeric | ~after_corner
+    units = _unit_rows(levels, header.numeric & after_corner)
     named = {row: level for row, level in levels.items() if row not in units}
     with_years = [row for row, level in named.items() if _holds_years(level, header.numeric)]
     if with_years and len(named) > 1 and (crossed := _crossed(grid, named, with_years[0], used)):
         return Names(*crossed, unused=units)
 
     whole = [row for row, level in named.items() if _names_all(level, used)]
-    whole = [row for row in whole if named[row][used.argmax()]] or whole
-    if len(whole) > 1 and not stated and not _translations(*(named[row] for row in whole[:2])):
+    whole = [row for row in whole if named[row][corner]] or whole
+    if len(whole) > 1 and not stated and not _explains(*(named[row] for row in whole[:2])):
         raise UserError(
             f"{grid.name}: {grid.list_rows(whole)} could each hold the column names. "
             "Choose with the option header."
         )
     if whole:
-        corner = next((level[used.argmax()] for level in named.values() if level[used.argmax()]), "")
         names = list(named[whole[0]])
-        names[used.argmax()] = names[used.argmax()] or corner
+        names[corner] = names[corner] or next(
+            (level[corner] for level in named.values() if level[corner]), ""
+        )
         return Names(names, no_years, [row for row in levels if row != whole[0]])
     names = _joined(grid, named, no_years)
     if _names_all(names, used):
@@ -54,13 +68,13 @@ def name_columns(grid: Grid, header: Header, stated: bool) -> Names:
     return Names(_joined(grid, levels, no_years), no_years, [])
 
 
-def _unit_rows(levels: dict[int, list[str]], header: Header, used: np.ndarray) -> list[int]:
+def _unit_rows(levels: dict[int, list[str]], numeric: np.ndarray) -> list[int]:
     """Rows of units lie under a row that already names the number columns, if only by their year."""
     found = []
-    covered = np.zeros(len(used), bool)
+    covered = np.zeros(len(numeric), bool)
     for row, level in levels.items():
-        words = [level[column] for column in np.flatnonzero(header.numeric) if level[column]]
-        if covered[header.numeric].all() and are_units(words) and not _repeats_years(levels, row):
+        words = list(filter(None, compress(level, numeric)))
+        if covered[numeric].all() and are_units(words) and not _repeats_years(levels, row):
             found.append(row)
         covered |= np.array([bool(name) for name in level])
     return found
@@ -73,19 +87,23 @@ def _repeats_years(levels: dict[int, list[str]], row: int) -> bool:
 
 
 def _holds_years(level: list[str], numeric: np.ndarray) -> bool:
-    names = [name for name, is_numeric in zip(level, numeric, strict=True) if name and is_numeric]
+    names = list(filter(None, compress(level, numeric)))
     years = sum(map(bool, map(year_in, names)))
     return years > 1 or (years == 1 and len(names) <= 2) or sum(map(bool, map(year_in, level))) > 1
 
 
 def _names_all(level: list[str], used: np.ndarray) -> bool:
     """Whether each column has a name of its own. The first may go without."""
-    names = [name for name, is_used in zip(level, used, strict=True) if is_used]
+    names = list(compress(level, used))
     return all(names[1:]) and len(set(names)) == len(names)
 
 
-def _translations(upper: list[str], lower: list[str]) -> bool:
-    return not "".join(upper).isascii() and "".join(lower).isascii()
+def _explains(upper: list[str], lower: list[str]) -> bool:
+    """Whether the lower row only translates the upper, spells out its codes, or tags it as HXL does."""
+    upper, lower = list(filter(None, upper)), list(filter(None, lower))
+    spells_out = all(map(_CODE.fullmatch, upper[-2:])) and all(re.search("[ !]", name) for name in lower[-2:])
+    translates = not "".join(upper).isascii() and "".join(lower).isascii()
+    return spells_out or translates or all(name.startswith("#") for name in lower)
 
 
 def _spread(grid: Grid, row: int, level: list[str]) -> list[str]:

@@ -6,10 +6,17 @@ import pyarrow.compute as pc
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
+from urbanlab.tables.reading.layout.headings import find_headings
 from urbanlab.tables.reading.layout.totals import find_totals
+from urbanlab.tables.reading.layout.vocabulary import (
+    COLUMN_NUMBER,
+    FOOTNOTE,
+    REMARK,
+    are_units,
+    year_in,
+)
 from urbanlab.tables.reading.text import flags, matches
 from urbanlab.tables.reading.values.numbers import plain_numbers, read_numbers
-from urbanlab.tables.reading.vocabulary import COLUMN_NUMBER, FOOTNOTE, REGION, REMARK, are_units, year_in
 
 _FOOT_ROWS = 60
 _LABEL_COLUMNS = 6
@@ -37,14 +44,24 @@ class Rows:
         self._leave_out("footnotes", self._footnotes(valueless, lone))
         if not self.numeric.any():
             return
-        totals, namesakes = find_totals(self.body, self.numeric, self.labels)
-        self._leave_out("totals", totals & ~valueless)
+        totals = find_totals(self.body, self.numeric, self.labels, ~valueless & self.kept)
+        # A table dressed for print is likely to have totals and headings. A clean one is not.
+        dressed = titled or len(header) > 1 or bool(totals.sure.any()) or not self.kept.all()
+        self._leave_out("totals", totals.sure | (totals.by_numbers_only & dressed))
         units, labelled = self._units(valueless & self.kept)
         self.headings = (units & labelled) | (lone & self.kept & np.append(repeated[1:], False))
-        self.headings |= self._headings(lone & self.kept & ~units, ~valueless, len(header) > 1, titled)
+        self.headings |= find_headings(
+            self.body,
+            self.numeric,
+            lone & self.kept & ~units,
+            ~valueless & self.kept,
+            dressed,
+            len(header) > 1,
+        )
         self._leave_out("headings", self.headings)
         self._leave_out("units", units)
-        self._note("Kept, as its numbers are not a sum of other rows", namesakes & self.kept)
+        self._note("Kept, as the numbers are not a sum of other rows", totals.by_name_only)
+        self._note("Kept, though equal to the sum of all other rows", totals.by_numbers_only & self.kept)
         self._note("Kept, though with no values", lone & self.kept)
 
     def _note(self, what: str, rows: np.ndarray) -> None:
@@ -96,6 +113,7 @@ class Rows:
         counts = [found and int(found[1]) for found in map(COLUMN_NUMBER.fullmatch, cells)]
         start = 2 if first and first[1] == "1" else 1
         in_place_of_name = label in ("甲", "栏次") or (start == 2 and not self.numeric[self.labels[0]])
+        in_place_of_name &= "乙" not in self.body.columns[self.labels[0]][1:2].to_pylist()
         bracketed = not any(map(str.isdigit, cells))
         found = np.zeros(len(self.body), bool)
         found[0] = len(cells) > 1 and counts == list(range(start, start + len(cells)))
@@ -103,11 +121,14 @@ class Rows:
 
     def _footnotes(self, valueless: np.ndarray, lone: np.ndarray) -> np.ndarray:
         """Rows that say they are notes, and the rows at the foot from the first that reads like one."""
-        footnotes = matches(self.body.columns[self.labels[0]], FOOTNOTE)
-        wordy = footnotes | (valueless if self.numeric.any() else lone)
+        says_so = matches(self.body.columns[self.labels[0]], FOOTNOTE)
+        empty = valueless if self.numeric.any() else lone
+        # A note whose commas are not quoted can put a year among the numbers, but never starts the data.
+        wordy = empty | (says_so & (empty[0] or not says_so[0]))
+        footnotes = says_so & empty
         start = max(len(wordy) - _FOOT_ROWS, np.flatnonzero(~wordy).max(initial=0) + 1)
         for row in range(start, len(wordy)):
-            if footnotes[row] or self._is_remark(row, start, lone[row]):
+            if says_so[row] or self._is_remark(row, start, lone[row]):
                 footnotes[row:] = True
                 break
         return footnotes
@@ -117,7 +138,7 @@ class Rows:
         if not lone and self.body.filled[self.numeric, row].all():
             return False
         if self.numeric[column]:
-            return bool(lone and read_numbers(pa.array([text])).is_word[0])
+            return bool(lone and (REMARK.match(text) or read_numbers(pa.array([text])).is_word[0]))
         names = self.body.columns[column][:foot]
         looks_odd = REMARK.match(text) and not REMARK.match(names[0].as_py() or "")
         # A program that writes a place with no values still writes its separators.
@@ -140,34 +161,10 @@ class Rows:
             is_word = read_numbers(cells).is_word.reshape(-1, len(at))
             for row in np.flatnonzero(is_word.any(axis=0)):
                 words = cells.take(np.flatnonzero(is_word[:, row]) * len(at) + row)
-                units[at[row]] = are_units(words.to_pylist())
-            texts = [self.body.columns[column][0].as_py() for column in np.flatnonzero(~self.numeric)]
+                units[at[row]] = are_units(words.to_pylist(), known=labelled[at[row]])
+            texts = "".join(
+                self.body.columns[column][0].as_py() or "" for column in np.flatnonzero(~self.numeric)
+            )
             has_names = self.body.filled[~self.numeric].any()
-            units[0] |= rows[0] and has_names and not is_word[:, 0].any() and set(texts) <= {None, "-"}
+            units[0] |= rows[0] and has_names and not is_word[:, 0].any() and not texts.strip("-:")
         return units, labelled
-
-    def _headings(self, lone: np.ndarray, valued: np.ndarray, yearbook: bool, titled: bool) -> np.ndarray:
-        """A name alone on its row is a heading only with some sign that it is not a place with no data."""
-        rows, data = np.flatnonzero(lone), np.flatnonzero(valued & self.kept)
-        headings = np.zeros(len(self.body), bool)
-        if not len(rows) or not len(data):
-            return headings
-        rows = rows[rows < data[-1]]
-        texts = [self.body.first_cell(row) for row in rows]
-        columns = self.body.filled[:, rows].argmax(axis=0)
-        regions = matches(pa.array(texts, pa.string()), REGION) | np.array(
-            [bool(year_in(t)) for t in texts], bool
-        )
-        places_are_regions = matches(self.body.columns[self.labels[0]].take(data), REGION).mean() > 0.5
-        merged = [
-            (self.body.rows[row], column) in self.body.spans
-            for row, column in zip(rows, columns, strict=True)
-        ]
-        # Headings divide the whole table, so the first of them comes before any data.
-        hardly_gaps = titled or (self.numeric.sum() > 1 and len(data) >= 1.5 * len(rows))
-        divide = len(rows) > 1 and rows[0] < data[0] and hardly_gaps
-        words = read_numbers(pa.array(texts, pa.string())).is_word
-        misplaced = words & self.numeric[columns] & (columns == self.labels[0])
-        signs = (regions & ~places_are_regions) | np.array(merged, bool) | misplaced
-        headings[rows] = signs | ((yearbook or divide) & ~self.numeric[columns])
-        return headings

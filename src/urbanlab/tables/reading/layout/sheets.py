@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.wording import listing
 from urbanlab.tables.reading.grid import Grid, Sheets
 from urbanlab.tables.reading.layout.tidy import Cells, stack, tidy
+from urbanlab.tables.reading.layout.vocabulary import NAME_WITH_YEAR
 from urbanlab.tables.reading.options import ReadOptions
 from urbanlab.tables.reading.text import name_key
 from urbanlab.tables.reading.values.numbers import read_numbers
-from urbanlab.tables.reading.vocabulary import NAME_WITH_YEAR
 
 
 def gather(sheets: Sheets, name: str, options: ReadOptions) -> Cells:
@@ -41,7 +42,9 @@ def gather(sheets: Sheets, name: str, options: ReadOptions) -> Cells:
     others = [
         title for title in sheets.grids if title not in chosen and (title in grids or title in sheets.hidden)
     ]
-    notes = [f"Sheets not read: {listing(others)}."] if others and options.sheet is None else []
+    notes = [f"Sheet{'s' * (len(others) > 1)} not read: {listing(others)}."] * bool(
+        others and options.sheet is None
+    )
     return replace(cells, notes=(*sheets.notes, *notes, *cells.notes))
 
 

@@ -2,30 +2,35 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
+from urbanlab.core.wording import listing
 from urbanlab.tables.reading import limits
 from urbanlab.tables.reading.grid import Grid, shortened
 from urbanlab.tables.reading.layout.header import find_header
 from urbanlab.tables.reading.layout.names import name_columns
 from urbanlab.tables.reading.layout.rows import Rows
+from urbanlab.tables.reading.layout.vocabulary import YEAR_NAMES, year_in
 from urbanlab.tables.reading.options import ReadOptions
-from urbanlab.tables.reading.text import name_key
+from urbanlab.tables.reading.text import matches, name_key
+from urbanlab.tables.reading.values.columns import Column
 from urbanlab.tables.reading.values.numbers import plain_numbers
-from urbanlab.tables.reading.vocabulary import YEAR_NAMES, year_in
+from urbanlab.tables.reading.values.signs import FLAG
 
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+(?:\.\d+)?|__index_level_\d+__")
 
 
 @dataclass(frozen=True)
 class Cells:
-    """Named columns whose types are not yet known."""
+    """Named columns: trimmed text, or values whose type the file has stated."""
 
-    columns: dict[str, pa.Array]
+    names: list[str]
+    columns: Iterable[pa.Array | Column]
     rows: np.ndarray
     notes: tuple[str, ...] = ()
 
@@ -103,25 +108,30 @@ def labelled(columns: list[tuple[str, pa.Array]], rows: np.ndarray) -> Cells:
     """Give every column a name of its own, and leave out those that have no name and tell nothing."""
     names, notes = distinct_names([name for name, _ in columns])
     kept: dict[str, pa.Array] = {}
+    flags = []
     for name, (given, cells) in zip(names, columns, strict=True):
-        if is_unnamed(given) and cells.null_count == len(cells):
-            continue
-        if is_unnamed(given) and not kept and is_row_count(plain_numbers(cells)):
+        if not is_unnamed(given):
+            kept[name] = cells
+        elif not kept and _counts_rows(cells):
             notes.append("Left out as row numbers: the first column, which has no name.")
-            continue
-        if is_unnamed(given):
+        elif kept and matches(cells.drop_null(), FLAG).all() and 0 < cells.null_count < len(cells):
+            flags.append(name)
+        elif cells.null_count < len(cells):
             notes.append(f"A column with no name is called '{name}'.")
-        kept[name] = cells
-    return Cells(kept, rows, tuple(notes))
+            kept[name] = cells
+    notes += [f"Left out as flags of quality, with no name: {listing(flags)}."] * bool(flags)
+    return Cells(list(kept), kept.values(), rows, tuple(notes))
 
 
 def is_unnamed(name: str) -> bool:
     return not name or bool(_PANDAS_BLANK.fullmatch(name))
 
 
-def is_row_count(values: np.ndarray | None) -> bool:
-    """Whole numbers such as a saved index leaves, even after filtering. Years and codes start higher."""
-    return values is not None and bool((values == np.floor(values)).all() and 0 <= values.min() < 1000)
+def _counts_rows(cells: pa.Array) -> bool:
+    """Whole numbers such as a saved index leaves, even after filtering. Codes start higher, or with a 0."""
+    values = plain_numbers(cells)
+    whole = values is not None and (values == np.floor(values)).all() and 0 <= values.min() < 1000
+    return bool(whole) and not matches(cells, "^0[0-9]").any()
 
 
 def distinct_names(given: list[str]) -> tuple[list[str], list[str]]:
@@ -143,15 +153,17 @@ def stack(years: dict[str, Cells], name: str) -> Cells:
     """The years one under another, with a column `year`. Columns are matched by name."""
     names: dict[str, str] = {}
     for cells in years.values():
-        for column in cells.columns:
+        for column in cells.names:
             names.setdefault(name_key(column), column)
     rows = np.concatenate([cells.rows for cells in years.values()])
     limits.check_shape(name, len(rows), len(names), limits.SHEET_CELLS)
     parts: dict[str, list[pa.Array]] = {column: [] for column in names.values()}
     notes = [f"Stacked into one row for each place and year: {listing(years)}."]
     for year, cells in years.items():
-        own = {names[name_key(column)]: found for column, found in cells.columns.items()}
-        if len(own) < len(cells.columns):
+        own = {
+            names[name_key(column)]: found for column, found in zip(cells.names, cells.columns, strict=True)
+        }
+        if len(own) < len(cells.names):
             raise UserError(f"{name}: two columns of {year} have names that differ only in case or spacing.")
         for column, found in parts.items():
             found.append(own.get(column, pa.nulls(len(cells.rows), pa.string())))
@@ -161,4 +173,5 @@ def stack(years: dict[str, Cells], name: str) -> Cells:
     first, *others = ((column, pa.concat_arrays(found)) for column, found in parts.items())
     year_cells = pa.array(np.repeat(list(years), [len(cells.rows) for cells in years.values()]), pa.string())
     added = [] if "year" in names else [("year", year_cells)]
-    return Cells(dict([first, *added, *others]), rows, tuple(dict.fromkeys(notes)))
+    columns = dict([first, *added, *others])
+    return Cells(list(columns), columns.values(), rows, tuple(dict.fromkeys(notes)))

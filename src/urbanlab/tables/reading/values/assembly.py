@@ -1,27 +1,21 @@
 """Columns from any source to one DataFrame of numbers and text."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from urbanlab.core.errors import listing
+from urbanlab.core.wording import listing
 from urbanlab.tables.reading.grid import shortened
-from urbanlab.tables.reading.text import matches, name_key, numbers_as_text, tidy_text
+from urbanlab.tables.reading.text import characters, name_key, numbers_as_text, tidy_text
 from urbanlab.tables.reading.threads import map_columns
-from urbanlab.tables.reading.values.columns import Column, Decimal, Fault, as_numbers, first_look
+from urbanlab.tables.reading.values.amounts import Decimal, as_numbers
+from urbanlab.tables.reading.values.columns import Column, Fault, first_look
 from urbanlab.tables.reading.values.numbers import Readings, read_numbers
 
 _EVIDENCE = 200
-
-
-@dataclass(frozen=True)
-class Assembled:
-    frame: pd.DataFrame
-    faults: dict[str, Fault]
-    notes: tuple[str, ...]
 
 
 def assemble(
@@ -30,10 +24,10 @@ def assemble(
     rows: np.ndarray,
     text: Collection[str],
     decimal: Decimal,
-) -> Assembled:
+) -> tuple[pd.DataFrame, list[str], dict[str, Fault]]:
     """Type each column. A source is trimmed text cells, or a column whose type the file has stated."""
     keys = {name_key(str(name)) for name in text}
-    block = np.zeros((len(names), len(rows)))
+    block = np.empty((len(names), len(rows)))
     columns: dict[int, Column] = {}
     plain: dict[int, pa.Array] = {}
     pending: dict[int, tuple[pa.Array, Readings]] = {}
@@ -41,7 +35,7 @@ def assemble(
     def look(named: tuple[str, pa.Array | Column]) -> tuple[pa.Array, Column | np.ndarray | Readings]:
         name, source = named
         found = _as_typed(source) if name_key(name) in keys else source
-        return source, found if isinstance(found, Column) else first_look(found)
+        return source, found if isinstance(found, Column) else first_look(found, decimal.stated)
 
     for at, (source, found) in enumerate(map_columns(look, zip(names, sources, strict=True), len(rows))):
         if isinstance(found, Readings):
@@ -54,13 +48,13 @@ def assemble(
             columns[at] = found
 
     seen = {mark for _, readings in pending.values() if not readings.is_word.any() for mark in readings.marks}
-    if (pending or decimal.usual is None) and plain:
+    if (pending or decimal.is_assumed) and plain:
         seen |= read_numbers(pa.concat_arrays([cells[:_EVIDENCE] for cells in plain.values()])).marks
     decimal = replace(decimal, seen=frozenset(seen))
-    if (decimal.stated or "".join(seen) or decimal.usual) != ".":
+    if decimal.mark(set()) != "." or decimal.is_assumed:
         # Where the point may separate thousands, 1.234 is no longer a plain number.
         pending |= {
-            at: (cells, read_numbers(cells)) for at, cells in plain.items() if matches(cells, r"\.").any()
+            at: (cells, read_numbers(cells)) for at, cells in plain.items() if ord(".") in characters(cells)
         }
     for at in sorted(pending):
         columns[at] = as_numbers(*pending.pop(at), decimal)
@@ -76,7 +70,7 @@ def assemble(
         for note in column.notes:
             noted.setdefault(note, []).append(shortened(names[at]))
     faults = {names[at]: column.fault for at, column in columns.items() if column.fault}
-    return Assembled(frame, faults, tuple(f"{note}: {listing(which)}." for note, which in noted.items()))
+    return frame, [f"{note}: {listing(which)}." for note, which in noted.items()], faults
 
 
 def _as_typed(source: pa.Array | Column) -> Column:
