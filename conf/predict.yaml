@@ -4,8 +4,8 @@ defaults:
   - /shared/reading@_here_
   - _self_
 
-run: null  # the run folder
-input: null  # a table, or footprints for a model of buildings
+run: null  # the run folder; null runs a simulated example
+input: null  # a table, or footprints for a model of buildings; a run on simulated data needs none
 output: null  # a new CSV file; by default predictions.csv in a new folder
 id: null  # the column of ids; by default the one named as in training
 coverage: null  # such as 0.9: also give a set of classes that holds the truth that often

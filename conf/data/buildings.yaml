@@ -1,7 +1,7 @@
 name: buildings
 _target_: urbanlab.data.buildings.BuildingsDataModule
 buildings: null  # footprints: GeoParquet, GeoPackage, GeoJSON, shapefile or .osm.pbf; by default a simulated city
-venues: null  # points or areas; an OpenStreetMap extract gives its own
+venues: null  # points or areas, or a table with lon and lat; an OpenStreetMap extract gives its own
 target: null  # in place of venues: a column of 0 and 1
 stations: null  # points
 landuse: null  # polygons

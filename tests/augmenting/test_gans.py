@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import torch
 
+from urbanlab.core.files import read_json
 from urbanlab.core.settings import defaults
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
@@ -121,3 +122,15 @@ def test_a_resumed_generator_draws_what_an_unbroken_one_does(tmp_path, monkeypat
     assert resumed.history["resumed_from_epoch"] == 3
     assert len(resumed.model.snapshots) == 4
     np.testing.assert_equal(drawn(resumed), drawn(whole))
+
+
+def test_a_generator_that_was_stopped_after_training_is_finished_alike(cli, on_towns, tmp_path):
+    """Each fold is scored against its own training rows, whichever fold was trained last."""
+    cli("train", "model=dcgan", "model.steps=5", *on_towns, "split=kfold", "split.folds=2", "output_dir=run")
+    whole = [read_json(tmp_path / "run/metrics.json")["test"], read_json(tmp_path / "run/generator.json")]
+    (tmp_path / "run/FINISHED").unlink()
+    cli("train", "resume=run")
+    assert whole == [
+        read_json(tmp_path / "run/metrics.json")["test"],
+        read_json(tmp_path / "run/generator.json"),
+    ]

@@ -9,7 +9,7 @@ import shapely
 from pyproj import Geod
 
 from urbanlab.core.errors import UserError
-from urbanlab.geo.buildings.study_area import new_area
+from urbanlab.geo.buildings.new_area import new_area
 from urbanlab.geo.layers import read_layer
 from urbanlab.tables.features.transform import Transform
 
@@ -119,7 +119,11 @@ def test_heights_with_units_and_ids_with_zeros(town, load):
     assert dataset.indicators["Height"][:4].tolist() == pytest.approx([12.13, np.nan, 7, 9], nan_ok=True)
 
 
-def test_columns_that_give_the_label_away_are_left_out_and_honest_ones_kept(town, load):
+def learned_from(data):
+    return set(data.fit_transform(data.splits()[0], "standard").indicators)
+
+
+def test_columns_that_give_the_label_away_are_left_out_and_honest_ones_kept(town, load, caplog):
     positive = load().dataset.target.codes == 1
     random = np.random.default_rng(0)
     half = positive & (random.random(len(positive)) < 0.5)
@@ -135,11 +139,37 @@ def test_columns_that_give_the_label_away_are_left_out_and_honest_ones_kept(town
         "rent": positive + random.normal(0, 1, len(positive)),
         "roof": random.choice(["flat", "tiled"], len(positive)),
     }
-    dataset = load(
-        buildings=town["buildings"].assign(**leaks, **honest, osm_id=1, area=2.0), measures=False
-    ).dataset
-    assert list(dataset.indicators) == ["height", "rent", "roof", "area", "area (measured)"]
-    assert f"Left out as giving the label away: {', '.join(leaks)}." in dataset.notes
+    data = load(buildings=town["buildings"].assign(**leaks, **honest, osm_id=1, area=2.0), measures=False)
+    assert learned_from(data) == {"height", "rent", "roof", "area", "area (measured)"}
+    assert "Left out as giving the label away: amenity, kind." in data.dataset.notes
+    assert "Left out as giving the label away: 用途, seats, tables, score." in caplog.messages
+
+
+def test_the_labels_of_held_out_buildings_choose_no_column(town, load):
+    plain = load(measures=False)
+    (split,), labels = plain.splits(), plain.dataset.target.codes
+    held_out = ~np.isin(np.arange(len(labels)), split.train)
+    buildings = town["buildings"].assign(survey=np.where(held_out & (labels == 1), "seen", "unseen"))
+    assert "survey" in learned_from(load(buildings=buildings, measures=False))
+
+
+def test_heights_cannot_give_the_label_away(town, load):
+    buildings = town["buildings"].assign(height=3.0 + 20 * load().dataset.target.codes)
+    with pytest.raises(UserError, match=r"data.drop=\[height\]"):
+        learned_from(load(buildings=buildings, measures=False))
+
+
+@pytest.mark.parametrize("names", [("lon", "lat"), ("经度", "纬度"), (" Longitude", "LATITUDE")])
+def test_venues_may_be_a_spreadsheet_of_degrees(town, load, tmp_path, names):
+    points = pd.DataFrame(shapely.get_coordinates(town["venues"].to_crs(4326).geometry), columns=list(names))
+    points.loc[len(points)] = None
+    points.assign(name="a venue").to_csv(path := tmp_path / "venues.csv", index=False, sep=";", decimal=",")
+    dataset = load(venues=path, measures=False).dataset
+    assert np.array_equal(dataset.target.codes, load(measures=False).dataset.target.codes)
+    assert "1 left out for an empty or missing geometry" in " ".join(dataset.notes)
+    points.set_axis(["x", "y"], axis=1).to_csv(path, index=False)
+    with pytest.raises(UserError, match="needs one column named longitude"):
+        load(venues=path)
 
 
 def test_land_use_cannot_give_the_label_away(town, load):
@@ -147,7 +177,7 @@ def test_land_use_cannot_give_the_label_away(town, load):
     data = load(landuse=pd.concat([town["landuse"], plots.assign(landuse="restaurant")]), measures=False)
     assert set(data.dataset.indicators["land_use"]) == {"residential", "commercial"}
     with pytest.raises(UserError, match="land uses give the label away"):
-        load(landuse=plots.assign(landuse="B12"), measures=False)
+        learned_from(load(landuse=plots.assign(landuse="B12"), measures=False))
 
 
 def test_a_label_column_stands_in_for_venues(town, load):
@@ -170,7 +200,7 @@ def test_venues_that_cover_part_of_the_city_are_remarked_on(town, load):
         assert ("beyond the extent" in " ".join(load(venues=layer, measures=False).dataset.notes)) == remarked
 
 
-def test_another_city_is_read_in_the_categories_and_centres_of_training(town, load):
+def test_another_city_is_read_in_the_categories_and_centres_of_training(town, load, caplog):
     centre = shapely.get_coordinates(town["venues"].to_crs(4326).geometry[:1]).tolist()
     buildings, land = town["buildings"].assign(roof="flat"), town["landuse"]
     area = load(buildings=buildings, landuse=land, centres=centre, measures=False).area
@@ -184,10 +214,10 @@ def test_another_city_is_read_in_the_categories_and_centres_of_training(town, lo
         input=buildings.assign(roof="FLAT"), landuse=land.assign(landuse=land["landuse"].str.upper())
     )
     assert np.array_equal(transforms[0](shouted.indicators), transforms[0](area.dataset.indicators))
-    assert "not learned" not in " ".join(shouted.notes)
-    notes = " ".join(read(input=buildings.assign(roof="plat"), landuse=land.assign(landuse="UA")).notes)
-    assert "Land use: 100% of the values were not learned" in notes
-    assert "Column 'roof': 100% of the values were not learned" in notes
+    assert "not learned" not in caplog.text
+    read(input=buildings.assign(roof="plat"), landuse=land.assign(landuse="UA"))
+    assert "Land use: 100% of the values were not learned" in caplog.text
+    assert "Column 'roof': 100% of the values were not learned" in caplog.text
     with pytest.raises(UserError, match="must give as many"):
         read(centres=centre * 2)
 
@@ -246,7 +276,7 @@ def test_bad_input_is_named(town, load, change, message):
 def test_without_the_geo_extra_the_error_says_what_to_install():
     code = "import sys; sys.modules['geopandas'] = None; import urbanlab.geo.buildings.city"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "UserError: Maps need the geo extra: in the checkout, pip install '.[geo]'" in result.stderr
+    assert "Add it with: pip install 'urbanlab[geo]'" in result.stderr
 
 
 def test_real_footprints_match_a_plain_spatial_join(real_data, load):

@@ -53,8 +53,17 @@ def test_an_awkward_path_and_column_work_in_a_sweep(cli, towns):
         (["train", "model.lr=fast"], "must be a number"),
         (["train", "--seed=1"], "write seed=1"),
         (["train", "data=table", "data.path=nowhere.csv", "data.target=x"], "nowhere.csv"),
-        (["train", "resume=nowhere"], "not a run folder"),
+        (["train", "resume=nowhere"], "no run folder nowhere"),
+        (["train", "lr=0.1"], "Did you mean 'model.lr'"),
+        (["train", "model=cnn"], "Did you mean 'cnn_custom'"),
+        (["train", "split.folds=3"], "add split=kfold"),
+        (["train", "experiment=shrinking/paper"], "is for typology"),
+        (["train", "-m", "hydra/launcher=paralel"], "Did you mean 'parallel'"),
         (["compare", "runs=."], "no finished run"),
+        (["-m", "train", "modle=mlp"], "Did you mean 'model'"),
+        (["predict", "input=new.csv"], "needs run="),
+        (["predict", "-m", "run=a,b", "output=x.csv"], "give output_dir="),
+        (["train", "data=table", "data.path=x.csv", "data.ordered=no"], "true, false, or a list"),
     ],
 )
 def test_a_mistake_gets_one_line_and_leaves_nothing(cli, words, message):
@@ -75,3 +84,30 @@ assert not {{"torch", "lightning", "torchmetrics", "timm", "wandb", "pandas"}} &
         "cnn_custom"
         in subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout
     )
+
+
+def test_a_mistake_in_the_table_or_the_run_does_not_wait_for_torch(on_towns, tmp_path):
+    code = f"""
+import sys
+from urbanlab.cli.main import run
+for verb in ("train", "augment"):
+    assert run([verb, *{on_towns}, "data.target=gpd"]) == 1
+assert run(["predict", "run=nowhere", "input=towns.csv"]) == 1
+assert "torch" not in sys.modules
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, check=True, capture_output=True, text=True
+    )
+    assert "Did you mean 'gdp'" in done.stderr
+
+
+def test_help_names_the_choices_made_and_only_the_verbs_own_presets(cli):
+    assert "model=vit, of:" in cli("train", "model=vit", "--help").output
+    for verb, presets in {"grade": "ecocity/paper", "typology": "shrinking/paper"}.items():
+        assert f"experiment=null, of: {presets}\n" in cli(verb, "--help").output
+
+
+def test_a_huge_input_is_refused_before_it_is_read(cli):
+    with Path("huge.csv").open("wb") as sparse:
+        sparse.truncate(10**12)
+    assert "the limit is 6 GB" in cli("train", "data=table", "data.path=huge.csv", fails=True).output

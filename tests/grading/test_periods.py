@@ -28,7 +28,9 @@ def test_growth_is_progress(early, late):
     assert paths["change"].gt(0).all()
 
 
-@pytest.mark.parametrize(("early", "late"), [("before", "after"), ("Jan 2020", "Feb 2020")])
+@pytest.mark.parametrize(
+    ("early", "late"), [("before", "after"), ("Jan 2020", "Feb 2020"), ("02/01/2020", "01/02/2020")]
+)
 def test_periods_of_no_clear_order_are_an_error(early, late):
     with pytest.raises(UserError, match="column 'period': the order of the periods"):
         urbanlab.grade(doubling(early, late), SYSTEM)

@@ -63,6 +63,18 @@ def test_repeating_each_place_does_not_narrow_an_interval():
     assert high - low == pytest.approx(2 * 1.96 * np.sqrt(0.2 * 0.8 / 400), rel=0.15)
 
 
+def test_the_interval_of_balanced_accuracy_covers_with_classes_of_one_row():
+    sizes, recalls = [1, 2, 20, 100, 100, 20, 2, 1], np.array([0.2, 0.5, 0.8, 0.9, 0.9, 0.8, 0.5, 0.2])
+    truth, covered = np.repeat(range(8), sizes), []
+    for seed in range(100):
+        frame = predictions(truth, np.where(rng(seed).random(len(truth)) < recalls[truth], truth, truth ^ 1))
+        low, high = interval(
+            resampled_scores(frame, list("01234567"), False)["balanced_accuracy"], len(truth)
+        )
+        covered.append(low <= recalls.mean() <= high)
+    assert np.mean(covered) >= 0.92
+
+
 def accuracy_draws(right):
     sums = resample_sums(right * 1, 2, np.arange(len(right)))
     return sums[:, 1] / sums.sum(1)

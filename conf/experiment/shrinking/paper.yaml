@@ -1,5 +1,6 @@
 # @package _global_
-# One run of the published online rule. The paper gives no radius: at 1.5 it first covers the whole map.
+# For `typology`: one run of the published online rule.
+# The paper gives no radius: at 1.5 it first covers the whole map.
 consensus: false
 size: 2x2
 grid: rectangular

@@ -1,16 +1,17 @@
 """The words of a command, as Hydra overrides. Paths and column names need only the shell's quoting."""
 
-import functools
+import logging
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import yaml
 from hydra.core.override_parser.types import Quote, QuotedString
 
 from urbanlab.core.errors import UserError, unknown
-from urbanlab.core.settings import CONF
+from urbanlab.core.settings import CONF, choices, groups_of
+
+log = logging.getLogger(__name__)
 
 VERBS = ("train", "predict", "compare", "augment", "grade", "typology", "efficiency", "fetch")
 _FLAGS = ("-m", "--multirun", "-h", "--help", "--cfg", "-c", "--resolve")
@@ -33,16 +34,18 @@ class Command:
     resume: str | None = None
 
 
-@functools.cache
-def groups_of(verb: str) -> dict[str, str]:
-    """The groups in a verb's defaults list, with their default choices."""
-    entries = yaml.safe_load((CONF / f"{verb}.yaml").read_bytes()).get("defaults", [])
-    pairs = (pair for entry in entries if isinstance(entry, dict) for pair in entry.items())
-    return {group: choice or "null" for group, choice in pairs if not group.startswith("optional ")}
-
-
 def is_group(verb: str, key: str) -> bool:
     return key.startswith("hydra/") or key in groups_of(verb)
+
+
+def verbs_of(preset: str) -> list[str]:
+    """A preset's comment names its verbs, as in "For `grade`". One that names none trains a model."""
+    text = (CONF / "experiment" / f"{preset}.yaml").read_text(encoding="utf-8")
+    return re.findall(r"[Ff]or `(\w+)`", text) or ["train", "augment"]
+
+
+def choices_for(verb: str, group: str) -> list[str]:
+    return [name for name in choices(group) if group != "experiment" or verb in verbs_of(name)]
 
 
 def parse(verb: str, words: Sequence[str]) -> Command:
@@ -70,9 +73,13 @@ def parse(verb: str, words: Sequence[str]) -> Command:
                 raise UserError(f"{word} names several jobs: add -m to run them all.")
             command.overrides[key.lstrip("+")] = value
         else:
+            if key in command.overrides and value.startswith("["):
+                log.warning("%s is given twice, and only its last list counts.", key)
             command.overrides[key] = _value(value, command.multirun)
     if command.resume and (command.overrides or command.output_dir or command.multirun):
         raise UserError("resume= takes no other option: the run folder holds them all.")
+    if command.multirun and "output" in command.overrides:
+        raise UserError("With -m, each job writes in a folder of its own: give output_dir= and not output=.")
     return command
 
 
@@ -98,3 +105,7 @@ def _split(text: str, comma: str) -> list[str]:
     enclosed = r"""\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\([^()]*\)|\{[^{}]*\}|(?<!\w)'[^']*'|"[^"]*\""""
     cuts = [match.start() for match in re.finditer(f"{enclosed}|({comma})", text) if match[1]]
     return [text[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(text)], strict=True)]
+
+
+def as_words(overrides: Mapping[str, str]) -> list[str]:
+    return [f"{key}={value}" for key, value in overrides.items()]

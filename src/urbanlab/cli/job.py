@@ -13,7 +13,7 @@ from urbanlab.runs.folder import RunFolder
 
 def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> None:
     """A verb's module has `run(settings, folder)`, and perhaps `show(folder)` for a job that runs alone."""
-    if verb == "fetch" or settings.get("output"):
+    if (verb == "fetch" and alone) or (verb == "predict" and settings["output"]):
         _module(verb).run(settings, None)
         return
     if not is_writer():
@@ -23,7 +23,7 @@ def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> No
     folder = RunFolder.claim(path, verb, settings)
     # A comparison is made again, because its sweep may have gone on.
     if folder.finished and verb != "compare":
-        terminal.say(f"{path} is already finished.")
+        terminal.say(f"{path} is already finished. Its results are there.")
     else:
         try:
             with folder.working():

@@ -5,6 +5,7 @@ import gc
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from io import TextIOWrapper
 from pathlib import Path
 
 import yaml
@@ -24,11 +25,15 @@ def main(verb: str | None = None) -> None:
     # Importing torch makes millions of lasting objects. Looking for garbage among them costs over a second.
     gc.set_threshold(200_000, 20, 100)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run([*([verb] if verb else []), *sys.argv[1:]]))
 
 
 def run(words: Sequence[str]) -> int:
     terminal.start_logging()
+    if words[1:] and words[0] in {"-m", "--multirun"}:
+        words = [*words[1:], words[0]]
     try:
         if not words or words[0] in {"-h", "--help", "help"}:
             terminal.say(overview())

@@ -21,8 +21,9 @@ from hydra.core.override_parser.types import Glob, Quote, QuotedString
 from omegaconf import DictConfig
 
 from urbanlab.cli import terminal
-from urbanlab.cli.arguments import Command, is_group
-from urbanlab.cli.compose import as_words, check_overrides, compose_job, explained, plain
+from urbanlab.cli.arguments import Command, as_words, is_group
+from urbanlab.cli.checks import check_overrides
+from urbanlab.cli.compose import compose_job, explained, plain
 from urbanlab.cli.job import run_job
 from urbanlab.cli.launchers import launcher_overrides, take_share
 from urbanlab.core.errors import UserError

@@ -2,9 +2,9 @@
 
 import re
 
-from urbanlab.cli.arguments import VERBS, Command, groups_of
+from urbanlab.cli.arguments import VERBS, Command, choices_for
 from urbanlab.core.errors import unknown
-from urbanlab.core.settings import CONF, choices
+from urbanlab.core.settings import CONF, choices, groups_of
 
 _COMMON = """\
 output_dir=<folder>  where results go; by default a new folder under outputs/
@@ -24,10 +24,11 @@ def verb_help(command: Command) -> str:
     intro = re.match(r"(#.*\n)*", text)
     parts = [re.sub(r"(?m)^# ?", "", intro[0] if intro else "").strip()]
     groups = groups_of(command.verb)
-    if groups:
-        parts.append(
-            "\n".join(f"{group}={choice}, of: {' '.join(choices(group))}" for group, choice in groups.items())
-        )
+    lines = [
+        f"{group}={command.overrides.get(group, usual)}, of: {' '.join(choices_for(command.verb, group))}"
+        for group, usual in groups.items()
+    ]
+    parts += ["\n".join(lines)] if lines else []
     options = _options(command.verb)
     for group in groups.keys() - {"experiment"} & command.overrides.keys():
         if (choice := command.overrides[group]) not in choices(group):

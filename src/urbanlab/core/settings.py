@@ -1,9 +1,11 @@
 """The defaults in `conf/`, which the command line and Python share."""
 
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, cast
 
+import yaml
 from omegaconf import OmegaConf
 
 from urbanlab.core.errors import unknown
@@ -18,6 +20,14 @@ CONF = _CHECKOUT if _PACKAGE.parent.name == "src" and _CHECKOUT.is_dir() else _P
 def choices(group: str) -> list[str]:
     folder = CONF / group
     return sorted(path.relative_to(folder).with_suffix("").as_posix() for path in folder.rglob("*.yaml"))
+
+
+@functools.cache
+def groups_of(verb: str) -> dict[str, str]:
+    """The groups in a verb's defaults list, with their default choices."""
+    entries = yaml.safe_load((CONF / f"{verb}.yaml").read_bytes()).get("defaults", [])
+    pairs = (pair for entry in entries if isinstance(entry, dict) for pair in entry.items())
+    return {group: choice or "null" for group, choice in pairs if not group.startswith("optional ")}
 
 
 def defaults(*names: str) -> Settings:

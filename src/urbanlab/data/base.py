@@ -12,8 +12,9 @@ import torch
 from lightning import LightningDataModule
 from torch import Tensor
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
 from urbanlab.core.spec import DataSpec
+from urbanlab.core.wording import listing
 from urbanlab.data.batch import Batch, Loader
 from urbanlab.tables.columns.disguises import find_disguises
 from urbanlab.tables.columns.unseen import unseen_dataset
@@ -53,22 +54,25 @@ class PlacesDataModule(LightningDataModule):
     def fit_transform(self, split: Split, scaling: str) -> Transform:
         """Fit on the training rows, without any indicator that is the target in disguise."""
         dataset = self.dataset
-        training = dataset.indicators.iloc[split.train]
-        if dataset.target and dataset.trusted is not None:
-            suspects = training.drop(columns=list(dataset.trusted), errors="ignore")
-            time = None if dataset.time is None else dataset.time[split.train]
-            if names := find_disguises(
-                suspects, dataset.target.values[split.train], dataset.target.ordered, time
-            ):
-                message = f"the target '{dataset.target.name}' in disguise: {listing(names)}"
-                if len(names) == training.shape[1]:
-                    raise UserError(f"{dataset.name}: every indicator is {message}.")
-                log.warning("Left out as %s. data.keep brings a column back.", message)
-                training = training.drop(columns=names)
+        training = dataset.indicators.iloc[split.train].drop(columns=self.give_aways(split.train))
         transform = Transform.fit(training, scaling)
         if not transform.sources:
             raise UserError(f"{dataset.name}: the training rows have no indicator with a value.")
         return transform
+
+    def give_aways(self, train: np.ndarray) -> list[str]:
+        """The indicators that are the target in disguise, judged on those rows and named in a warning."""
+        dataset, target = self.dataset, self.dataset.target
+        if not target or dataset.trusted is None:
+            return []
+        suspects = dataset.indicators.iloc[train].drop(columns=list(dataset.trusted), errors="ignore")
+        time = None if dataset.time is None else dataset.time[train]
+        if names := find_disguises(suspects, target.values[train], target.ordered, time):
+            message = f"the target '{target.name}' in disguise: {listing(names)}"
+            if len(names) == dataset.indicators.shape[1]:
+                raise UserError(f"{dataset.name}: every indicator is {message}.")
+            log.warning("Left out as %s. data.keep brings a column back.", message)
+        return names
 
     def use(self, transform: Transform, view: str) -> None:
         """Turn every row into tensors, once."""

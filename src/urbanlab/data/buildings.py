@@ -1,5 +1,6 @@
 """Footprints and venues, as a table of attributes, as windows around each building, or as a map."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,22 @@ from torch import Tensor
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.spec import DataSpec
+from urbanlab.core.wording import listing
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.batch import Batch, Loader
 from urbanlab.data.scenes import Scenes
 from urbanlab.geo.buildings.blocks import block_splits
+from urbanlab.geo.buildings.new_area import new_area
+from urbanlab.geo.buildings.options import AreaOptions
 from urbanlab.geo.buildings.raster import WINDOW
 from urbanlab.geo.buildings.results import write_geopackage
-from urbanlab.geo.buildings.study_area import Options, StudyArea, new_area, training_area
+from urbanlab.geo.buildings.study_area import StudyArea, training_area
+from urbanlab.geo.buildings.table import measured_name
+from urbanlab.geo.buildings.venues import too_often_right
 from urbanlab.tables.features.transform import Transform
 from urbanlab.tables.splits import Split, SplitPlan
+
+log = logging.getLogger(__name__)
 
 
 class BuildingsDataModule(PlacesDataModule):
@@ -28,12 +36,29 @@ class BuildingsDataModule(PlacesDataModule):
     report_section = "buildings"
 
     def __init__(self, plan: SplitPlan | None, area: StudyArea | None = None, **options: Any) -> None:
-        self.area = area or training_area(Options(**options), plan.column if plan else None)
+        self.area = area or training_area(AreaOptions(**options), plan.column if plan else None)
         super().__init__(plan, self.area.dataset)
 
     def splits(self) -> list[Split]:
         assert self.plan
         return block_splits(self.dataset, self.area.survey.city.places, self.plan, self.area.buffer)
+
+    def give_aways(self, train: np.ndarray) -> list[str]:
+        """Only what comes from the user's files can record the venues. Our own measures cannot."""
+        assert self.dataset.target
+        training, positive = self.dataset.indicators.iloc[train], self.dataset.target.codes[train] == 1
+        own = self.area.saved["own"]
+        if self.area.survey.city.land is not None and too_often_right(
+            training[measured_name("land_use", own)], positive
+        ):
+            raise UserError(
+                "The land uses give the label away. Leave out data.landuse, or choose another column."
+            )
+        if names := [name for name in own if too_often_right(training[name], positive)]:
+            if (height := self.area.saved["height"]) in names:
+                raise UserError(f"The heights on the map give the label away. Give 'data.drop=[{height}]'.")
+            log.warning("Left out as giving the label away: %s.", listing(names))
+        return names
 
     def use(self, transform: Transform, view: str) -> None:
         super().use(transform, view)
@@ -87,14 +112,15 @@ class BuildingsDataModule(PlacesDataModule):
         return self.area.saved
 
     def write_extras(self, predictions: pd.DataFrame, path: Path) -> None:
-        package = path.with_suffix(".gpkg")
-        if self.plan is None and package.exists():
-            raise UserError(f"{package} already exists. Give another output=, or remove it.")
-        marked = predictions.assign(note=self.dataset.notice) if self.dataset.notice else predictions
-        write_geopackage(marked, self.area.survey.city, package)
+        write_geopackage(self.dataset.marked(predictions), self.area.survey.city, path.with_suffix(".gpkg"))
 
     @classmethod
     def unseen(
         cls, request: dict[str, Any], about: dict[str, Any], transforms: list[Transform]
     ) -> "BuildingsDataModule":
+        if (
+            request["output"]
+            and (package := Path(request["output"]).expanduser().with_suffix(".gpkg")).exists()
+        ):
+            raise UserError(f"{package} already exists. Give another output=, or remove it.")
         return cls(None, new_area(request, about["extra"], transforms))

@@ -13,6 +13,7 @@ from torch import Tensor
 from urbanlab.data.batch import Batch
 from urbanlab.geo.buildings.raster import PIXEL, by_square
 from urbanlab.geo.buildings.survey import Survey
+from urbanlab.methods.thinning import thinned
 
 TRAINING_SIDE = 128  # pixels
 SCORING_SIDE, HALO = 512, 48
@@ -56,7 +57,7 @@ class Scenes:
         features = pd.DataFrame(self.rows.features[rows].cpu().numpy())
         between = features.groupby(blocks[rows]).transform("mean").var() / features.var()
         self.regional = torch.tensor(between.fillna(0).to_numpy(), dtype=torch.float32)
-        sample = self.places[rows[:: math.ceil(len(rows) / 2000)]]
+        sample = self.places[thinned(rows, 2000)]
         radius = TRAINING_SIDE / math.sqrt(math.pi)
         usual = KDTree(self.places[rows]).query_ball_point(sample, radius, return_length=True).mean()
         self.per_epoch = math.ceil(len(rows) / usual)

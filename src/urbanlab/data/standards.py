@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.checks import check_number
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
+from urbanlab.core.wording import listing
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.methods.ranking.bands import Bands
 from urbanlab.tables.dataset import SIMULATED, Dataset
@@ -61,12 +62,19 @@ class StandardsDataModule(PlacesDataModule):
     def unseen(
         cls, request: dict[str, Any], about: dict[str, Any], transforms: list[Transform]
     ) -> PlacesDataModule:
-        dataset, saved = super().unseen(request, about, transforms).dataset, about["extra"]
+        saved = about["extra"]
+        bands = Bands(np.array(saved["edges"]), saved["columns"])
+        # The model's own range may be one of positions, which says nothing of the user's units.
+        limits = bands.edges[:, 1:-1]
+        least = np.minimum(limits.min(axis=1), limits.min(axis=1) / 10)
+        in_units = [
+            replace(each, least=least, greatest=2 * np.abs(bands.edges).max(axis=1)) for each in transforms
+        ]
+        dataset = super().unseen(request, about, in_units).dataset
         if len(blank := dataset.ids[dataset.indicators.isna().all(axis=1)]):
             raise UserError(
                 f"{dataset.name}: nothing that the standards cover is given for {listing(blank)}."
             )
-        bands = Bands(np.array(saved["edges"]), saved["columns"])
         values = bands.filled(dataset.indicators.to_numpy())
         frame = pd.DataFrame(
             bands.positions(values) if saved["scale"] else values, columns=dataset.indicators.columns

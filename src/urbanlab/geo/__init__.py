@@ -7,4 +7,4 @@ try:
     import pyogrio  # noqa: F401
     import rasterio  # noqa: F401
 except ImportError as error:
-    raise UserError(f"Maps need the geo extra: in the checkout, pip install '.[geo]' ({error}).") from error
+    raise UserError(f"Maps need the geo extra ({error}). Add it with: pip install 'urbanlab[geo]'") from error

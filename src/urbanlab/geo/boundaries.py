@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.wording import listing
 from urbanlab.geo.layers import gpd, read_layer, shapely, usable
 
 # Detail finer than this share of the map's width cannot be seen.

@@ -1,4 +1,4 @@
-"""One reader for GeoParquet, GeoPackage, GeoJSON, shapefiles and OpenStreetMap extracts."""
+"""One reader for GeoParquet, GeoPackage, GeoJSON, shapefiles, OpenStreetMap extracts and tables of points."""
 
 import re
 import warnings
@@ -10,7 +10,9 @@ import numpy as np
 import pyogrio
 import shapely
 
-from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.core.errors import UserError, absent, unknown
+from urbanlab.core.wording import listing
+from urbanlab.geo.point_tables import TABLES, read_points
 from urbanlab.tables.reading.formats.decoding import detect_encoding
 
 PARQUET = (".parquet", ".geoparquet", ".pq")
@@ -28,12 +30,7 @@ def read_layer(
     """
     file, layer = split_layer(path)
     if not file.exists():
-        beside = [other.name for other in file.parent.glob("*")]
-        raise (
-            unknown("file", file.name, beside, str(file.parent.resolve()))
-            if beside
-            else UserError(f"There is no file {file}.")
-        )
+        raise absent(file)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # GDAL remarks on each broken ring; `usable` counts them
@@ -105,6 +102,8 @@ def _repair(shape: shapely.Geometry, polygons: bool) -> shapely.Geometry:
 def _read(file: Path, layer: str | None, usual_layer: str | None, where: str | None) -> Any:
     if file.suffix.lower() in PARQUET:
         return gpd.read_parquet(file)
+    if file.suffix.lower() in TABLES:
+        return read_points(file)
     layers = [name for name, kind in pyogrio.list_layers(file) if kind]
     if layer is None and len(layers) > 1:
         layer = next((name for name in layers if name.casefold() == usual_layer), None)

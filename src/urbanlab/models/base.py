@@ -101,11 +101,11 @@ class Model(LightningModule):
             "rows= draws from a generator, and this run holds none. Give input=<a table> to predict."
         )
 
-    def own_scores(self, data: PlacesDataModule, rows: np.ndarray) -> dict[str, float]:
-        """Scores on those rows that do not follow from the predictions."""
+    def own_scores(self, data: PlacesDataModule, train: np.ndarray, rows: np.ndarray) -> dict[str, float]:
+        """Scores on `rows` that do not follow from the predictions. `train` is what it learned from."""
         return {}
 
-    def write_extras(self, data: PlacesDataModule, folder: Path) -> None:
+    def write_extras(self, data: PlacesDataModule, train: np.ndarray, folder: Path) -> None:
         """Save what its report section draws. Under cross-validation, this is the first fold's model."""
 
     def outcome(self, probabilities: Tensor, predicted: Tensor) -> Tensor:

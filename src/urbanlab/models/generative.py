@@ -84,21 +84,21 @@ class GenerativeModel(Model):
             )
         return labelled(frame, target=np.array(self.spec.classes, dtype=object)[codes])
 
-    def own_scores(self, data: PlacesDataModule, rows: np.ndarray) -> dict[str, float]:
+    def own_scores(self, data: PlacesDataModule, train: np.ndarray, rows: np.ndarray) -> dict[str, float]:
         real, codes = _arrays(data, thinned(rows, fidelity.SAMPLE))
         made, made_codes = self._like(
             data, np.bincount(codes, minlength=len(self.spec.classes)).clip(_PROBES)
         )
         scores = {"distribution_error": fidelity.class_energy_distance(real, codes, made, made_codes)}
-        if len(made) and not np.isin(rows, data.split.train).any():
-            training = _arrays(data, data.split.train)[0]
+        if len(made) and not np.isin(rows, train).any():
+            training = _arrays(data, train)[0]
             distances = (fidelity.nearest_distances(part, training) for part in (made, real))
             scores["distance_ratio"] = fidelity.distance_ratio(*distances)
         return scores
 
-    def write_extras(self, data: PlacesDataModule, folder: Path) -> None:
+    def write_extras(self, data: PlacesDataModule, train: np.ndarray, folder: Path) -> None:
         made = self._like(data, [_PROBES] * len(self.spec.classes))
-        shown = portrait(self.spec, *_arrays(data, data.split.train), *made)
+        shown = portrait(self.spec, *_arrays(data, train), *made)
         write_json(shown | {"notes": self._name_barren()}, folder / "generator.json")
 
     def _like(self, data: PlacesDataModule, counts: Any) -> tuple[np.ndarray, np.ndarray]:

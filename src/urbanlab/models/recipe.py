@@ -8,7 +8,8 @@ from typing import Any
 import torch
 from lightning.pytorch.utilities.types import OptimizerLRScheduler, OptimizerLRSchedulerConfig
 
-from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.checks import check_number
+from urbanlab.core.errors import unknown
 
 # `steps` suits a table of this many rows. Ten times the rows get about three times the steps.
 _USUAL_ROWS = 2000
@@ -40,16 +41,10 @@ class Recipe:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise unknown(f"model.{name}", getattr(self, name), choices)
-        counts = {
-            "batch_size": self.batch_size,
-            "steps": self.steps,
-            "epochs": 1 if self.epochs is None else self.epochs,
-        }
-        for name, count in counts.items():
-            if not isinstance(count, int) or count < 1:
-                raise UserError(f"model.{name} must be a whole number above 0, not {count}.")
-        if not self.lr:
-            raise UserError("model.lr must be above 0.")
+        check_number("model.batch_size", self.batch_size, 1, whole=True)
+        check_number("model.steps", self.steps, 1, whole=True)
+        check_number("model.epochs", 1 if self.epochs is None else self.epochs, 1, whole=True)
+        check_number("model.lr", self.lr, 1e-12)
 
     def epochs_for(self, rows: int, steps_per_epoch: int) -> int:
         return self.epochs or math.ceil(self.steps * max(rows / _USUAL_ROWS, 1) ** 0.5 / steps_per_epoch)

@@ -18,9 +18,9 @@ from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.batch import Batch
 from urbanlab.methods.som.lattice import Lattice
 from urbanlab.methods.som.schedule import Schedule
+from urbanlab.methods.thinning import thinned
 from urbanlab.models.base import Model
 from urbanlab.nets.som import SelfOrganisingMaps
-from urbanlab.tables.dataset import SIMULATED
 from urbanlab.tables.writing import write_csv
 
 STARTS = ("pca", "samples")
@@ -72,8 +72,7 @@ class SOFMModule(Model):
     def on_train_epoch_start(self) -> None:
         self._totals: Tensor | float = 0.0
         if self.current_epoch == 0:
-            train = self.data.split.train
-            rows = self.data.batch(train[:: math.ceil(len(train) / _ROWS_AT_ONCE)]).features.to(self.device)
+            rows = self.data.batch(thinned(self.data.split.train, _ROWS_AT_ONCE)).features.to(self.device)
             (self.map.start_from_pca if self.start == "pca" else self.map.start_from_samples)(rows)
 
     def training_step(self, batch: Batch, index: int) -> None:
@@ -103,12 +102,12 @@ class SOFMModule(Model):
         units = outputs[:, 0].astype(int)
         return pd.DataFrame({"prediction": units, **self.lattice.cells(units), "distance": outputs[:, 1]})
 
-    def own_scores(self, data: PlacesDataModule, rows: np.ndarray) -> dict[str, float]:
+    def own_scores(self, data: PlacesDataModule, train: np.ndarray, rows: np.ndarray) -> dict[str, float]:
         parts = _parts(rows)
         errors = pd.DataFrame(self._errors(data.batch(part).to(self.device)) for part in parts)
         return errors.apply(np.average, weights=[len(part) for part in parts]).to_dict()
 
-    def write_extras(self, data: PlacesDataModule, folder: Path) -> None:
+    def write_extras(self, data: PlacesDataModule, train: np.ndarray, folder: Path) -> None:
         """Each unit's count and U-matrix value, and its mean of each numeric indicator, over all the rows."""
         parts = _parts(np.arange(len(data.dataset)))
         placed = (
@@ -125,8 +124,7 @@ class SOFMModule(Model):
         }
         means = data.dataset.indicators.select_dtypes("number").groupby(placed).mean().reindex(every)
         table = pd.concat([pd.DataFrame(units), means.add_prefix("mean_")], axis=1)
-        marked = {"note": data.dataset.notice} if data.dataset.source == SIMULATED else {}
-        write_csv(table.assign(**marked), folder / "units.csv")
+        write_csv(data.dataset.marked(table), folder / "units.csv")
         write_json(asdict(self.lattice), folder / "lattice.json")
 
     def _errors(self, batch: Batch) -> dict[str, float]:

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import unknown
+from urbanlab.methods.thinning import thinned
 
 PRIORS = ("counts", "equal")
 # A block of this many windows stays in a CPU's cache through all its passes.
@@ -83,7 +85,7 @@ class Parzen(nn.Module):
         if radius == 0:
             return 1.0
         sigmas = (radius * torch.logspace(0, -8, 25, base=2)).tolist()
-        trials = torch.arange(0, len(truth), -(-len(truth) // _TRIAL_ROWS), device=truth.device)
+        trials = torch.from_numpy(thinned(np.arange(len(truth)), _TRIAL_ROWS)).to(truth.device)
         errors, blocks = truth.new_zeros(len(sigmas)), self._blocks(trials)
         for rows, logs in zip(blocks, self._log_windows(self.patterns[rows] for rows in blocks), strict=True):
             logs.masked_fill_(places[rows, None] == places, -math.inf)

@@ -10,7 +10,7 @@ from urbanlab.core.files import read_json
 from urbanlab.reports.figures import generated as figures
 from urbanlab.reports.page import Page
 from urbanlab.reports.run import add_run
-from urbanlab.tables.dataset import SIMULATED
+from urbanlab.tables.dataset import marked
 from urbanlab.tables.writing import write_csv
 
 METHODS = {
@@ -65,7 +65,10 @@ class Augmentation:
             f"rows, a change of {gain:+.3f} (95% interval {low:+.3f} to {high:+.3f})."
         )
         better = gains.index[gains["macro_f1_high"] < 0].drop("none", errors="ignore")
-        return " ".join([sentence, *(f"{METHODS[name]} did better than generated rows." for name in better)])
+        others = [f"{METHODS[name]} did better than generated rows." for name in better]
+        if low > 0 and "longer" in gains.index.difference(better) and gains["macro_f1_low"]["longer"] <= 0:
+            others.append("That cannot be told apart from training longer on the real rows alone.")
+        return " ".join([sentence, *others])
 
 
 def gain_table(gains: pd.DataFrame) -> pd.DataFrame:
@@ -82,14 +85,13 @@ def gain_table(gains: pd.DataFrame) -> pd.DataFrame:
 def write_augmentation(result: Augmentation, folder: Path) -> None:
     """The folder must already hold the augmented model's run."""
     metrics, about = read_json(folder / "metrics.json"), read_json(folder / "data.json")
-    marked = {"note": metrics["notice"]} if metrics["source"] == SIMULATED else {}
     write_csv(result.generated, folder / "generated.csv")
     for name, frame in {
         "gains": result.gains,
         "classes": result.classes,
         "held_out": result.predictions,
     }.items():
-        write_csv(frame.assign(**marked), folder / f"{name}.csv")
+        write_csv(marked(frame, metrics["source"], metrics["notice"]), folder / f"{name}.csv")
 
     title = f"{metrics['model']} with rows from {result.procedure['generator']}, on {about['name']}"
     page = Page(title, result.verdict, metrics["notice"])
@@ -105,7 +107,7 @@ def write_augmentation(result: Augmentation, folder: Path) -> None:
         page.figure(figures.nearest(result.distances, result.classes["class"].tolist()), "distances", caption)
         figures.add_portrait(page, result.portrait, "kept")
     page.heading("The model trained with the generated rows")
-    add_run(page, folder)
+    add_run(page, folder, metrics, about)
     page.save(folder / "report.html")
 
 

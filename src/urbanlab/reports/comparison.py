@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from urbanlab.methods.evaluation.scores import label
-from urbanlab.reports.figures.run import shortened
-from urbanlab.reports.page import Page, new_figure
-from urbanlab.tables.writing import write_csv, write_latex
+from urbanlab.reports.figures.style import new_figure, shortened
+from urbanlab.reports.page import Page
+from urbanlab.tables.writing import cell_text, write_csv, write_latex
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class Comparison:
                 "Seeds": board["seeds"],
                 label(self.score): board["mean"],
                 "95% interval": _spans(board),
-                "Training, s": board["train_seconds"].map("{:.1f}".format),
-                "Size, MB": board["size_mb"].map("{:.2f}".format),
+                "Training, s": board["train_seconds"],
+                "Size, MB": board["size_mb"],
             }
         )
 
@@ -97,7 +97,10 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
 
 
 def _spans(frame: pd.DataFrame) -> list[str]:
-    return [f"{low:.3f} to {high:.3f}" for low, high in zip(frame["low"], frame["high"], strict=True)]
+    return [
+        f"{cell_text(low)} to {cell_text(high)}"
+        for low, high in zip(frame["low"], frame["high"], strict=True)
+    ]
 
 
 def _intervals(comparison: Comparison) -> Figure:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
+from urbanlab.core.files import write_json
+from urbanlab.reports.figures import efficiency as figures
 from urbanlab.reports.figures.maps import number_map
-from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading, named_rows
-from urbanlab.reports.page import Page, new_figure
+from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading
+from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
-from urbanlab.tables.indicators.places import names_of
 from urbanlab.tables.periods import in_year, latest
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ def write_efficiency(
     }
     tables |= {"unmatched": boundaries.unmatched} if boundaries else {}
     write_tables(tables, folder / "efficiency.xlsx", notice)
+    write_json(result.metrics | {"notice": notice}, folder / "metrics.json")
 
     scores, leading = latest(result.scores).sort_values(["rank", "id"]), f"{result.returns}_returns"
     constant, variable = scores["constant_returns"], scores["variable_returns"]
@@ -49,11 +50,19 @@ def write_efficiency(
         f"Inputs: {inputs}. Outputs: {outputs}. A place that scores 0.8 {meaning[result.orientation]}, "
         f"judged by a mix of its peers. Ranks and peers are under {result.returns} returns."
     )
-    page.figure(_scores(scores), "efficiency", f"The first {min(len(scores), MOST_NAMED)} places.")
+    page.figure(
+        figures.ranking(scores, result.returns),
+        "efficiency",
+        f"The first {min(len(scores), MOST_NAMED)} places.",
+    )
     page.table(for_reading(scores), "Each peer's weight is in brackets. Every row is in efficiency.csv.")
     if boundaries:
         figure = number_map(boundaries, scores.set_index("id")[leading], "efficiency")
-        page.figure(figure, "map_efficiency", f"Efficiency under {result.returns} returns{in_year(scores)}.")
+        page.figure(
+            figure,
+            "map_efficiency",
+            f"Efficiency under {result.returns} returns{in_year(scores)}. Grey: no data.",
+        )
     if result.by_place is not None and len(result.by_place):
         findings.append(_change(page, result.by_place, result.by_period))
     if notes := [*result.notes, *(boundaries.notes if boundaries else ())]:
@@ -65,8 +74,10 @@ def write_efficiency(
 
 def _change(page: Page, by_place: pd.DataFrame, by_period: pd.DataFrame) -> str:
     mean = np.exp(np.average(np.log(by_period["malmquist"]), weights=by_period["count"]))
+    span = f"{by_period['from'].iloc[0]} to {by_period['to'].iloc[-1]}"
+    each = " from one period to the next" if len(by_period) > 1 else ""
     finding = (
-        f"From one period to the next, productivity changes by {mean - 1:+.1%} on average. "
+        f"From {span}, productivity changes by {mean - 1:+.1%} on average{each}. "
         f"It rises in {by_place['malmquist'].round(9).gt(1).sum():,} of {len(by_place):,} places."
     )
     page.heading("Productivity change")
@@ -75,29 +86,10 @@ def _change(page: Page, by_place: pd.DataFrame, by_period: pd.DataFrame) -> str:
         "frontier, and technical change, which is the frontier's own shift. Above 1 is progress."
     )
     page.table(for_reading(by_period.astype({"from": "str", "to": "str"})), "Geometric means over places.")
-    page.figure(_parts(by_place), "malmquist", "Productivity rises in the places above the curve.")
+    page.figure(
+        figures.change_in_parts(by_place), "malmquist", "Productivity rises in the places above the curve."
+    )
     page.table(
         for_reading(by_place.sort_values("malmquist", ascending=False)), "Geometric means over periods."
     )
     return finding
-
-
-def _scores(scores: pd.DataFrame) -> Figure:
-    shown = scores.head(MOST_NAMED)
-    figure, (axes,) = named_rows(names_of(shown), width=7)
-    rows = np.arange(len(shown))
-    axes.barh(rows, shown["constant_returns"], label="constant returns")
-    axes.plot(shown["variable_returns"], rows, "o", color="C1", markersize=4, label="variable returns")
-    axes.set_xlabel("efficiency")
-    figure.legend(loc="outside right center")
-    return figure
-
-
-def _parts(by_place: pd.DataFrame) -> Figure:
-    figure = new_figure(6, 4)
-    axes = figure.add_subplot(xlabel="efficiency change", ylabel="technical change")
-    axes.plot(by_place["efficiency_change"], by_place["technical_change"], ".")
-    axes.plot(1, 1, "+", color="grey")
-    across = np.linspace(max(axes.get_xlim()[0], 1e-3), axes.get_xlim()[1], 100)
-    axes.plot(across, 1 / across, color="grey", linewidth=0.8, scalex=False, scaley=False)
-    return figure

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from urbanlab.core.errors import listing
 from urbanlab.core.files import write_json
+from urbanlab.core.wording import listing
 from urbanlab.reports.figures import grading as figures
 from urbanlab.reports.figures.maps import category_map, number_map
 from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading
@@ -95,7 +95,7 @@ def _maps(page: Page, scores: pd.DataFrame, boundaries: "Boundaries", grades: in
     page.figure(
         number_map(boundaries, by_id["closeness"], "closeness"),
         "map_closeness",
-        f"Closeness{in_year(scores)}.",
+        f"Closeness{in_year(scores)}. Grey: no data.",
     )
     # From the worst grade up, so that the colours run the same way on both maps.
     by_grade = category_map(boundaries, by_id["grade"], "grade", range(grades, 0, -1), ordered=True)
@@ -119,7 +119,7 @@ def _weights_and_weakest(page: Page, result: "Grading", scores: pd.DataFrame) ->
         "weights",
         "The largest weights. All add up to 1.",
     )
-    page.table(result.weights)
+    page.table(for_reading(result.weights))
     page.heading(f"Weakest indicators{in_year(scores)}")
     weakest = latest(result.weakest)
     texts = weakest["indicator"] + ": " + weakest["value"].map(cell_text)
@@ -146,9 +146,8 @@ def _standards(page: Page, standards: pd.DataFrame) -> str:
         "indicators make up for bad ones. These grades are the standards' own classes, not those of "
         "closeness, and the last grade lies beyond the last limit."
     )
-    marked = shown.assign(disagree=shown["disagree"].map({True: "yes", False: ""})).round(3)
     page.table(
-        for_reading(marked.drop(columns="region", errors="ignore")),
+        for_reading(shown.round(3).drop(columns="region", errors="ignore")),
         "p is the PNN's probability, among simulated places that lie wholly inside one grade.",
     )
     return finding
@@ -196,9 +195,8 @@ def _screening(page: Page, screening: "Screening", order: str) -> str:
         "screening",
         "How well the first indicators of each order keep the ranking. The upright line marks the kept set.",
     )
-    points = screening.impacts.filter(regex="^(miv|classic)_") * 100
     page.table(
-        for_reading(screening.impacts.assign(**points)),
-        "MIV in hundredths of closeness. Folds kept: how many of five fits, with places held out, keep it.",
+        for_reading(screening.impacts),
+        "MIV is in closeness. Folds kept: how many of five fits, with places held out, keep it.",
     )
     return finding

@@ -8,28 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import matplotlib as mpl
 import pandas as pd
-from cycler import cycler
 from matplotlib.figure import Figure
 from pandas.api.types import is_numeric_dtype
 
 from urbanlab.core.files import write_text
+from urbanlab.reports.figures.style import COLOURS
 from urbanlab.tables.writing import cell_text
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442", "#555555")
-_STYLE: dict[Any, Any] = {
-    # Live text is drawn with the reader's own fonts, so Chinese and Korean need none here.
-    "svg.fonttype": "none",
-    "svg.hashsalt": "urbanlab",
-    "text.parse_math": False,
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.prop_cycle": cycler(color=COLOURS),
-    "legend.frameon": False,
-}
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("urbanlab.reports"),
     autoescape=True,
@@ -37,12 +23,6 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-
-
-def new_figure(width: float = 6.4, height: float = 3.4) -> Figure:
-    """An empty figure in the reports' style, sized in inches. The page is 9.5 inches wide."""
-    mpl.rcParams.update(_STYLE)
-    return Figure(figsize=(width, height), layout="constrained")
 
 
 class Page:

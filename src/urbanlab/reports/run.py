@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from urbanlab.core.errors import listing
 from urbanlab.core.files import read_json
+from urbanlab.core.wording import counted, listing
 from urbanlab.methods.evaluation.scores import label
 from urbanlab.reports import sections
 from urbanlab.reports.figures import run as charts
 from urbanlab.reports.page import Page
-from urbanlab.tables.writing import read_csv
+from urbanlab.tables.writing import cell_text, read_csv
 
 _SIDES = {"test": "test", "val": "validation", "train": "training"}
 _MOST_CLASSES_DRAWN = 30
@@ -32,7 +32,7 @@ def score_table(metrics: dict[str, Any]) -> pd.DataFrame:
     table[_SIDES[side].capitalize()] = pd.Series([metrics[side][name] for name in names], dtype=float)
     if intervals := metrics.get(f"{side}_intervals"):
         ends = (intervals.get(name, [None]) for name in names)
-        table["95% interval"] = ["" if None in pair else "{:.3f} to {:.3f}".format(*pair) for pair in ends]
+        table["95% interval"] = ["" if None in pair else " to ".join(map(cell_text, pair)) for pair in ends]
     if guess := metrics.get(f"{side}_majority"):
         table["Mean only" if "r2" in guess else "Majority class"] = pd.Series(
             map(guess.get, names), dtype=float
@@ -45,7 +45,7 @@ def headline(metrics: dict[str, Any]) -> str:
     opening = "" if side == "test" else "This run has no test rows and no test score. "
     if side is None or metrics[side].get(name) is None:
         return opening.strip()
-    sentence = f"{opening}{label(name)} is {metrics[side][name]:.3f} on "
+    sentence = f"{opening}{label(name)} is {cell_text(metrics[side][name])} on "
     size = metrics.get(f"{side}_size")
     sentence += f"{size['rows']:,} {_SIDES[side]} rows" if size else f"the {_SIDES[side]} rows"
     if (guess := metrics.get(f"{side}_majority", {}).get(name)) is not None:
@@ -56,15 +56,19 @@ def headline(metrics: dict[str, Any]) -> str:
 def write_run_report(folder: Path) -> None:
     metrics, about = read_json(folder / "metrics.json"), read_json(folder / "data.json")
     page = Page(f"{metrics['model']} on {about['name']}", headline(metrics), metrics["notice"])
-    add_run(page, folder)
+    add_run(page, folder, metrics, about)
     page.save(folder / "report.html")
 
 
-def add_run(page: Page, folder: Path) -> None:
-    metrics, about = read_json(folder / "metrics.json"), read_json(folder / "data.json")
+def add_run(page: Page, folder: Path, metrics: dict[str, Any], about: dict[str, Any]) -> None:
     if len(scores := score_table(metrics)):
         resampled = "Intervals come from resampling whole places, or whole blocks of a map."
         page.table(scores, resampled if "95% interval" in scores else None)
+    if metrics["threshold"] is not None:
+        page.text(
+            f"A prediction is 1 from a probability of {metrics['threshold']:.3f}, which gave the best F1 on "
+            "the validation rows. That finds rare events at the cost of accuracy, so judge by ROC AUC."
+        )
     if (side := scored_side(metrics)) and f"{side}_size" in metrics:
         page.heading(f"On the {_SIDES[side]} rows")
         _add_errors(page, _held_out(folder, side), about["classes"])
@@ -72,6 +76,11 @@ def add_run(page: Page, folder: Path) -> None:
         if section.name in metrics["sections"]:
             importlib.import_module(f"{sections.__name__}.{section.name}").add(page, folder)
 
+    _add_learning(page, folder, about)
+    _add_record(page, metrics, about)
+
+
+def _add_learning(page: Page, folder: Path, about: dict[str, Any]) -> None:
     page.heading("How it learned")
     stages = [folder / "pilot"] if (folder / "pilot").is_dir() else []
     stages = stages or [folder / name for name in read_json(folder / "predictor.json")["models"]]
@@ -84,6 +93,7 @@ def add_run(page: Page, folder: Path) -> None:
             f"Learning curves, with a line for each fit.{finer}",
         )
     if (folder / "importance.csv").exists():
+        page.heading("What it relies on")
         unit = "expected level" if about["ordered"] else "predicted probability"
         page.figure(
             charts.importance_bars(
@@ -92,6 +102,9 @@ def add_run(page: Page, folder: Path) -> None:
             "importance",
             "What moves predictions most, from a median place. This describes the model, not causes.",
         )
+
+
+def _add_record(page: Page, metrics: dict[str, Any], about: dict[str, Any]) -> None:
     page.heading("What was run")
     left_out = (
         [f"Left out as the target in disguise: {listing(metrics['left_out'])}."]
@@ -99,9 +112,8 @@ def add_run(page: Page, folder: Path) -> None:
         else []
     )
     versions = ", ".join(f"{name} {number}" for name, number in metrics["versions"].items())
-    cost = (
-        f"Seed {metrics['seed']}, {metrics['epochs']:,} epochs in {metrics['times']['train_seconds']:.1f} s."
-    )
+    epochs, seconds = counted(metrics["epochs"], "epoch"), metrics["times"]["train_seconds"]
+    cost = f"Seed {metrics['seed']}, {epochs} in {seconds:.1f} s."
     page.notes(
         [*about["lines"], *left_out, f"{cost} All settings are in config.yaml.", f"Versions: {versions}."]
     )
@@ -126,5 +138,5 @@ def _add_errors(page: Page, rows: pd.DataFrame, classes: list[str]) -> None:
         page.figure(
             charts.calibration(rows, classes),
             "calibration",
-            "Calibration: honest probabilities lie on the line.",
+            "Calibration: honest probabilities lie on the line, give or take the grey band.",
         )

@@ -77,7 +77,8 @@ def _lead(result: "Typology") -> str:
     lead = f"{subject} fall into {metrics['types']} types on a {options.lattice} map."
     if pd.isna(metrics["stability"]):
         return f"{lead} A single start says nothing of their stability."
-    return f"{lead} Mean stability is {metrics['stability']:.0%}, from {metrics['starts']:,} starts."
+    starts = metrics["starts"]
+    return f"{lead} Mean stability is {metrics['stability']:.0%}, among the best of {starts:,} starts."
 
 
 def _maps(page: Page, result: "Typology", boundaries: "Boundaries") -> None:

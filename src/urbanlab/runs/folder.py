@@ -11,13 +11,16 @@ from typing import Any
 
 import yaml
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError, absent
 from urbanlab.core.files import PARTIAL, write_text
 from urbanlab.core.settings import Settings, flattened
+from urbanlab.core.wording import listing
 
 FORMAT = 1
 CONFIG = "config.yaml"
 FINISHED = "FINISHED"
+# Checked here, since hashing a far larger file would delay its refusal.
+MOST_INPUT_BYTES = 6 * 10**9
 
 
 def new_path(verb: str) -> Path:
@@ -92,6 +95,8 @@ class RunFolder:
 
 
 def _read_config(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        raise absent(path, "run folder")
     try:
         config = yaml.safe_load((path / CONFIG).read_bytes())
     except (OSError, yaml.YAMLError) as error:
@@ -113,6 +118,10 @@ def input_hashes(settings: Settings) -> Iterator[tuple[str, str]]:
             and Path(value).is_absolute()
             and Path(value).is_file()
         ):
+            if (size := Path(value).stat().st_size) > MOST_INPUT_BYTES:
+                raise UserError(
+                    f"{value} has {size / 1e9:,.1f} GB, and the limit is {MOST_INPUT_BYTES / 1e9:g} GB."
+                )
             try:
                 with Path(value).open("rb") as file:
                     yield name, hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,7 +1,6 @@
 """A finished run, opened to predict new places. It needs its folder and nothing else."""
 
 import logging
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,14 +13,14 @@ from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.methods.evaluation.calibration import conformal_floor
-from urbanlab.runs.catalogue import data_class, model_class
+from urbanlab.runs.catalogue import build_data, data_class, model_class
 from urbanlab.runs.fitted import Fitted
 from urbanlab.runs.fitting.hardware import inference_device
 from urbanlab.runs.fitting.training import ABOUT
 from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.results.explain import can_explain, drivers
 from urbanlab.runs.results.predictions import at_threshold, identify, predict_rows
-from urbanlab.tables.dataset import SIMULATED
+from urbanlab.tables.dataset import SIMULATED, marked
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +28,8 @@ MOST_DRAWN = 1_000_000
 
 
 class Predictor:
-    def __init__(self, path: Path) -> None:
-        self.run = RunFolder.open(path)
+    def __init__(self, run: RunFolder) -> None:
+        self.run, path = run, run.path
         if not (path / "predictor.json").exists() or not self.run.finished:
             cause = (
                 "holds no model" if self.run.finished else f"is not finished. Finish it with resume={path}"
@@ -49,10 +48,15 @@ class Predictor:
             raise UserError(
                 f"{self.metrics['model']} predicts nothing. Give rows=N to draw N rows of each class."
             )
-        if request["input"] is None:
+        settings = self.run.settings
+        if request["input"] is not None:
+            transforms = [fitted.transform for fitted in self.models]
+            data = data_class(settings["data"]).unseen(request, self.about, transforms)
+        elif self.metrics["source"] == SIMULATED:
+            log.info("No input= is given, so these are the simulated places that the run was made on.")
+            data = build_data(settings["data"], settings["split"])
+        else:
             raise UserError("predict needs input=<the file of new places>.")
-        transforms = [fitted.transform for fitted in self.models]
-        data = data_class(self.run.settings["data"]).unseen(request, self.about, transforms)
         for line in data.dataset.describe():
             log.info(line)
         return data
@@ -79,7 +83,7 @@ class Predictor:
         return self._marked(self.model.draw(rows, self.models[0].transform))
 
     def _marked(self, frame: pd.DataFrame) -> pd.DataFrame:
-        return frame.assign(note=self.metrics["notice"]) if self.metrics["source"] == SIMULATED else frame
+        return marked(frame, self.metrics["source"], self.metrics["notice"])
 
     def _sets(self, predicted: pd.DataFrame, coverage: float) -> pd.DataFrame:
         if not isinstance(coverage, float) or not 0 < coverage < 1:
@@ -96,6 +100,5 @@ class Predictor:
         classes = np.array(self.model.spec.classes, dtype=object)
         inside = predicted[[f"p_{name}" for name in classes]].to_numpy() >= floor
         inside |= predicted["prediction"].to_numpy()[:, None] == classes
-        return pd.DataFrame(
-            {"set": ["|".join(classes[row]) for row in inside], "set_size": inside.sum(axis=1)}
-        )
+        sets = pd.Series(np.where(inside, classes + "|", "").sum(axis=1), dtype="str").str[:-1]
+        return pd.DataFrame({"set": sets, "set_size": inside.sum(axis=1)})

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.core.errors import UserError, absent, unknown
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import flattened
+from urbanlab.core.wording import counted, listing
 from urbanlab.methods.evaluation.paired import over_seeds, paired_differences
 from urbanlab.methods.evaluation.resampling import interval
 from urbanlab.methods.evaluation.scores import lower_is_better, places_of, resampled_scores
@@ -30,10 +31,11 @@ def compare(paths: Sequence[Path], score: str | None = None) -> Comparison:
         raise UserError(f"{listing(paths)} holds no finished run with test predictions.")
     first = metrics[runs[0].path]
     for run in runs:
-        for key, what in (("data_hash", "data"), ("split_hash", "splits")):
+        for key, what, options in (("data_hash", "data", "data"), ("split_hash", "splits", "split")):
             if metrics[run.path][key] != first[key]:
                 raise UserError(
-                    f"{runs[0].path} and {run.path} have different {what}, so they cannot be paired."
+                    f"{runs[0].path} and {run.path} have different {what}, so they cannot be paired. "
+                    f"Train both with the same {options} options."
                 )
     score = score or first["judged_by"]
     shared = [
@@ -47,7 +49,7 @@ def compare(paths: Sequence[Path], score: str | None = None) -> Comparison:
     about = read_json(runs[0] / "data.json")
     draws, rows, entries = {}, [], _entries(runs)
     if repeats := len(runs) - sum(map(len, entries.values())):
-        notes.append(f"{repeats} runs repeat another's settings and seed, and count once.")
+        notes.append(f"Left out for repeating another's settings and seed: {counted(repeats, 'run')}.")
     for salt, (name, seeds) in enumerate(entries.items()):
         tested = [read_csv(run / "predictions.csv").query("split == 'test'") for run in seeds]
         places = len(pd.unique(places_of(tested[0])))
@@ -72,15 +74,17 @@ def _finished_runs(paths: Sequence[Path]) -> tuple[list[RunFolder], list[str]]:
     waiting: list[str] = []
     for path in paths:
         if not path.is_dir():
-            raise UserError(f"There is no folder {path}.")
+            raise absent(path, "folder")
         if (path / SWEEP).exists():
             waiting += SweepFolder.open(path).unfinished
         for config in [path / CONFIG] if (path / CONFIG).exists() else sorted(path.glob(f"*/{CONFIG}")):
             run = RunFolder.open(config.parent)
-            if not run.finished:
-                waiting.append(run.path.name)
-            elif "model" in run.settings and (run / "metrics.json").exists():
+            if run.verb not in {"train", "augment"}:
+                continue
+            if run.finished:
                 found[run.path.resolve()] = run
+            else:
+                waiting.append(run.path.name)
     notes = (
         [f"Left out, because they have not finished: {listing(dict.fromkeys(waiting))}."] if waiting else []
     )

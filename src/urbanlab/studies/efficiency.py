@@ -6,13 +6,15 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.wording import listing
 from urbanlab.methods.frontier.dea import TOLERANCE, Envelopment, Frontier
 from urbanlab.methods.frontier.malmquist import malmquist
 from urbanlab.methods.ranking.ranks import ranks
 from urbanlab.tables.indicators.places import Places, names_of
 from urbanlab.tables.indicators.production import Production, read_production
 from urbanlab.tables.indicators.system import IndicatorSystem
+from urbanlab.tables.periods import latest
 from urbanlab.tables.reading.table import Table
 
 ORIENTATIONS, RETURNS = ("input", "output"), ("constant", "variable")
@@ -32,6 +34,16 @@ class Efficiency:
     by_period: pd.DataFrame | None = None
     by_place: pd.DataFrame | None = None
     """Geometric means of `malmquist`."""
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        """The figures that a sweep compares, of the latest year and under the chosen returns."""
+        scores = latest(self.scores)[f"{self.returns}_returns"]
+        return {
+            "places": len(scores),
+            "on_frontier": int(scores.eq(1).sum()),
+            "mean_score": float(scores.mean()),
+        }
 
 
 class _Period:

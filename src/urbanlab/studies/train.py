@@ -1,6 +1,6 @@
 """Fit this model to this data. How good is it, honestly?"""
 
-import logging
+from dataclasses import replace
 
 from urbanlab.core.settings import Settings
 from urbanlab.reports.run import write_run_report
@@ -12,23 +12,19 @@ from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.results.record import record_run
 from urbanlab.runs.results.tracking import tracked
 
-log = logging.getLogger(__name__)
-
 
 def train(settings: Settings, folder: RunFolder) -> None:
     """`settings` has the shape of `conf/train.yaml`. A fit that the folder already holds is not repeated."""
     if not is_writer() and not model_class(settings["model"]).shareable:
         return
     data = build_data(settings["data"], settings["split"])
-    Job(settings["model"], settings["seed"], settings["trainer"]).check(data)
+    job = Job(settings["model"], settings["seed"], settings["trainer"])
+    job.check(data)
     splits = data.splits()
-    for line in (*data.dataset.describe(), *filter(None, [data.dataset.notice])):
-        log.info(line)
     if is_writer():
         describe_data(data, folder.path)
     with tracked(folder) as logger:
-        job = Job(settings["model"], settings["seed"], settings["trainer"], logger)
-        fits = fit_splits(data, splits, job, folder.path)
+        fits = fit_splits(data, splits, replace(job, logger=logger), folder.path)
         if is_writer():
             record_run(data, fits, job, folder.path, settings["caveat"])
             write_run_report(folder.path)

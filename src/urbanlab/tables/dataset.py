@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from urbanlab.core.wording import counted
 from urbanlab.tables.target import Target
 
 SIMULATED = "simulated"
@@ -62,9 +63,17 @@ class Dataset:
         return digest.hexdigest()
 
     def describe(self) -> list[str]:
-        counts = [f"{len(self):,} rows", f"{len(pd.unique(self.ids)):,} places"]
+        counts = [counted(len(self), "row"), counted(len(pd.unique(self.ids)), "place")]
         if self.time is not None:
-            counts.append(f"{pd.Series(self.time).nunique()} periods")
-        counts.append(f"{self.indicators.shape[1]:,} indicators")
-        counts.append(f"{self.indicators.isna().to_numpy().sum():,} missing values")
+            counts.append(counted(pd.Series(self.time).nunique(), "period"))
+        counts.append(counted(self.indicators.shape[1], "indicator"))
+        counts.append(counted(self.indicators.isna().to_numpy().sum(), "missing value"))
         return [f"{self.name}: {', '.join(counts)}.", *self.notes]
+
+    def marked(self, results: pd.DataFrame) -> pd.DataFrame:
+        return marked(results, self.source, self.notice)
+
+
+def marked(results: pd.DataFrame, source: str, notice: str | None) -> pd.DataFrame:
+    """Every row that comes of simulated data says so."""
+    return results.assign(note=notice) if source == SIMULATED else results

@@ -4,7 +4,8 @@ import re
 
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
+from urbanlab.core.wording import listing
 
 
 def in_order(labels: pd.Series, where: str) -> pd.Series:
@@ -12,12 +13,14 @@ def in_order(labels: pd.Series, where: str) -> pd.Series:
     if (numbers := pd.to_numeric(labels, errors="coerce")).notna().all():
         return numbers
     keys = {label: _numbers_in(label) for label in labels.unique()}
-    if len(keys) > 1 and not (all(keys.values()) and len(set(keys.values())) == len(keys)):
+    order = sorted(keys, key=keys.__getitem__)
+    told_apart = all(keys.values()) and len(set(keys.values())) == len(keys)
+    if len(keys) > 1 and not (told_apart and order == sorted(keys, key=_day_first)):
         raise UserError(
             f"{where}: the order of the periods {listing(keys)} is not clear. "
             "Write them as numbers, such as years, or as dates such as 2020-01-31."
         )
-    return labels.astype(pd.CategoricalDtype(sorted(keys, key=keys.__getitem__), ordered=True))
+    return labels.astype(pd.CategoricalDtype(order, ordered=True))
 
 
 def latest(table: pd.DataFrame) -> pd.DataFrame:
@@ -30,3 +33,8 @@ def in_year(table: pd.DataFrame) -> str:
 
 def _numbers_in(label: str) -> tuple[int, ...]:
     return tuple(map(int, sorted(re.findall(r"\d+", label), key=lambda digits: len(digits) < 4)))
+
+
+def _day_first(label: str) -> tuple[int, ...]:
+    """The other reading of a date such as 01/02/2020."""
+    return _numbers_in(re.sub(r"^(\d\d?)([-./])(\d\d?)(?=\2\d{4})", r"\3\2\1", label))

@@ -16,9 +16,14 @@ def spelling_key(label: object) -> str:
     return number[1] + number[2] if number else _TRUTH.get(key, key)
 
 
+def commonest(labels: pd.Series) -> pd.Index:
+    """The different labels, most frequent first, in an order that does not depend on that of the rows."""
+    return labels.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+
+
 def respelled(labels: pd.Series, known: Iterable[str] | None = None) -> tuple[pd.Series, list[str]]:
     """Each label in its `known` spelling, or else in its commonest, and the changes that were made."""
-    present = labels.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    present = commonest(labels)
     usual = {spelling_key(label): label for label in reversed(list(present if known is None else known))}
     changes = {label: usual.get(spelling_key(label), label) for label in present}
     return labels.map(changes).astype("str"), [

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.wording import counted
 from urbanlab.tables.dataset import Dataset
+from urbanlab.tables.periods import in_order
 
 FEWEST_PLACES = 10
 _NO_ROWS = np.empty(0, dtype=np.int64)
@@ -51,8 +53,9 @@ def make_splits(dataset: Dataset, plan: SplitPlan) -> list[Split]:
     places = len(np.unique(dataset.groups[dataset.usable]))
     if places < FEWEST_PLACES:
         raise UserError(
-            f"{dataset.name}: {places} places in {len(dataset.usable)} usable rows are too few. "
+            f"{dataset.name}: too few places, {places} in {counted(len(dataset.usable), 'usable row')}. "
             f"Training needs at least {FEWEST_PLACES} places."
+            + (f" They are told apart by column '{dataset.id_column}'." if dataset.id_column else "")
         )
     splits = makers[plan.kind](dataset, plan)
     for split in splits:
@@ -141,7 +144,7 @@ def _kfold(dataset: Dataset, plan: SplitPlan) -> list[Split]:
     else:
         _check_places_whole(dataset, plan)
         folds = dataset.folds[rows]
-    names = _in_order(folds)
+    names = _by_number(folds)
     if not 2 <= len(names) <= 100:
         raise UserError(f"{dataset.name}: cross-validation needs from 2 to 100 folds, not {len(names):,}.")
     return [_around(dataset, rows[folds == name], plan, str(name)) for name in names]
@@ -150,15 +153,15 @@ def _kfold(dataset: Dataset, plan: SplitPlan) -> list[Split]:
 def _future(dataset: Dataset, plan: SplitPlan) -> list[Split]:
     if dataset.time is None:
         raise UserError(f"{dataset.name}: split=future needs data.time, the column that holds the year.")
-    time = dataset.time[dataset.usable]
-    if not pd.Series(time).astype(str).str.match(r"\d{4}(\D|$)|\d+$").all():
-        raise UserError(f"{dataset.name}, column '{dataset.time_column}': times must begin with the year.")
-    periods = _in_order(time)
+    time = in_order(
+        pd.Series(dataset.time[dataset.usable]), f"{dataset.name}, column '{dataset.time_column}'"
+    )
+    periods = time.sort_values().unique()
     if not 0 < plan.periods < len(periods):
         raise UserError(
             f"{dataset.name}: split.periods must be at least 1 and less than its {len(periods)} periods."
         )
-    return [_around(dataset, dataset.usable[np.isin(time, periods[-plan.periods :])], plan)]
+    return [_around(dataset, dataset.usable[time.isin(periods[-plan.periods :])], plan)]
 
 
 def _paper(dataset: Dataset, plan: SplitPlan) -> list[Split]:
@@ -177,7 +180,7 @@ def _named_sides(dataset: Dataset) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return train, val, test
 
 
-def _in_order(labels: np.ndarray) -> list[str]:
+def _by_number(labels: np.ndarray) -> list[str]:
     """Sorted with digits as numbers, so that 10 follows 9."""
     return sorted(
         pd.unique(labels), key=lambda label: re.sub(r"\d+", lambda run: run[0].zfill(20), str(label))

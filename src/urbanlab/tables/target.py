@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.wording import counted, listing
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.spellings import respelled
 
@@ -56,7 +57,7 @@ class Target:
             lines.append(f"The levels are cut at {', '.join(f'{cut:.6g}' for cut in self.cuts)}.")
         if missing := int((~self.known).sum()):
             lines.append(
-                f"{missing:,} rows have no target: they are predicted, but not trained on or scored."
+                f"With no target, so predicted but not trained on or scored: {counted(missing, 'row')}."
             )
         return [*lines, *self.notes]
 
@@ -67,6 +68,10 @@ def read_target(
     """`ordered` is true, false, the classes from lowest to highest, or None to order numbers only."""
     name = table.column(name)
     where = f"{table.name}, column '{name}'"
+    if levels is not None and table.indicators([name])[name].dtype != "float64":
+        raise UserError(
+            f"{where}: data.levels cuts a number, and this is text. Leave it out to predict the classes."
+        )
     if levels is not None:
         target = _cut(name, table.numbers(name).to_numpy(), levels, binning, where)
     elif binning != BINNINGS[0]:
@@ -118,7 +123,7 @@ def _cut(name: str, values: np.ndarray, levels: int, binning: str, where: str) -
     if binning not in BINNINGS:
         raise unknown("data.binning", binning, BINNINGS)
     if not isinstance(levels, int) or not 2 <= levels <= MOST_CLASSES:
-        raise UserError(f"data.levels must be a whole number from 2 to {MOST_CLASSES}, not {levels}.")
+        raise UserError(f"data.levels must be a whole number from 2 to {MOST_CLASSES}, not {levels!r}.")
     known = values[~np.isnan(values)]
     if not len(known):
         raise UserError(f"{where}: the target has no values.")

@@ -1,19 +1,23 @@
 """Tables for spreadsheets and papers, in which users' text stays text."""
 
+from codecs import BOM_UTF8
 from collections.abc import Collection, Mapping
 from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.csv
+import xlsxwriter
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
+from urbanlab.core.errors import UserError
 from urbanlab.core.files import atomic, write_text
 
 # A spreadsheet runs a cell that starts with one of these signs, unless it is a plain number.
 _FORMULA = r"'*[=+\-@\t\r]"
 _NUMBER = r"[+\-]\d+(?:\.\d+)?"
-_LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
+_SIGNS = {sign: "\\" + sign for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
@@ -25,33 +29,42 @@ _LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
     "±": r"$\pm$",
     "\n": " ",
 }
+_LATEX = str.maketrans(_SIGNS)
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
     """UTF-8, marked for Excel unless it is all ASCII. Text that would run as a formula gets an apostrophe."""
-    safe = frame.apply(_for_csv) if len(frame) else frame
-    with atomic(path) as partial:
-        safe.set_axis(_for_csv(frame.columns.to_series().astype(str)), axis=1).to_csv(
-            partial, index=False, encoding=_encoding(frame), lineterminator="\n"
-        )
+    names = _for_csv(frame.columns.to_series().astype(str))
+    columns = [_for_csv(column) for _, column in frame.items()]
+    texts = [column for column in columns if not is_numeric_dtype(column)]
+    options = pyarrow.csv.WriteOptions(quoting_style=_quoting(texts), quoting_header=_quoting([names]))
+    with atomic(path) as partial, partial.open("wb") as file:
+        if not all(text.dropna().str.isascii().all() for text in (names, *texts)):
+            file.write(BOM_UTF8)
+        pyarrow.csv.write_csv(pyarrow.table(columns, names=list(names)), file, options)
 
 
 def read_csv(path: Path, text: Collection[str] = ("id", "target", "prediction")) -> pd.DataFrame:
     """Read back what `write_csv` wrote. The columns in `text` stay text."""
-    frame = pd.read_csv(path, dtype=dict.fromkeys(text, "str"), keep_default_na=False, na_values=[""])
+    try:
+        frame = pd.read_csv(path, dtype=dict.fromkeys(text, "str"), keep_default_na=False, na_values=[""])
+    except (OSError, ValueError) as error:
+        raise UserError(f"{path}: cannot be read ({error}).") from error
     frame.columns = _unguarded(frame.columns.to_series()).tolist()
     return frame.apply(_unguarded) if len(frame) else frame
 
 
 def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
-    as_text = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
     content = BytesIO()
-    with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs={"options": as_text}) as workbook:
+    with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
         for name, frame in sheets.items():
-            sheet = workbook.book.add_worksheet(name)
-            # XlsxWriter takes "{=...}" for an array formula whatever its options say.
+            sheet = workbook.add_worksheet(name)
+            # Otherwise XlsxWriter takes some text for a formula or a link.
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else 0)
-            frame.to_excel(workbook, sheet_name=name, index=False, freeze_panes=(1, 0))
+            sheet.write_row(0, 0, map(str, frame.columns), workbook.add_format({"bold": True}))
+            for position, (_, column) in enumerate(frame.items()):
+                sheet.write_column(1, position, column.astype(object).where(column.notna(), None))
+            sheet.freeze_panes(1, 0)
             sheet.autofit()
     with atomic(path) as partial:
         partial.write_bytes(content.getvalue())
@@ -82,14 +95,14 @@ def cell_text(value: object) -> str:
     return str(value)
 
 
-def _encoding(frame: pd.DataFrame) -> str:
-    texts = [frame.columns.to_series(), *(frame[name] for name in frame.select_dtypes(exclude="number"))]
-    return "utf-8" if all(text.astype(str).dropna().str.isascii().all() for text in texts) else "utf-8-sig"
+def _quoting(texts: list[pd.Series]) -> str:
+    """Arrow quotes all text or none."""
+    return "needed" if any(text.str.contains('[,"\r\n]').any() for text in texts) else "none"
 
 
 def _for_csv(column: pd.Series) -> pd.Series:
     if is_bool_dtype(column):
-        return column.map({True: "true", False: "false"})
+        return column.map({True: "true", False: "false"}).astype(str)
     if is_numeric_dtype(column):
         return column
     text = column.astype(str)
@@ -103,4 +116,4 @@ def _unguarded(column: pd.Series) -> pd.Series:
 
 
 def _for_latex(value: object) -> str:
-    return cell_text(value).translate(str.maketrans(_LATEX))
+    return cell_text(value).translate(_LATEX)

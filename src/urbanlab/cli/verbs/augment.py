@@ -1,17 +1,22 @@
 from urbanlab.cli import terminal
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings
-from urbanlab.reports.augment import gain_table
+from urbanlab.core.wording import counted
 from urbanlab.runs.folder import RunFolder
-from urbanlab.studies.augment.study import augment
+from urbanlab.tables.columns.own_table import with_table_read
 from urbanlab.tables.writing import read_csv
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
+    settings = with_table_read(settings)
+    from urbanlab.studies.augment.study import augment
+
     augment(settings, folder)
 
 
 def show(folder: RunFolder) -> None:
+    from urbanlab.reports.augment import gain_table
+
     metrics = read_json(folder / "metrics.json")
     terminal.say(metrics["augmentation"]["verdict"])
     terminal.show_table(
@@ -19,5 +24,5 @@ def show(folder: RunFolder) -> None:
     )
     if metrics["notice"]:
         terminal.say(metrics["notice"])
-    terminal.say(f"Wrote {metrics['augmentation']['rows']:,} rows to {folder / 'generated.csv'}.")
+    terminal.say(f"Wrote {counted(metrics['augmentation']['rows'], 'row')} to {folder / 'generated.csv'}.")
     terminal.say(f"Report: {folder / 'report.html'}")

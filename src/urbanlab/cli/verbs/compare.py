@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from urbanlab.cli import terminal
+from urbanlab.cli.examples import example_run
 from urbanlab.cli.summary import show_comparison
-from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
 from urbanlab.reports.comparison import write_comparison
 from urbanlab.runs.folder import RunFolder
@@ -10,10 +10,11 @@ from urbanlab.studies.compare import compare
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
-    runs = settings["runs"]
-    if not runs:
-        raise UserError("compare needs runs=<a sweep's folder>.")
-    paths = [Path(str(path)).expanduser() for path in (runs if isinstance(runs, list) else [runs])]
+    if runs := settings["runs"]:
+        paths = [Path(str(path)).expanduser() for path in (runs if isinstance(runs, list) else [runs])]
+    else:
+        terminal.say("No runs= are given, so this is an example: three models of the simulated counties.")
+        paths = [example_run(model, folder) for model in ("logistic", "mlp", "pnn")]
     comparison = compare(paths, settings["score"])
     write_comparison(comparison, folder.path)
     show_comparison(comparison)

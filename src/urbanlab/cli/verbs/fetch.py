@@ -8,7 +8,7 @@ from urbanlab.tables.xu2023.files import fetch
 _SETS = {f"{unit}{levels}": (unit, levels) for unit in ("county", "city") for levels in (5, 10)}
 
 
-def run(settings: Settings, _: None) -> None:
+def run(settings: Settings, _: object) -> None:
     if settings["dataset"] not in (*_SETS, "all"):
         raise unknown("dataset", settings["dataset"], (*_SETS, "all"))
     root = Path(settings["root"]).expanduser() if settings["root"] else None

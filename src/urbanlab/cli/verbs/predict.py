@@ -1,10 +1,11 @@
 import logging
 from pathlib import Path
 
+from urbanlab.cli.examples import example_run
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
+from urbanlab.core.wording import counted
 from urbanlab.runs.folder import RunFolder
-from urbanlab.runs.predictor import Predictor
 from urbanlab.tables.writing import write_csv
 
 log = logging.getLogger(__name__)
@@ -16,9 +17,10 @@ def run(settings: Settings, folder: RunFolder | None) -> None:
         raise UserError(f"{output} already exists. Give another output=, or remove it.")
     if output.suffix.lower() != ".csv":
         raise UserError(f"{output}: predictions are written as CSV, so the name must end in .csv.")
-    if not settings["run"]:
-        raise UserError("predict needs run=<a run folder>.")
-    predictor = Predictor(Path(settings["run"]))
+    source = RunFolder.open(_run_path(settings, folder))
+    from urbanlab.runs.predictor import Predictor  # after the checks, since torch is slow to load
+
+    predictor = Predictor(source)
     if settings["rows"] is None:
         data = predictor.read(settings)
         frame = predictor.predict(data, settings["coverage"], settings["explain"])
@@ -26,4 +28,13 @@ def run(settings: Settings, folder: RunFolder | None) -> None:
     else:
         frame = predictor.draw(settings["rows"], settings["seed"])
     write_csv(frame, output)
-    log.info(" ".join(filter(None, [f"Wrote {len(frame):,} rows to {output}.", predictor.metrics["notice"]])))
+    log.info(f"Wrote {counted(len(frame), 'row')} to {output}. {predictor.metrics['notice'] or ''}".strip())
+
+
+def _run_path(settings: Settings, folder: RunFolder | None) -> Path:
+    if settings["run"]:
+        return Path(str(settings["run"]))
+    if not folder or settings["input"] or settings["rows"]:
+        raise UserError("predict needs run=<a run folder>.")
+    log.info("No run= is given, so this is an example: a model of the simulated counties.")
+    return example_run("logistic", folder)

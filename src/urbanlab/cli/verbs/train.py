@@ -1,16 +1,20 @@
 from urbanlab.cli import terminal
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings
-from urbanlab.reports.run import headline, score_table
 from urbanlab.runs.folder import RunFolder
-from urbanlab.studies.train import train
+from urbanlab.tables.columns.own_table import with_table_read
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
+    settings = with_table_read(settings)
+    from urbanlab.studies.train import train
+
     train(settings, folder)
 
 
 def show(folder: RunFolder) -> None:
+    from urbanlab.reports.run import headline, score_table
+
     metrics = read_json(folder / "metrics.json")
     if len(scores := score_table(metrics)):
         terminal.show_table(scores, headline(metrics))

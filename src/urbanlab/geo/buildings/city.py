@@ -13,7 +13,8 @@ import shapely
 from pyproj import Transformer
 from scipy.spatial import KDTree
 
-from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.wording import listing
 from urbanlab.geo.buildings import osm
 from urbanlab.geo.buildings.raster import covered_tiles
 from urbanlab.geo.buildings.venues import names_a_venue

@@ -1,69 +1,21 @@
-"""From the options of `data=buildings`, or of `predict`, to a surveyed city and its Dataset."""
+"""From the options of `data=buildings` to a surveyed city and its Dataset."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import pandas as pd
-
-from urbanlab.core.checks import check_number
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
 from urbanlab.core.settings import defaults
+from urbanlab.core.wording import counted
 from urbanlab.geo.buildings import table as rows
 from urbanlab.geo.buildings.blocks import block_of, fitting_side
-from urbanlab.geo.buildings.city import City, Source, from_osm, name_of
-from urbanlab.geo.buildings.measures import MOST_CENTRES
+from urbanlab.geo.buildings.city import City, from_osm, name_of
+from urbanlab.geo.buildings.options import LAYERS, AreaOptions
 from urbanlab.geo.buildings.simulated import simulated_city
 from urbanlab.geo.buildings.survey import Survey, commonest_uses
-from urbanlab.tables.columns.unseen import warn_of_strange_numbers
 from urbanlab.tables.dataset import SIMULATED, Dataset
-from urbanlab.tables.features.transform import Transform
 from urbanlab.tables.target import Target
 
-LAYERS = ("stations", "landuse", "centres")
 _NOTICE = "This city is simulated. For a real one, give data.buildings and data.venues."
-
-
-@dataclass(frozen=True)
-class Options:
-    """The options of `conf/data/buildings.yaml`."""
-
-    buildings: Source | None
-    venues: Source | None
-    target: str | None
-    stations: Source | None
-    landuse: Source | None
-    centres: Source | Sequence[Sequence[float]] | None
-    id: str | None
-    height: str | None
-    landuse_column: str | None
-    drop: Sequence[str] | str
-    measures: bool
-    snap: float
-    venue_tag: str
-    venue_kinds: Sequence[str]
-    block: float | None
-    buffer: float | None
-
-    def __post_init__(self) -> None:
-        check_number("data.snap", self.snap, 0, 100)
-        check_number("data.block", 1000 if self.block is None else self.block, 10)
-        check_number("data.buffer", self.buffer or 0, 0)
-        if self.venues is not None and self.target is not None:
-            raise UserError(
-                "Give data.venues or data.target, not both: each says which buildings are positive."
-            )
-        given = [name for name in ("venues", "target", *LAYERS) if getattr(self, name) is not None]
-        if self.buildings is None and given:
-            raise UserError(f"data.{given[0]} needs data.buildings=<the file of footprints>.")
-        if (
-            self.buildings is not None
-            and not from_osm(self.buildings)
-            and not {"venues", "target"} & {*given}
-        ):
-            raise UserError(
-                "data.buildings needs data.venues=<a file of points>, or data.target=<a column of 0 and 1>."
-            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +27,7 @@ class StudyArea:
     buffer: float = 0.0
 
 
-def training_area(options: Options, fold_column: str | None = None) -> StudyArea:
+def training_area(options: AreaOptions, fold_column: str | None = None) -> StudyArea:
     if options.buildings is None:
         layers: dict[str, Any] = simulated_city()
         area = training_area(replace(options, **layers), fold_column)
@@ -89,7 +41,7 @@ def training_area(options: Options, fold_column: str | None = None) -> StudyArea
 
     dropped = [options.drop] if isinstance(options.drop, str) else options.drop or []
     taken = [name for name in (id_column, options.target, fold_column, *dropped) if name]
-    own = rows.own_attributes(city, target, taken)
+    own = rows.own_attributes(city, taken)
     height = rows.named_column(city, options.height, usual="height")
     height = height if height in own else None
     survey = Survey(city, rows.numbers_of(city, height), commonest_uses(city))
@@ -97,13 +49,11 @@ def training_area(options: Options, fold_column: str | None = None) -> StudyArea
     buffer = side / 10 if options.buffer is None else options.buffer
     blocks = block_of(city.places, side)
     city.notes.append(
-        f"The map is cut into {blocks.max() + 1:,} blocks of {side:g} m, with a buffer of {buffer:g} m."
+        f"The map has {counted(blocks.max() + 1, 'block')} of {side:g} m. "
+        f"A split by blocks keeps a buffer of {buffer:g} m."
     )
     measured = survey.attributes(options.measures)
-    if "land_use" in measured and rows.gives_label_away(measured["land_use"], target):
-        raise UserError(
-            "The land uses give the label away. Leave out data.landuse, or choose another column."
-        )
+    folds = rows.labels_of(city, fold_column, "Every building needs a fold.") if fold_column else None
     dataset = Dataset(
         name=city.name,
         source=city.name,
@@ -111,7 +61,7 @@ def training_area(options: Options, fold_column: str | None = None) -> StudyArea
         ids=ids,
         target=target,
         blocks=blocks,
-        folds=rows.labels_of(city, fold_column).to_numpy(dtype=object) if fold_column else None,
+        folds=None if folds is None else folds.to_numpy(dtype=object),
         id_column=id_column,
         notes=tuple(city.notes),
     )
@@ -128,54 +78,7 @@ def training_area(options: Options, fold_column: str | None = None) -> StudyArea
     return StudyArea(survey, dataset, saved, buffer)
 
 
-def new_area(request: Mapping[str, Any], saved: dict[str, Any], transforms: list[Transform]) -> StudyArea:
-    """Another city, read as the one that the model was trained on."""
-    for name in LAYERS:
-        if name in saved["layers"] and request[name] is None:
-            raise UserError(f"This model was trained with data.{name}, so it needs {name}=<the new city's>.")
-        if name not in saved["layers"] and request[name] is not None:
-            raise UserError(f"This model was trained without data.{name}, so it has no use for {name}=.")
-    categories = {
-        name: sorted({label for transform in transforms for label in transform.categories.get(name, [])})
-        for transform in transforms
-        for name in transform.categories
-    }
-    city = City.read(request["input"], text=[*categories, str(request["id"] or saved["id"])])
-    ids = rows.ids_of(city, request["id"] or city.table.find(str(saved["id"])))
-    city.add_layers(request["stations"], request["landuse"], request["centres"], saved["landuse_column"])
-    if city.land is not None:
-        known = sorted({*saved["land_uses"], *categories.get("land_use", [])})
-        city.land = city.land.assign(use=rows.as_learned(city, "Land use", city.land["use"], known))
-
-    absent = [name for name in saved["own"] if not city.table.find(name)]
-    if needed := [name for name in absent if any(name not in transform.flagged for transform in transforms)]:
-        raise UserError(
-            f"{city.name} lacks columns that the model was trained on: {listing(needed)}. "
-            "Add them, or train with them in data.drop."
-        )
-    if absent:
-        city.notes.append(
-            f"{city.name} lacks {listing(absent)}: taken as unknown, as for many training buildings."
-        )
-    own = pd.DataFrame(index=range(len(ids)))
-    for name in saved["own"]:
-        if name in categories:
-            labels = city.table.labels(name).loc[city.footprints.index]
-            own[name] = rows.as_learned(city, f"Column '{name}'", labels, categories[name]).array
-        else:
-            own[name] = rows.numbers_of(city, name)
-    survey = Survey(city, rows.numbers_of(city, saved["height"]), saved["land_uses"])
-    indicators = rows.joined(own.astype(dict.fromkeys(absent, float)), survey.attributes(saved["measures"]))
-    centres = 0 if city.centres is None else len(city.centres)
-    if centres != saved["centres"] and min(centres, saved["centres"]) <= MOST_CENTRES:
-        raise UserError(
-            f"This model was trained with {saved['centres']} centres, so centres= must give as many."
-        )
-    warn_of_strange_numbers(indicators, transforms[0])
-    return StudyArea(survey, Dataset(city.name, indicators, ids, city.name, notes=tuple(city.notes)), saved)
-
-
-def _target(city: City, options: Options) -> Target:
+def _target(city: City, options: AreaOptions) -> Target:
     if options.target is not None:
         return rows.target_from_column(city, str(options.target))
     source = options.buildings if options.venues is None else options.venues

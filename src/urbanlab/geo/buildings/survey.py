@@ -11,6 +11,7 @@ from urbanlab.geo.buildings import measures
 from urbanlab.geo.buildings.city import City
 from urbanlab.geo.buildings.facades import Facades, find_facades
 from urbanlab.geo.buildings.raster import LAND_USES, Raster, draw
+from urbanlab.tables.spellings import commonest
 
 
 @dataclass(eq=False)
@@ -64,7 +65,4 @@ class Survey:
 
 
 def commonest_uses(city: City) -> list[str]:
-    if city.land is None:
-        return []
-    counts = city.land["use"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    return sorted(counts.index[: LAND_USES - 2])
+    return [] if city.land is None else sorted(commonest(city.land["use"])[: LAND_USES - 2])

@@ -1,17 +1,17 @@
 """Buildings as the rows of a Dataset: their ids, labels, blocks and attributes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
 import shapely
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
+from urbanlab.core.wording import counted, listing
 from urbanlab.geo.buildings.city import City
-from urbanlab.geo.buildings.venues import gives_away, match_venues
+from urbanlab.geo.buildings.venues import describes_the_venue, match_venues
 from urbanlab.tables.features.transform import MOST_CATEGORIES
-from urbanlab.tables.spellings import respelled
 from urbanlab.tables.target import Target
 
 _IDENTIFIER = re.compile(r"(.*[_ :@])?id|fid|gid|uid|uuid|objectid|index|fold|split", re.IGNORECASE)
@@ -31,19 +31,20 @@ def ids_of(city: City, column: str | None) -> np.ndarray:
     if column is None:
         city.notes.append(f"{city.name}: the ids are feature numbers, since no column of ids is named.")
         return city.footprints.index.to_numpy().astype(str).astype(object)
-    ids = labels_of(city, column)
+    ids = labels_of(city, column, "Fill it in, or train with data.id=null to number the features.")
     if repeats := int(ids.duplicated().sum()):
         city.notes.append(
-            f"{city.name}: {repeats:,} footprints repeat an id: {listing(ids[ids.duplicated()])}."
+            f"{city.name}: ids repeat in {counted(repeats, 'footprint')}: {listing(ids[ids.duplicated()])}."
         )
     return ids.to_numpy(dtype=object)
 
 
-def labels_of(city: City, column: str) -> pd.Series:
+def labels_of(city: City, column: str, remedy: str) -> pd.Series:
     labels = city.table.labels(column).loc[city.footprints.index]
     if labels.isna().any():
         raise UserError(
-            f"{city.name}, column '{labels.name}', feature {labels.isna().idxmax()}: the value is missing."
+            f"{city.name}, column '{labels.name}', feature {labels.isna().idxmax()}: the value is missing. "
+            f"{remedy}"
         )
     return labels
 
@@ -103,18 +104,14 @@ def _target(city: City, name: str, codes: np.ndarray) -> Target:
     return target
 
 
-def gives_label_away(column: pd.Series, target: Target) -> bool:
-    return gives_away(column[target.known], target.codes[target.known] == 1)
-
-
-def own_attributes(city: City, target: Target, taken: Sequence[str]) -> pd.DataFrame:
+def own_attributes(city: City, taken: Sequence[str]) -> pd.DataFrame:
     """The file's columns that describe a building. A note says why each of the others is left out."""
     frame = city.table.frame.drop(columns=[city.table.column(str(name)) for name in taken])
     frame = frame.loc[city.footprints.index]
     tests = {
         "identifiers": lambda column: _IDENTIFIER.fullmatch(column.name),
         "nearly empty": lambda column: column.notna().mean() < _LEAST_FILLED,
-        "giving the label away": lambda column: gives_label_away(column, target),
+        "giving the label away": describes_the_venue,
         "free text": lambda column: (
             column.dtype.kind != "f"
             and column.name not in city.table.faults
@@ -128,17 +125,10 @@ def own_attributes(city: City, target: Target, taken: Sequence[str]) -> pd.DataF
     return city.table.indicators(frame.columns).loc[city.footprints.index].reset_index(drop=True)
 
 
-def as_learned(city: City, name: str, values: pd.Series, known: Sequence[str]) -> pd.Series:
-    """Another city's categories in the model's spelling. A note names those that it does not know."""
-    values = values.where(values.isin(known), respelled(values, known)[0])
-    if (new := values.notna() & ~values.isin(known)).any():
-        city.notes.append(
-            f"{name}: {new.mean():.0%} of the values were not learned, and tell the model nothing: "
-            f"{listing(values[new].value_counts().index)}. It knows {listing(known)}."
-        )
-    return values
+def measured_name(name: str, own: Collection[str]) -> str:
+    """A measure whose name one of the user's columns has taken is marked as measured."""
+    return f"{name} (measured)" if name in own else name
 
 
 def joined(own: pd.DataFrame, measured: pd.DataFrame) -> pd.DataFrame:
-    """A measure whose name one of the user's columns has taken is marked as measured."""
-    return own.join(measured.rename(columns={name: f"{name} (measured)" for name in own}))
+    return own.join(measured.rename(columns=lambda name: measured_name(name, own.columns)))

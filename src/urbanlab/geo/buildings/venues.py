@@ -36,14 +36,16 @@ def names_a_venue(texts: pd.Series) -> pd.Series:
     return texts.str.contains(_VENUE_WORDS, case=False)
 
 
-def gives_away(column: pd.Series, positive: np.ndarray) -> bool:
-    """Whether a column tells of the venue itself: by its name, by its words, or by being too often right."""
+def describes_the_venue(column: pd.Series) -> bool:
+    """By its name or by its words. No label is looked at."""
     if _USE_TAGS.fullmatch(str(column.name).strip()):
         return True
-    if column.dtype.kind == "f":
-        if _parts_the_classes(column, positive):
-            return True
-    elif names_a_venue(column.drop_duplicates()).any():
+    return column.dtype.kind != "f" and bool(names_a_venue(column.drop_duplicates()).any())
+
+
+def too_often_right(column: pd.Series, positive: np.ndarray) -> bool:
+    """Whether a column follows the labels as only a record of the venues themselves would."""
+    if column.dtype.kind == "f" and _parts_the_classes(column, positive):
         return True
     groupings = [column, column.isna(), column.isin(column.mode()[:1])]
     return any(_has_sure_value(groups, positive) for groups in groupings)

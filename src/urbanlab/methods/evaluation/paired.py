@@ -20,15 +20,13 @@ def over_seeds(runs: Sequence[np.ndarray], salt: int = 0) -> np.ndarray:
     return draws
 
 
-def paired_differences(
-    draws: Mapping[str, np.ndarray], places: int, pairs: Sequence[tuple[str, str]] | None = None
-) -> pd.DataFrame:
+def paired_differences(draws: Mapping[str, np.ndarray], places: int) -> pd.DataFrame:
     """First minus second, for every pair, with intervals that hold for all the pairs together.
 
     Each interval is a multiple of its own standard error. The multiple is the 95th percentile, over the
     draws, of the largest standardised error of any pair (Westfall and Young's max-t).
     """
-    pairs = list(combinations(draws, 2)) if pairs is None else pairs
+    pairs = list(combinations(draws, 2))
     differences = np.array([draws[first] - draws[second] for first, second in pairs])
     observed, errors = differences[:, 0], np.nan_to_num(differences[:, 1:] - differences[:, :1])
     spread = np.sqrt((errors**2).mean(axis=1))

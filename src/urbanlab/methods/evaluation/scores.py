@@ -67,7 +67,7 @@ def class_scores(confusion: np.ndarray, ordered: bool) -> Draws:
     scores = {
         "accuracy": right.sum(1) / total,
         "macro_f1": np.nanmean(2 * right / (true + predicted), axis=1),
-        "balanced_accuracy": np.nanmean(right / true, axis=1),
+        "balanced_accuracy": np.nanmean(_recalls(right, true)[:, true[0] > 0], axis=1),
     }
     if ordered and right.shape[1] > 2:
         apart = np.abs(np.subtract.outer(*[np.arange(right.shape[1])] * 2))
@@ -75,6 +75,16 @@ def class_scores(confusion: np.ndarray, ordered: bool) -> Draws:
         scores["mean_level_error"] = (confusion * apart).sum((1, 2)) / total
         scores["quadratic_kappa"] = 1 - (confusion * apart**2).sum((1, 2)) / by_chance
     return scores
+
+
+def _recalls(right: np.ndarray, true: np.ndarray) -> np.ndarray:
+    """Resampling finds no doubt about a class of one row, and loses that class in a third of the draws.
+
+    So every other draw adds Jeffreys's prior, half a hit and half a miss, and the interval spans both kinds.
+    """
+    hits, misses = np.random.default_rng(0).gamma(0.5, size=(2, *right.shape))
+    hits[::2] = misses[::2] = 0
+    return (right + hits) / (true + hits + misses)
 
 
 def _detection_scores(truth: np.ndarray, chance: np.ndarray, places: np.ndarray) -> Draws:

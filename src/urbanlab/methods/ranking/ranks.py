@@ -12,9 +12,21 @@ _CELLS = 2**22
 
 def ranks(scores: np.ndarray, periods: np.ndarray) -> np.ndarray:
     """1 for the highest score of each period, column by column. Ties share the better rank."""
-    frame = pd.DataFrame(scores.round(_DECIMALS))
-    ranked = frame.groupby(periods).rank(method="min", ascending=False)
-    return ranked.to_numpy(dtype=np.int32).reshape(scores.shape)
+    negated = -scores.round(_DECIMALS).reshape(len(scores), -1).T
+    ranked = np.empty(negated.shape, dtype=np.int32)
+    for period in np.unique(periods):
+        rows = np.flatnonzero(periods == period)
+        ranked[:, rows] = _rising_ranks(negated[:, rows].copy())
+    return ranked.T.reshape(scores.shape)
+
+
+def _rising_ranks(lines: np.ndarray) -> np.ndarray:
+    order = lines.argsort(axis=1)
+    steps = np.diff(np.take_along_axis(lines, order, axis=1), axis=1, prepend=-np.inf)
+    firsts = np.maximum.accumulate((steps != 0) * np.arange(1, lines.shape[1] + 1, dtype=np.int32), axis=1)
+    ranked = np.empty_like(firsts)
+    np.put_along_axis(ranked, order, firsts, axis=1)
+    return ranked
 
 
 def rank_correlations(columns: np.ndarray, reference: np.ndarray) -> np.ndarray:

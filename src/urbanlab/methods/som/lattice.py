@@ -1,5 +1,6 @@
 """The grid of a self-organising map. Units count from 0, row by row, and neighbours are 1 apart."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,7 @@ class Lattice:
     @classmethod
     def of(cls, size: object, grid: str) -> "Lattice":
         """From a user's `[rows, columns]`, or `2x3`."""
-        sides = size.lower().split("x") if isinstance(size, str) else size
+        sides = re.split(r" *[xX×] *", size) if isinstance(size, str) else size
         if not (
             isinstance(sides, list | tuple) and len(sides) == 2 and all(str(n).isdecimal() for n in sides)
         ):

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from urbanlab.geo.buildings.raster import PIXEL, WINDOW, draw
-from urbanlab.reports.page import COLOURS, new_figure
+from urbanlab.methods.thinning import thinned
+from urbanlab.reports.figures.style import COLOURS, new_figure
 
 _MOST_POINTS = 500
 
@@ -19,11 +20,11 @@ def detection_curves(rows: pd.DataFrame) -> Figure:
     figure = new_figure(9, 3.8)
     roc, precision_recall = figure.subplots(1, 2)
     false_alarms, recall, _ = roc_curve(truth, rows["p_1"])
-    roc.plot(*_thinned(false_alarms, recall))
+    roc.plot(thinned(false_alarms, _MOST_POINTS), thinned(recall, _MOST_POINTS))
     roc.plot([0, 1], [0, 1], ":", color="grey")
     roc.set(xlabel="False positive rate", ylabel="Recall", xlim=(0, 1), ylim=(0, 1.01))
     precision, recall, _ = precision_recall_curve(truth, rows["p_1"], drop_intermediate=True)
-    precision_recall.plot(*_thinned(recall[:-1], precision[:-1]))
+    precision_recall.plot(thinned(recall[:-1], _MOST_POINTS), thinned(precision[:-1], _MOST_POINTS))
     precision_recall.axhline(truth.mean(), linestyle=":", color="grey")
     precision_recall.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.01))
     if flagged.any():
@@ -53,8 +54,3 @@ def example_windows(buildings: pd.DataFrame, examples: Mapping[str, pd.Index]) -
             axes.spines[:].set(visible=True, color="lightgrey")
         column[0].set_title(f"{kind}\np = {buildings['p_1'].iloc[row]:.3f}", fontsize=8)
     return figure
-
-
-def _thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    kept = np.linspace(0, len(x) - 1, min(len(x), _MOST_POINTS)).round().astype(int)
-    return x[kept], y[kept]

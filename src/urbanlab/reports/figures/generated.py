@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from urbanlab.reports.figures.run import shortened
-from urbanlab.reports.page import COLOURS, Page, new_figure
+from urbanlab.reports.figures.style import COLOURS, new_figure, shortened
+from urbanlab.reports.page import Page
 
 _MOST_CLASSES, _ACROSS = 20, 5
 _KINDS = {"real": COLOURS[0], "generated": COLOURS[1]}

@@ -8,7 +8,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from urbanlab.reports.figures.ranked import MOST_NAMED, named_rows
-from urbanlab.reports.page import COLOURS, new_figure
+from urbanlab.reports.figures.style import COLOURS, new_figure
 from urbanlab.tables.indicators.places import names_of
 
 ORDERS = {

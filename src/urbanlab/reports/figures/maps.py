@@ -14,7 +14,7 @@ from matplotlib.patches import Patch
 from matplotlib.path import Path
 from matplotlib.ticker import PercentFormatter
 
-from urbanlab.reports.page import COLOURS, new_figure
+from urbanlab.reports.figures.style import COLOURS, new_figure
 
 if TYPE_CHECKING:
     from urbanlab.geo.boundaries import Boundaries

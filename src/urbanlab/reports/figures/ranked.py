@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from urbanlab.reports.page import new_figure
+from urbanlab.reports.figures.style import new_figure, short
 from urbanlab.tables.indicators.places import names_of
 
 MOST_NAMED = 40
@@ -15,15 +15,13 @@ MOST_ROWS = 3000
 _LONGEST_NAME = 30
 
 
-def short(name: str, width: int = 24) -> str:
-    """A long name keeps both its ends, where names tend to differ."""
-    return name if len(name) <= width else f"{name[: width // 2 - 1]}…{name[-(width // 2) :]}"
-
-
 def for_reading(table: pd.DataFrame, as_typed: Collection[str] = ()) -> pd.DataFrame:
     """One column of names, and headers as words. A page holds the first rows of a very long table."""
     if "id" in table:
         table = table.assign(id=names_of(table)).drop(columns=["name", "time"], errors="ignore")
+    table = table.assign(
+        **{name: table[name].map({True: "yes", False: "no"}) for name in table.select_dtypes(bool)}
+    )
     words = {name: name.replace("_", " ") for name in table if name not in as_typed} | {"id": "place"}
     return table.head(MOST_ROWS).rename(columns=words)
 

@@ -8,13 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from urbanlab.methods.evaluation.scores import codes_of
-from urbanlab.reports.page import COLOURS, new_figure
+from urbanlab.reports.figures.style import COLOURS, new_figure, shortened
 
 _TOP_INDICATORS = 15
-
-
-def shortened(names: Sequence[str], width: int) -> list[str]:
-    return [name if len(name) <= width else name[: width - 1] + "…" for name in map(str, names)]
 
 
 def learning_curves(fits: Sequence[pd.DataFrame]) -> Figure:
@@ -67,7 +63,12 @@ def calibration(rows: pd.DataFrame, classes: list[str]) -> Figure:
     means = pd.DataFrame({"chance": chance, "happened": happened}).groupby(bins).mean()
     figure = new_figure(4.3, 3.9)
     axes = figure.subplots()
-    low, high = max(means.min().min() - 0.05, 0), min(means.max().max() + 0.05, 1)
+    # Each point's standard error, were the probabilities right.
+    errors = (means["chance"] * (1 - means["chance"]) / bins.value_counts()).clip(lower=0) ** 0.5
+    low, high = max(means.min().min() - 0.1, 0), min(means.max().max() + 0.1, 1)
+    axes.fill_between(
+        means["chance"], *((means["chance"] + side * errors).clip(0, 1) for side in (-2, 2)), color="#e6eaee"
+    )
     axes.plot([low, high], [low, high], color="#aaaaaa", linewidth=1)
     axes.plot(means["chance"], means["happened"], marker="o")
     axes.set(xlabel=words[0], ylabel=words[1])

@@ -7,8 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from urbanlab.reports.figures.maps import palette
-from urbanlab.reports.figures.ranked import short
-from urbanlab.reports.page import new_figure
+from urbanlab.reports.figures.style import new_figure, short
 
 MOST_TYPES, MOST_SPOKES, MOST_REGIONS = 9, 16, 35
 

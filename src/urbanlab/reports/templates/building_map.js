@@ -92,7 +92,7 @@
       screen.drawImage(image, across(left), down(top), width * view.zoom, height * view.zoom);
     }
     Object.assign(screen, { font: "10px sans-serif", textAlign: "center", textBaseline: "middle" });
-    CITY.marked.forEach((b, rank) => {
+    [...CITY.marked.entries()].reverse().forEach(([rank, b]) => {
       const x = across((west[b] + east[b]) / 2), y = down((north[b] + south[b]) / 2);
       screen.beginPath();
       screen.arc(x, y, 8, 0, 2 * Math.PI);

@@ -8,10 +8,12 @@ from typing import Any
 import torch
 from lightning import Callback
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings, defaults
+from urbanlab.core.wording import listing
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.methods.evaluation.calibration import fit_temperature
+from urbanlab.methods.thinning import thinned
 from urbanlab.runs.catalogue import build_model, model_class
 from urbanlab.runs.fitted import FITTED, HISTORY, Fitted
 from urbanlab.runs.fitting.callbacks import Checkpoints, History, Reseed
@@ -24,7 +26,7 @@ from urbanlab.tables.splits import Split
 log = logging.getLogger(__name__)
 
 CHECKPOINT = "last.ckpt"
-_FEW_ROWS = 5
+_FEW_ROWS, _SAMPLE = 5, 4000
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,9 @@ def fit_split(
         name for name, count in zip(spec.classes, spec.class_counts, strict=True) if count < _FEW_ROWS
     ]:
         log.warning(
-            "Classes with under %d training rows will be learned poorly: %s.", _FEW_ROWS, listing(rare)
+            "With under %d training rows, a class is learned poorly: %s.",
+            _FEW_ROWS,
+            listing(f"class {name}" for name in rare),
         )
 
     torch.manual_seed(job.seed)
@@ -79,8 +83,7 @@ def fit_split(
         callbacks.append(ProgressBar(f"{job.model['name']}, seed {job.seed}{stage}"))
     run_trainer(model, data, job.trainer, callbacks, job.logger, folder / CHECKPOINT)
 
-    sample = split.train[:: -(-len(split.train) // 4000)]
-    typical = data.rows.features[sample].median(dim=0).values.tolist()
+    typical = data.rows.features[thinned(split.train, _SAMPLE)].median(dim=0).values.tolist()
     fitted = Fitted(model.to(device).eval(), job.model, transform, typical, temperature, folder)
     if is_writer():
         if model.calibrate and len(split.val) and data.dataset.target:

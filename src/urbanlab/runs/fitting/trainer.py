@@ -87,7 +87,9 @@ def _arguments(model: Model, data: PlacesDataModule, settings: Settings) -> dict
         or epochs < 1
         or 0 in (settings["max_steps"], settings["limit_train_batches"])
     ):
-        raise UserError("trainer.max_epochs, max_steps and limit_train_batches must be above 0.")
+        raise UserError(
+            "trainer.max_epochs, max_steps and limit_train_batches must be whole numbers above 0."
+        )
     checks = epochs if model.keep_best else model.checks
     precision = "bf16-mixed" if model.bf16 and has_fast_bf16(accelerator) else "32-true"
     strategy: Any = settings["strategy"]

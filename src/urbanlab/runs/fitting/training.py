@@ -1,5 +1,6 @@
 """One run: a fit for each split, then the files that record it."""
 
+import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from urbanlab.runs.catalogue import model_class
 from urbanlab.runs.fitted import Fitted
 from urbanlab.runs.fitting.fit import Job, fit_split
 from urbanlab.tables.splits import Split
+
+log = logging.getLogger(__name__)
 
 ABOUT = "data.json"
 
@@ -28,8 +31,10 @@ class Fits:
 
 
 def describe_data(data: PlacesDataModule, folder: Path) -> None:
-    """Save what prediction and reports need to know of the data, or check it against what is saved."""
+    """Say what was read. Save what prediction and reports need of it, or check it against what is saved."""
     dataset, target = data.dataset, data.dataset.target
+    for line in filter(None, [*dataset.describe(), dataset.notice]):
+        log.info(line)
     if (folder / ABOUT).exists():
         if read_json(folder / ABOUT)["hash"] != dataset.digest:
             raise UserError(

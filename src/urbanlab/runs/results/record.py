@@ -18,7 +18,6 @@ from urbanlab.runs.fitting.training import Fits
 from urbanlab.runs.results import predictions as tables
 from urbanlab.runs.results.explain import can_explain, importance
 from urbanlab.runs.results.scoring import point_scores, scored
-from urbanlab.tables.dataset import SIMULATED
 from urbanlab.tables.splits import leak_shares
 from urbanlab.tables.writing import write_csv
 
@@ -56,24 +55,23 @@ def record_run(
         {"models": models, "threshold": threshold, "held_out_chances": chances}, folder / "predictor.json"
     )
 
-    marked = {"note": dataset.notice} if dataset.source == SIMULATED else {}
-    write_csv(predictions.assign(**marked), folder / "predictions.csv")
+    write_csv(dataset.marked(predictions), folder / "predictions.csv")
     if fits.pilot:
-        write_csv(sides["val"].assign(**marked), folder / "validation.csv")
+        write_csv(dataset.marked(sides["val"]), folder / "validation.csv")
     if can_explain(model):
         rows = [
             next(side for side in (split.val, split.test, split.train) if len(side)) for split in fits.splits
         ]
-        write_csv(importance(fits.models, data, rows).assign(**marked), folder / "importance.csv")
+        write_csv(dataset.marked(importance(fits.models, data, rows)), folder / "importance.csv")
     data.write_extras(predictions, folder / "predictions.csv")
     fits.models[0].prepare(data)
-    model.write_extras(data, folder)
+    model.write_extras(data, fits.splits[0].train, folder)
 
     leak = leak_shares(dataset, fits.splits[0])
     notices = [
         dataset.notice,
         caveat,
-        _leak_sentence(leak) if data.plan and data.plan.kind == "paper" else None,
+        _leak_sentence(leak, data.detects) if data.plan and data.plan.kind == "paper" else None,
     ]
     default_score = "roc_auc" if data.detects else "accuracy" if classes else "r2"
     metrics = _scores(data, fits, sides) | {
@@ -109,7 +107,7 @@ def _scores(data: PlacesDataModule, fits: Fits, sides: dict[str, pd.DataFrame]) 
         for split, fitted in zip(fits.splits, fits.models, strict=True):
             if len(rows := getattr(split, side)):
                 fitted.prepare(data)
-                own.append(fitted.model.own_scores(data, rows))
+                own.append(fitted.model.own_scores(data, split.train, rows))
         if any(own):
             scores[side] = scores.get(side, {}) | pd.DataFrame(own).mean().to_dict()
     return scores
@@ -142,8 +140,7 @@ def _split_hash(fits: Fits) -> str:
     return hashlib.sha256(b"|".join(rows.tobytes() for rows in sides)).hexdigest()
 
 
-def _leak_sentence(leak: dict[str, float]) -> str:
-    shares = [
-        f"{share:.1%} have their {'mirror twin' if name == 'twin' else name}" for name, share in leak.items()
-    ]
+def _leak_sentence(leak: dict[str, float], on_map: bool) -> str:
+    words = {"place": "their block" if on_map else "their place", "twin": "their mirror twin"}
+    shares = [f"{share:.1%} have {words[name]}" for name, share in leak.items()]
     return f"The published split can leak: of its test rows, {' and '.join(shares)} in training."

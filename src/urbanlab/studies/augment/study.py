@@ -45,8 +45,6 @@ def augment(settings: Settings, folder: RunFolder) -> Augmentation:
     splits = data.splits()
     if not all(len(split.test) or len(split.val) for split in splits):
         raise UserError("augment needs held-out rows to measure the gain on, so split.val must be above 0.")
-    for line in (*data.dataset.describe(), *filter(None, [data.dataset.notice])):
-        log.info(line)
     describe_data(data, folder.path)
     with tracked(folder) as logger:
         folds = _stages(data, splits, replace(job, logger=logger), options, folder.path)

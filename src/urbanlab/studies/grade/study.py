@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
+from urbanlab.core.wording import listing
 from urbanlab.methods.ranking.bands import Bands
 from urbanlab.methods.ranking.ranks import rank_correlations
 from urbanlab.studies.grade.options import GradeOptions

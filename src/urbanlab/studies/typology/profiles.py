@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import listing
+from urbanlab.core.wording import listing
 from urbanlab.tables.indicators.places import Places
 
 # A sentence names up to three indicators, each at least this many standard deviations from the mean.

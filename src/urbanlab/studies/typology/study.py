@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
+from urbanlab.core.wording import listing
 from urbanlab.methods.ranking.entropy import indicator_weights, min_max
 from urbanlab.studies.typology.change import by_region, population_change
 from urbanlab.studies.typology.options import TypologyOptions
@@ -107,7 +108,8 @@ def _check_enough(count: int, what: str, table: Table, options: TypologyOptions)
     remedy = "Choose a smaller size, or add places." if count >= 2 else "Add places."
     if count == 0 and options.before:
         remedy = "Check that before= is the earlier column, or leave out both to type every place."
-    shrinking = f" Only those whose {options.after} is below their {options.before} are typed."
+    by = f" by more than threshold={options.threshold}" if options.threshold else ""
+    shrinking = f" Only those whose {options.after} is below their {options.before}{by} are typed."
     raise UserError(
         f"{table.name}: {count:,} {what}, fewer than the {options.lattice.units} types of a "
         f"{options.lattice} map.{shrinking if options.before else ''} {remedy}"

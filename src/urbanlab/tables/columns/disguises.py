@@ -7,6 +7,8 @@ import pandas as pd
 from scipy import stats
 from scipy.special import gammaln
 
+from urbanlab.methods.thinning import thinned
+
 # An indicator is named only where a random one would agree so well less often than this.
 _CHANCE = 1e-7
 _SAME_RANKS = 0.99995
@@ -29,8 +31,8 @@ def find_disguises(
 
 
 def _among(indicators: pd.DataFrame, target: np.ndarray, ordered: bool) -> set[str]:
-    step = math.ceil(len(target) / _SAMPLE)
-    indicators, target = indicators.iloc[::step], target[::step]
+    rows = thinned(np.arange(len(target)), _SAMPLE)
+    indicators, target = indicators.iloc[rows], target[rows]
     suspects = _suspects(indicators, target, ordered)
     return {name for name in suspects if _is_disguise(indicators[name], target, ordered)}
 

@@ -27,7 +27,7 @@ def find_place_column(frame: pd.DataFrame, time: pd.Series | None, where: str) -
 
     Of several, the one that joins the most rows is taken, which is the safe side for a split.
     """
-    time = _years(frame) if time is None else time
+    time = find_years(frame) if time is None else time
     periods = pd.Series(0, index=frame.index) if time is None else time
     panel = periods.nunique() > 1
     sizes = {
@@ -84,7 +84,7 @@ def _may_name_places(column: pd.Series) -> bool:
     return bool(_CODE.search(name) or _PLACE.search(name)) and bool((column.dropna() % 1 == 0).all())
 
 
-def _years(frame: pd.DataFrame) -> pd.Series | None:
+def find_years(frame: pd.DataFrame) -> pd.Series | None:
     named = (name for name in frame if _YEAR.match(name))
     by_content = (name for name in frame if _holds_years(frame[name]))
     name = next(named, None) or next(by_content, None)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing
-from urbanlab.tables.columns.identity import find_place_column, other_names, renamed_places
+from urbanlab.core.errors import UserError
+from urbanlab.core.options import Options
+from urbanlab.core.wording import counted, listing
+from urbanlab.tables.columns.identity import find_place_column, find_years, other_names, renamed_places
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import MOST_CATEGORIES
 from urbanlab.tables.reading.table import Table
@@ -16,7 +18,7 @@ from urbanlab.tables.target import read_target
 
 
 @dataclass(frozen=True)
-class Roles:
+class Roles(Options):
     """The options of `conf/data/table.yaml` that give columns their part."""
 
     target: str | None
@@ -30,12 +32,22 @@ class Roles:
     themes: Mapping[str, Sequence[str]] | None
     categories: Sequence[str]
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.ordered, bool | list | tuple | None):
+            raise UserError(
+                f"data.ordered is true, false, or a list such as [low,mid,high], not {self.ordered}."
+            )
+
 
 def dataset_of(table: Table, roles: Roles, fold_column: str | None = None) -> Dataset:
     keys = roles.target, roles.id, roles.time, fold_column
     target_column, id_column, time_column, fold_column = (
         None if name is None or name is False else table.column(str(name)) for name in keys
     )
+    if target_column and target_column in (id_column, time_column, fold_column):
+        raise UserError(
+            f"{table.name}: column '{target_column}' is the target, so it cannot have another part too."
+        )
     dropped, kept, coded = (_columns(table, names) for names in (roles.drop, roles.keep, roles.categories))
     notes, target = list(table.notes), None
     if target_column:
@@ -61,6 +73,10 @@ def dataset_of(table: Table, roles: Roles, fold_column: str | None = None) -> Da
     if names.empty:
         raise UserError(f"{table.name}: no column is left as an indicator.")
     indicators = _indicators(table, names, coded, notes)
+    if not time_column and (years := find_years(indicators)) is not None and years.nunique() > 1:
+        notes.append(
+            f"Column '{years.name}' is an indicator. If it is the period, give data.time={years.name}."
+        )
 
     blocks = None
     if id_column:
@@ -133,5 +149,5 @@ def _same_rows(indicators: pd.DataFrame, ids: pd.Series, notes: list[str]) -> np
     copies = int(hashes.duplicated().sum())
     if not copies or hashes.nunique() > 2 * indicators.nunique().max() or hashes.nunique() < 30:
         return None
-    notes.append(f"{copies:,} rows repeat another's indicators, and are kept on its side of the split.")
+    notes.append(f"Copies of another row, kept on its side of the split: {counted(copies, 'row')}.")
     return ids.groupby(hashes).transform("first").to_numpy(dtype=object)

@@ -1,18 +1,19 @@
 """A table of new places, matched by column name to what a model was trained on."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError, nearest
+from urbanlab.core.wording import counted, listing
 from urbanlab.tables.columns.roles import row_numbers
 from urbanlab.tables.dataset import Dataset
-from urbanlab.tables.features.transform import Transform
+from urbanlab.tables.features.transform import Transform, known_categories
 from urbanlab.tables.source import open_table
-from urbanlab.tables.spellings import respelled
+from urbanlab.tables.spellings import commonest, respelled
 
 log = logging.getLogger(__name__)
 
@@ -21,13 +22,13 @@ def unseen_dataset(
     request: Mapping[str, Any], id_column: str | None, time_column: str | None, transforms: list[Transform]
 ) -> Dataset:
     numbers = list(dict.fromkeys(name for transform in transforms for name in transform.numbers))
-    categories: dict[str, list[str]] = {}
-    for name, known in (pair for transform in transforms for pair in transform.categories.items()):
-        categories[name] = sorted({*known, *categories.get(name, [])})
+    categories = known_categories(transforms)
     id_column = str(request["id"] or id_column or "id")
     table = open_table(request["input"], request, text=[*categories, id_column])
     if absent := [name for name in (*numbers, *categories) if not table.find(name)]:
-        raise UserError(f"{table.name} lacks columns that the model was trained on: {listing(absent)}.")
+        unused = table.frame.columns.difference([table.find(name) or "" for name in (*numbers, *categories)])
+        hint = f" It has '{near}'." if (near := nearest(absent[0], unused)) else ""
+        raise UserError(f"{table.name} lacks columns that the model was trained on: {listing(absent)}.{hint}")
 
     def labels(name: str | None) -> np.ndarray | None:
         return table.labels(name).to_numpy(dtype=object) if name and table.find(name) else None
@@ -39,11 +40,7 @@ def unseen_dataset(
     notes = list(table.notes)
     warn_of_strange_numbers(indicators, transforms[0])
     for name, known in categories.items():
-        indicators[name], _ = respelled(indicators[name], known)
-        if new := sorted(set(indicators[name].dropna()) - set(known)):
-            log.warning(
-                "Column '%s' has values that were not learned, taken as missing: %s.", name, listing(new)
-            )
+        indicators[name] = as_learned(f"Column '{name}'", indicators[name], known)
     ids = labels(table.column(id_column) if request["id"] else id_column)
     if ids is None:
         ids = row_numbers(table).to_numpy(dtype=object)
@@ -53,6 +50,17 @@ def unseen_dataset(
     return Dataset(
         table.name, indicators, ids, source=table.name, time=labels(time_column), notes=tuple(notes)
     )
+
+
+def as_learned(name: str, labels: pd.Series, known: Sequence[str]) -> pd.Series:
+    """Categories in the model's spelling. A warning names those that it does not know."""
+    labels = labels.where(labels.isin(known), respelled(labels, known)[0])
+    if (new := labels.notna() & ~labels.isin(known)).any():
+        log.warning(
+            f"{name}: {new.mean():.0%} of the values were not learned, and are taken as missing: "
+            f"{listing(commonest(labels[new]))}. The model knows {listing(known)}."
+        )
+    return labels
 
 
 def warn_of_strange_numbers(indicators: pd.DataFrame, transform: Transform) -> None:
@@ -65,4 +73,4 @@ def warn_of_strange_numbers(indicators: pd.DataFrame, transform: Transform) -> N
     if (empty := middle.isna() & (width > 0)).any():
         log.warning("Empty in every row, so the training median is used: %s.", listing(middle.index[empty]))
     if blank := int(indicators.isna().all(axis=1).sum()):
-        log.warning("%d rows have no indicator at all, so their predictions mean nothing.", blank)
+        log.warning("With no indicator at all, a prediction means nothing: %s.", counted(blank, "row"))

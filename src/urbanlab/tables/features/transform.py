@@ -1,5 +1,6 @@
 """From indicators to a model's features, by rules that are fitted on training rows only."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.tables.features.scaling import Scaler
+from urbanlab.tables.spellings import commonest
 
 MOST_CATEGORIES = 64
 _CELLS_AT_ONCE = 4_000_000
@@ -43,7 +45,11 @@ class Transform:
             greatest=filled.max(axis=0),
             scalers=[Scaler.fit(filled, kind) for kind in scaling.split("+")],
             flagged=list(numbers.columns[often]),
-            categories={name: _common(training[name]) for name in training if name not in numbers},
+            categories={
+                name: sorted(commonest(training[name])[:MOST_CATEGORIES])
+                for name in training
+                if name not in numbers
+            },
         )
 
     @property
@@ -94,6 +100,10 @@ class Transform:
         return cls(**fields)
 
 
-def _common(column: pd.Series) -> list[str]:
-    counts = column.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    return sorted(counts.index[:MOST_CATEGORIES])
+def known_categories(transforms: Sequence[Transform]) -> dict[str, list[str]]:
+    """The labels that any of the folds has learned, by column."""
+    known: dict[str, list[str]] = {}
+    for transform in transforms:
+        for name, labels in transform.categories.items():
+            known[name] = sorted({*labels, *known.get(name, [])})
+    return known

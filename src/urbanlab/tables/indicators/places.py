@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
+from urbanlab.core.wording import counted, listing
 from urbanlab.tables.indicators.system import IndicatorSystem
 from urbanlab.tables.periods import in_order
 from urbanlab.tables.reading.table import Table
@@ -107,7 +108,7 @@ def _first_text_column(table: Table, system: IndicatorSystem) -> str:
     if column := table.find("id") or next(iter(texts), None):
         return column
     raise UserError(
-        f"{table.name}: which column names the places? Name it as the id. "
+        f"{table.name}: which column names the places? Name it as the id (for efficiency: id=<column>). "
         "In a sheet of indicators, give that column a row with the direction 'id'."
     )
 
@@ -118,11 +119,14 @@ def _check_unique(identity: pd.DataFrame, table: Table, column: str) -> None:
         return
     first = repeated.iloc[0]
     rows = listing(table.frame.index[identity.eq(first).all(axis=1).to_numpy()])
-    others = f" {len(repeated) - 1:,} more rows repeat an id." if len(repeated) > 1 else ""
+    others = f" Ids also repeat in {counted(len(repeated) - 1, 'more row')}." if len(repeated) > 1 else ""
     year, advice = (
         (f" within {first['time']}", "")
         if "time" in identity
-        else ("", " If the rows are years, name that column as the time.")
+        else (
+            "",
+            " If the rows are years, add 'time: <column>' to the indicators (efficiency: time=).",
+        )
     )
     raise UserError(
         f"{table.name}, column '{column}': the id '{first['id']}' is repeated{year}, "

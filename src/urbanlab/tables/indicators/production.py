@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
 from urbanlab.core.options import Options
+from urbanlab.core.wording import listing
 from urbanlab.tables.indicators.places import Places, read_places
 from urbanlab.tables.indicators.system import Indicator, IndicatorSystem
 from urbanlab.tables.reading.table import Table

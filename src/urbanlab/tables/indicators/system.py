@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.wording import listing
 from urbanlab.tables.indicators.system_files import OPTIONS, ROLES, load_system
 from urbanlab.tables.reading.text import name_key
 

@@ -9,7 +9,8 @@ from typing import Any, ClassVar
 import pandas as pd
 import yaml
 
-from urbanlab.core.errors import UserError, listing, unknown
+from urbanlab.core.errors import UserError, absent, unknown
+from urbanlab.core.wording import listing
 from urbanlab.tables.reading.formats.decoding import detect_encoding
 from urbanlab.tables.reading.table import ReadOptions, Table, read_table
 from urbanlab.tables.reading.values.numbers import parse_numbers
@@ -46,6 +47,8 @@ def load_system(path: Path) -> object:
     try:
         raw = path.read_bytes()
         return yaml.load(raw.decode(detect_encoding(raw) or "utf-8"), _Loader)
+    except FileNotFoundError:
+        raise absent(path) from None
     except OSError as error:
         raise UserError(f"{path}: cannot be read ({error.strerror}).") from error
     except yaml.MarkedYAMLError as error:
@@ -81,10 +84,10 @@ def _from_sheet(sheet: Table) -> dict[str, Any]:
 def _check_unused(sheet: Table, used: set[str | None]) -> None:
     """A misspelt `direction` column would silently turn every cost into a benefit."""
     unused = [column for column in sheet.frame if column not in used]
-    absent = [option for option in OPTIONS if not sheet.find(option)]
+    missing = [option for option in OPTIONS if not sheet.find(option)]
     for column in unused:
-        if get_close_matches(column.casefold(), absent, cutoff=0.8):
-            raise unknown("column", column, absent, sheet.name)
+        if get_close_matches(column.casefold(), missing, cutoff=0.8):
+            raise unknown("column", column, missing, sheet.name)
     if unused:
         log.warning("%s: only %s are read, not %s.", sheet.name, listing(OPTIONS), listing(unused))
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, listing
+from urbanlab.core.errors import UserError
+from urbanlab.core.wording import listing
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.scaling import Scaler
 from urbanlab.tables.target import Target

@@ -1,0 +1,22 @@
+"""The verbs for a notebook: a DataFrame or a file goes in, and DataFrames come out.
+
+Keyword options have the names and the defaults of the command line's.
+"""
+
+from urbanlab.api.places import efficiency, grade, read, typology
+from urbanlab.api.runs import Run, compare, predict
+from urbanlab.api.training import augment, fit
+from urbanlab.core.errors import UserError
+
+__all__ = [
+    "Run",
+    "UserError",
+    "augment",
+    "compare",
+    "efficiency",
+    "fit",
+    "grade",
+    "predict",
+    "read",
+    "typology",
+]

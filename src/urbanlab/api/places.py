@@ -1,0 +1,52 @@
+"""The studies of a table of places, which keep no folder."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from urbanlab.api.options import verb_settings
+from urbanlab.core.settings import defaults, overridden
+from urbanlab.tables.indicators.system import read_system
+from urbanlab.tables.source import TableSource, open_table
+
+if TYPE_CHECKING:
+    from urbanlab.studies.efficiency import Efficiency
+    from urbanlab.studies.grade.study import Grading
+    from urbanlab.studies.typology.study import Typology
+
+System = str | Path | dict[str, Any]
+
+
+def read(path: str | Path, **options: Any) -> pd.DataFrame:
+    """A file as every verb reads it."""
+    return open_table(path, overridden(defaults("shared", "reading"), options)).frame.reset_index(drop=True)
+
+
+def grade(table: TableSource, indicators: System, **options: Any) -> "Grading":
+    from urbanlab.studies.grade import study
+    from urbanlab.studies.grade.options import GradeOptions
+
+    settings, system = verb_settings("grade", options), read_system(indicators)
+    return study.grade(open_table(table, settings, system.text_columns), system, GradeOptions.of(settings))
+
+
+def typology(table: TableSource, indicators: System, **options: Any) -> "Typology":
+    from urbanlab.studies.typology import study
+    from urbanlab.studies.typology.options import TypologyOptions
+
+    settings, system = verb_settings("typology", options), read_system(indicators)
+    return study.typology(
+        open_table(table, settings, system.text_columns), system, TypologyOptions.of(settings)
+    )
+
+
+def efficiency(table: TableSource, inputs: list[str], outputs: list[str], **options: Any) -> "Efficiency":
+    from urbanlab.studies import efficiency as study
+    from urbanlab.tables.indicators.production import Production
+
+    settings = verb_settings("efficiency", {"inputs": inputs, "outputs": outputs, **options})
+    rows = open_table(table, settings, filter(None, (settings["id"], settings["label"])))
+    return study.efficiency(
+        rows, Production.of(settings), orientation=settings["orientation"], returns=settings["returns"]
+    )

@@ -1,0 +1,50 @@
+"""The options of `conf/data/buildings.yaml`, checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from urbanlab.core.checks import check_number
+from urbanlab.core.errors import UserError
+from urbanlab.geo.buildings.city import Source, from_osm
+
+LAYERS = ("stations", "landuse", "centres")
+
+
+@dataclass(frozen=True)
+class AreaOptions:
+    buildings: Source | None
+    venues: Source | None
+    target: str | None
+    stations: Source | None
+    landuse: Source | None
+    centres: Source | Sequence[Sequence[float]] | None
+    id: str | None
+    height: str | None
+    landuse_column: str | None
+    drop: Sequence[str] | str
+    measures: bool
+    snap: float
+    venue_tag: str
+    venue_kinds: Sequence[str]
+    block: float | None
+    buffer: float | None
+
+    def __post_init__(self) -> None:
+        check_number("data.snap", self.snap, 0, 100)
+        check_number("data.block", 1000 if self.block is None else self.block, 10)
+        check_number("data.buffer", self.buffer or 0, 0)
+        if self.venues is not None and self.target is not None:
+            raise UserError(
+                "Give data.venues or data.target, not both: each says which buildings are positive."
+            )
+        given = [name for name in ("venues", "target", *LAYERS) if getattr(self, name) is not None]
+        if self.buildings is None and given:
+            raise UserError(f"data.{given[0]} needs data.buildings=<the file of footprints>.")
+        if (
+            self.buildings is not None
+            and not from_osm(self.buildings)
+            and not {"venues", "target"} & {*given}
+        ):
+            raise UserError(
+                "data.buildings needs data.venues=<a file of points>, or data.target=<a column of 0 and 1>."
+            )
