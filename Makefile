@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || echo python3)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: demo test bench pins
+.PHONY: demo test bench accuracy pins
 
 demo: .venv/.runtime
 	. .venv/bin/activate && python scripts/train.py model=cnn_custom data=city10 -m seed=1,2,3
@@ -14,7 +14,10 @@ test: .venv/.everything
 	OMP_NUM_THREADS=1 .venv/bin/pytest -n auto --maxprocesses 4 --dist loadgroup
 
 bench: .venv/.everything
-	.venv/bin/python -m benchmarks
+	.venv/bin/python -m benchmarks speed
+
+accuracy: .venv/.everything
+	.venv/bin/python -m benchmarks accuracy
 
 pins:
 	.venv/bin/pip freeze --exclude-editable > constraints.txt

@@ -1,1 +1,1 @@
-"""Accuracy and speed, each beside a peer in the same run. `make bench` writes them to docs/results.md."""
+"""Speed and accuracy, each beside a peer in the same run. They write their own parts of docs/results.md."""

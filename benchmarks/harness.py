@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
 _MEASURE = """
@@ -22,6 +23,21 @@ class Cost:
     seconds: float
     peak_mb: float
     output: str
+
+
+@dataclass(frozen=True)
+class Timing:
+    """A row of the table of timings."""
+
+    task: str
+    seconds: float
+    peak_mb: float | None = None
+    peer: str = ""
+    peer_seconds: float | None = None
+
+    @classmethod
+    def of(cls, task: str, cost: Cost, peer: str = "", peer_seconds: float | None = None) -> "Timing":
+        return cls(task, cost.seconds, cost.peak_mb, peer, peer_seconds)
 
 
 def real_data() -> Path:
@@ -58,3 +74,9 @@ def run_python(*arguments: object) -> Cost:
 
 def run_verb(verb: str, *overrides: object) -> Cost:
     return run_python(ROOT / "scripts" / f"{verb}.py", *overrides)
+
+
+def run_anew(verb: str, *overrides: object) -> Cost:
+    """In a folder that is then thrown away."""
+    with TemporaryDirectory() as folder:
+        return run_verb(verb, *overrides, f"output_dir={folder}")

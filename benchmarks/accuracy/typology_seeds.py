@@ -1,11 +1,11 @@
 """Do the types change with the seed?
 
-The share of shrinking census cities that keep their type between two seeds, over every pair of four seeds,
-on a 2 x 2 map. "Twelve indicators" is the system of `benchmarks/census.py`. Each of the 20 random systems
+The share of shrinking census cities that keep their type between two seeds, over every pair of four seeds, on
+a 2 x 2 map. "Twelve indicators" is the system of `benchmarks/inputs/census.py`. Each of the 20 random systems
 has 4 to 15 of the census's columns, counts taken per head, with random directions. Our types must also keep
-their numbers. The peers get the same weighted indicators, and their clusters are matched one to one in
-their favour. Explained is the share of the variance that lies between types. The defaults were chosen on
-other random systems, of this table and of two others.
+their numbers. The peers get the same weighted indicators, and their clusters are matched one to one in their
+favour. Explained is the share of the variance that lies between types. The defaults were chosen on other
+random systems, of this table and of two others.
 """
 
 from itertools import combinations
@@ -15,8 +15,8 @@ import pandas as pd
 from minisom import MiniSom
 from sklearn.cluster import KMeans
 
-from benchmarks.census import PEOPLE, POPULATIONS, SYSTEM, census_cities, census_columns
 from benchmarks.harness import real_data
+from benchmarks.inputs.census import PEOPLE, POPULATIONS, SYSTEM, census_cities, census_columns
 from urbanlab.core.settings import defaults
 from urbanlab.methods.ranking.entropy import entropy_weights, min_max
 from urbanlab.methods.som.consensus import aligned

@@ -12,10 +12,13 @@ def layers(city: str, land_use: bool = False) -> dict[str, str]:
     return {option: str(real_data() / city / f"{file}.parquet") for option, file in files.items()}
 
 
+def as_options(files: dict[str, str]) -> list[str]:
+    return ["data=buildings", *(f"data.{option}={path}" for option, path in files.items())]
+
+
 def trained(model: str, files: dict[str, str], folder: Path) -> dict:
     """A table row for one whole `train` command at its defaults."""
-    options = [f"data.{option}={path}" for option, path in files.items()]
-    cost = run_verb("train", f"model={model}", "data=buildings", *options, f"output_dir={folder / model}")
+    run_verb("train", f"model={model}", *as_options(files), f"output_dir={folder / model}")
     metrics = read_json(folder / model / "metrics.json")
     return {
         "model": model,
@@ -24,6 +27,4 @@ def trained(model: str, files: dict[str, str], folder: Path) -> dict:
         "average precision": metrics["test"]["average_precision"],
         "best F1": metrics["test"]["best_f1"],
         "calibration error": metrics["test"]["calibration_error"],
-        "files to report, s": round(cost.seconds),
-        "peak MB": round(cost.peak_mb),
     }

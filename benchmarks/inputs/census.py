@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.harness import real_data
+
 POPULATIONS = {"before": "population_2010", "after": "population_2020"}
 PEOPLE, WORKERS, HOMES = "人口数_合计", "各种行业人口总计", "家庭户户数_长表"
 # Each indicator's group, direction, census column, and the column that it is a percentage of.
@@ -42,3 +44,10 @@ def census_cities(data: Path) -> pd.DataFrame:
         for name, (*_, column, whole) in INDICATORS.items()
     }
     return census[["code", "name", "region", *POPULATIONS.values()]].assign(**indicators)
+
+
+def sixty_indicators() -> tuple[pd.DataFrame, dict]:
+    census = census_columns(real_data())
+    columns = census.drop(columns=list(POPULATIONS.values())).iloc[:, -60:]
+    columns = columns.apply(lambda column: column / census[PEOPLE] if column.max() > 1000 else column)
+    return census[["code", "name"]].join(columns), {"id": "code", "name": "name", "indicators": list(columns)}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.paris import layers, trained
+from benchmarks.inputs.paris import layers, trained
 from urbanlab.studies.compare import compare
 
 MODELS = ("mobilenet64", "mobilenet64_fusion", "mlp", "logistic", "lightgbm", "footprint_field")

@@ -1,7 +1,7 @@
 """Screening: how well a smaller set of indicators keeps the ranking.
 
 Spearman's correlation between the ranks of held-out places by the smaller set and by all indicators, over
-five folds. "Census, 12" is the system of `benchmarks/census.py`, and "census, 60" the last 60 census
+five folds. "Census, 12" is the system of `benchmarks/inputs/census.py`, and "census, 60" the last 60 census
 columns, counts taken per head. Columns are the ways to order the indicators; `miv_bp` is the default. That
 default, the networks' logarithmic inputs and the criterion of forward selection were settled after trials
 on these sources.
@@ -9,20 +9,17 @@ on these sources.
 
 import pandas as pd
 
-from benchmarks.census import PEOPLE, POPULATIONS, SYSTEM, census_cities, census_columns
 from benchmarks.harness import real_data
+from benchmarks.inputs.census import (
+    SYSTEM,
+    census_cities,
+    sixty_indicators,
+)
 from urbanlab.core.settings import defaults
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.studies.grade.study import grade
 from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.reading.table import Table
-
-
-def sixty_indicators() -> tuple[pd.DataFrame, dict]:
-    census = census_columns(real_data())
-    columns = census.drop(columns=list(POPULATIONS.values())).iloc[:, -60:]
-    columns = columns.apply(lambda column: column / census[PEOPLE] if column.max() > 1000 else column)
-    return census[["code", "name"]].join(columns), {"id": "code", "name": "name", "indicators": list(columns)}
 
 
 def measure() -> pd.DataFrame:

@@ -1,12 +1,15 @@
-"""Windows, MobileNet-64 and scoring a city.
-
-Buildings a second, on all of Paris once it is prepared. The peer for windows draws each with rasterio, from
-the footprints that a spatial index finds. The plain network is the same architecture in stock layers, fp32
-and the default memory layout, fed the same windows. It trains at the published batch size and at our
-default of 32, and scores in batches of 64. Ours includes cutting its inputs and, in training, augmenting
-them. Weights are untrained, which does not change the time.
+"""On the 149,425 footprints of Paris. The peer for windows draws each with rasterio, from the footprints that
+a spatial index finds. The plain network is MobileNet-64 in stock layers, fp32 and the default memory layout,
+fed the same windows, and it scores in batches of 64. Ours includes cutting its inputs and, in training,
+augmenting them. Times for 1,000 buildings are scaled from one batch, or for scoring from the whole city. The
+towns are copies of the centre of Paris on a diagonal, trained for one step, to show that memory follows the
+built area.
 """
 
+from collections.abc import Iterator
+from tempfile import TemporaryDirectory
+
+import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
@@ -15,8 +18,8 @@ from affine import Affine
 from rasterio.features import rasterize
 from torch import nn
 
-from benchmarks.harness import best_time
-from benchmarks.paris import layers
+from benchmarks.harness import Timing, best_time, run_anew
+from benchmarks.inputs.paris import as_options, layers
 from urbanlab.core.settings import defaults
 from urbanlab.nets.depthwise import HalvingDepthwise
 from urbanlab.nets.mobilenet import MobileNet
@@ -79,7 +82,7 @@ def training_rates(data, rows: np.ndarray) -> list[tuple]:
 
     ours = step_rate(torch.optim.AdamW(model.parameters(), fused=True), our_loss, size, 5)
     return [
-        ("training MobileNet64Fusion", f"plain fp32, batch {size}", ours, plain_rate(size, repeats))
+        ("Training MobileNet64Fusion on", f"Plain, batch {size}", ours, plain_rate(size, repeats))
         for size, repeats in ((PUBLISHED_BATCH, 2), (size, 5))
     ]
 
@@ -95,13 +98,29 @@ def scoring_rates(data, rows: np.ndarray) -> tuple[float, float]:
     return len(everything) / ours, len(windows) / best_time(lambda: peer(windows, None), 4)
 
 
-def measure() -> pd.DataFrame:
+def towns(count: int, km: float) -> Timing:
+    offsets = np.linspace(0, km * 1000 / np.sqrt(2), count)
+    with TemporaryDirectory() as folder:
+        files = {}
+        for option, path in layers("paris_mini").items():
+            layer, files[option] = gpd.read_parquet(path).to_crs(32631), f"{folder}/{option}.parquet"
+            copies = pd.concat(layer.set_geometry(layer.translate(offset, offset)) for offset in offsets)
+            copies.to_parquet(files[option], index=False)
+        cost = run_anew("train", "model=footprint_field", *as_options(files), "trainer.max_steps=1")
+    return Timing.of(f"{count} towns of 5,959 buildings over {km} km", cost)
+
+
+def measure() -> Iterator[Timing]:
+    for model in ("footprint_field", "lightgbm"):
+        cost = run_anew("train", f"model={model}", *as_options(layers("paris")))
+        yield Timing.of(f"`train model={model}`, from files to map", cost)
+    yield from (towns(2, 5), towns(2, 500), towns(20, 500))
     data = build_data(defaults("data", "buildings") | layers("paris"), defaults("split", "holdout"))
     rows = np.random.default_rng(0).permutation(len(data.dataset))[:2000]
-    cases = [
-        ("cutting windows", "rasterio", *window_rates(data, rows)),
+    rates = [
+        ("Cutting the windows of", "rasterio", *window_rates(data, rows)),
         *training_rates(data, rows),
-        ("scoring with footprint_field", "plain fp32 MobileNet-64", *scoring_rates(data, rows)),
+        ("`footprint_field` scoring", "Plain MobileNet-64", *scoring_rates(data, rows)),
     ]
-    table = pd.DataFrame(cases, columns=["task", "peer", "ours, a second", "peer, a second"])
-    return table.assign(times=table["ours, a second"] / table["peer, a second"])
+    for task, peer, ours, theirs in rates:
+        yield Timing(f"{task} 1,000 buildings", 1000 / ours, None, peer, 1000 / theirs)

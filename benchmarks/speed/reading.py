@@ -1,11 +1,11 @@
-"""Reading tables
-
-The best of three readings of generated tables: a column of names, and numbers with three decimals. pandas is
-told each file's separator and decimal mark, and checks nothing; `read_table` finds the encoding, separator,
-header, totals and footnotes by itself. Both must return the same numbers.
+"""The best of three readings of generated tables: a column of names, and numbers with three decimals. pandas
+is told each file's separator and decimal mark, and checks nothing; `read_table` finds the encoding,
+separator, header, totals and footnotes by itself. pandas reads workbooks with calamine, its quickest engine.
+Both must return the same numbers.
 """
 
 import tempfile
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from benchmarks.harness import best_time
+from benchmarks.harness import Timing, best_time
 from urbanlab.tables.reading.table import read_table
 
 
@@ -38,8 +38,7 @@ CASES = (
     ("CSV", 200_000, 50, write_csv, pd.read_csv),
     ("CSV, decimal commas", 50_000, 50, write_european, partial(pd.read_csv, sep=";", decimal=",")),
     ("Parquet", 200_000, 50, pd.DataFrame.to_parquet, pd.read_parquet),
-    ("Excel", 5_000, 50, write_excel, partial(pd.read_excel, engine="openpyxl")),
-    ("Excel, pandas with calamine", 5_000, 50, write_excel, partial(pd.read_excel, engine="calamine")),
+    ("Excel", 5_000, 50, write_excel, partial(pd.read_excel, engine="calamine")),
 )
 
 
@@ -50,13 +49,11 @@ def generated(rows: int, columns: int) -> pd.DataFrame:
     return frame
 
 
-def measure() -> pd.DataFrame:
-    results = []
+def measure() -> Iterator[Timing]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table")
         for kind, rows, columns, write, peer in CASES:
             write(generated(rows, columns), path)
             np.testing.assert_allclose(read_table(path).frame.iloc[:, 1:], peer(path).iloc[:, 1:], rtol=1e-12)
             ours, theirs = best_time(partial(read_table, path)), best_time(partial(peer, path))
-            results.append((kind, f"{rows:,} x {columns:,}", ours, theirs, theirs / ours))
-    return pd.DataFrame(results, columns=["file", "size", "urbanlab (s)", "pandas (s)", "times as fast"])
+            yield Timing(f"{kind}, {rows:,} x {columns:,}", ours, None, "pandas", theirs)

@@ -1,0 +1,1 @@
+"""The data and the peers that several benchmarks share."""

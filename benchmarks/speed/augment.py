@@ -1,0 +1,30 @@
+"""Whole commands at their defaults: the classifier, the judge, the generator, the classifier again with
+generated rows, four more fits to compare with, and the report. The published generator is timed for ten
+epochs on the same rows, and scaled to its least 10,000.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.harness import Timing, real_data, run_anew, run_verb
+from urbanlab.core.files import read_json
+
+TIMED_EPOCHS, PUBLISHED_EPOCHS = 10, 10_000
+
+
+def measure() -> Iterator[Timing]:
+    data = ["data=county10", "data.source=xu2023", f"data.root={real_data() / 'xu2023/published'}"]
+    preset = ["experiment=xu2023/dcgan", "split=holdout", f"trainer.max_epochs={TIMED_EPOCHS}"]
+    with TemporaryDirectory() as folder:
+        yield Timing.of(
+            "`augment`, real counties", run_verb("augment", *data, f"output_dir={folder}/augment")
+        )
+        run_verb("train", *preset, *data, f"output_dir={folder}/published")
+        ours, published = (
+            read_json(Path(folder, stage, "history.json"))["seconds"]
+            for stage in ("augment/stages/generator", "published/model")
+        )
+    scaled = published / TIMED_EPOCHS * PUBLISHED_EPOCHS
+    yield Timing("Its generator alone", ours, peer="The published recipe, extrapolated", peer_seconds=scaled)
+    yield Timing.of("`augment` with no options: 2,264 x 1,008, simulated", run_anew("augment"))
