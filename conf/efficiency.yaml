@@ -8,7 +8,7 @@ defaults:
 table: null  # a CSV, Excel or Parquet file; null runs the simulated example
 inputs: null  # the columns of what a place uses
 outputs: null  # the columns of what it makes
-id: null  # the column that names the places; by default the first of text
+id: null  # the column that names the places; by default the first of text that tells them apart
 time: null  # the column of years, for the Malmquist index
 label: null  # a column of names to show, where the ids are codes
 orientation: input  # input: the same from less; output: more from the same

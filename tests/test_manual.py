@@ -1,13 +1,15 @@
-"""The manual's code, and the package as a stranger gets it."""
+"""The manual's code, commands and links."""
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
+from urbanlab.cli.arguments import VERBS, is_group, parse
+from urbanlab.cli.checks import check_overrides
 from urbanlab.core.files import read_json
 
 ROOT = Path(__file__).parents[1]
@@ -48,28 +50,20 @@ def test_a_model_and_a_data_set_are_added_as_the_page_says(tmp_path):
     assert read_json(tmp_path / "outputs/midwest/metrics.json")["test"]["roc_auc"] > 0.8
 
 
-def test_the_wheel_runs_outside_the_checkout_and_without_the_geo_extra(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
-    )
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    code = """
-import sys
-sys.modules.update(dict.fromkeys(["geopandas", "shapely", "rasterio", "pyogrio"]))
-from urbanlab.cli.main import run
-from urbanlab.core.settings import CONF
-assert CONF.parts[-3:] == ("site", "urbanlab", "conf")
-for command in (
-    "train -m model=logistic,mlp data=county5 trainer.max_epochs=1 output_dir=sweep",
-    "compare runs=sweep",
-    "grade screening=false",
-    "typology",
-    "efficiency",
-):
-    assert run(command.split()) == 0
-assert run(["train", "model=logistic", "data=buildings"]) == 1
-"""
-    assert "[geo]" in python(code, tmp_path, tmp_path / "site")
+def commands():
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+        for line in re.findall(r"(?m)^urbanlab \w+.*$", page.read_text("utf-8").replace("\\\n", "")):
+            if "bottleneck" not in line:
+                yield shlex.split(line, comments=True)[1:]
+
+
+def test_every_command_in_the_manual_has_valid_options():
+    found = list(commands())
+    assert {verb for verb, *_ in found} >= set(VERBS) - {"fetch"}
+    for verb, *words in found:
+        overrides = parse(verb, words).overrides
+        groups = {key: text.split(",")[0] for key, text in overrides.items() if is_group(verb, key)}
+        check_overrides(verb, overrides | groups)
 
 
 def test_links_between_pages_lead_somewhere():

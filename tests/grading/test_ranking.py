@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 import urbanlab
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import defaults
-from urbanlab.methods.ranking.ranks import doubted_weights, rank_correlations, rank_intervals
+from urbanlab.methods.ranking.ranks import doubted_weights, rank_correlations, rank_intervals, ranks
 from urbanlab.methods.ranking.set_pairs import forward_order, grades, identity_and_contrary
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.studies.grade.study import grade
@@ -131,3 +131,17 @@ def test_forward_selection_passes_over_a_copy():
 def test_a_switch_given_as_a_word_is_an_error():
     with pytest.raises(UserError, match="screening must be true or false"):
         urbanlab.grade(pd.DataFrame({"id": [*"ab"], "x": [1, 2]}), {"indicators": ["x"]}, screening="no")
+
+
+def test_a_score_says_how_much_of_its_weight_was_filled_in_and_a_region_is_no_id():
+    table = pd.DataFrame({"region": [*"nns"], "city": [*"abc"], "gdp": [1, None, 3], "parks": [4, 5, 7]})
+    system = {"indicators": {"gdp": {"weight": 0.7}, "parks": {"weight": 0.3}}}
+    scores = urbanlab.grade(table, system, screening=False).scores
+    assert scores.set_index("id")["filled_weight"].to_dict() == pytest.approx({"a": 0, "b": 0.7, "c": 0})
+
+
+def test_ranks_equal_pandas_with_ties_and_periods():
+    rng = np.random.default_rng(0)
+    scores, periods = rng.integers(0, 9, (60, 5)) / 7, rng.integers(0, 3, 60)
+    expected = pd.DataFrame(scores).groupby(periods).rank(method="min", ascending=False)
+    np.testing.assert_array_equal(ranks(scores, periods), expected)

@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 
 from urbanlab.core.settings import defaults
 from urbanlab.methods.ranking.impact import mean_impact_values
+from urbanlab.nets.backprop import fit_backprop
+from urbanlab.nets.mlp import MLP
 from urbanlab.studies.grade import screening
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.studies.grade.study import grade
@@ -77,3 +80,20 @@ def test_too_few_places_are_not_screened():
     result = screened(FRAME[:18])
     assert result.screening is None
     assert "needs 10 places" in result.notes[-1]
+
+
+def test_the_bp_network_takes_the_steps_of_torchs_own_optimizer():
+    features = torch.randn(50, 3, generator=torch.Generator().manual_seed(0))
+    values = features.prod(1)
+    torch.manual_seed(1)
+    net = MLP(3, [32], 1)
+    optimizer = torch.optim.AdamW(net.parameters(), 0.02, weight_decay=1.0)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, 300)
+    for _ in range(300):
+        optimizer.zero_grad()
+        (net(features).squeeze(1) - values).square().mean().backward()
+        optimizer.step()
+        schedule.step()
+    torch.testing.assert_close(
+        fit_backprop(features, values, seed=1)(features), net(features), atol=0.02, rtol=0
+    )

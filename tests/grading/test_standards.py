@@ -117,3 +117,11 @@ def test_the_stability_test_tells_the_default_pnn_from_the_published_one():
     assert published.sets["errors"].nunique() > 1
     near = default.mixed.iloc[0]
     assert 1 > near["pnn_with_set_pair"] > near["pnn_with_worst"] > 0
+
+
+def test_predict_judges_units_by_the_standards_and_not_by_positions(cli, tmp_path):
+    (tmp_path / "s.yaml").write_text("indicators:\n  pm25: {direction: cost, standards: [35, 75, 115]}\n")
+    cli("train", "model=pnn", "data=standards", "data.indicators=s.yaml", "output_dir=run")
+    for unit, warned in ((1, False), (0.001, True), (1000, True)):
+        pd.DataFrame({"pm25": np.array([12, 50, 140]) * unit}).to_csv("new.csv", index=False)
+        assert ("check the units" in cli("predict", "run=run", "input=new.csv").output) == warned

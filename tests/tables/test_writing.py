@@ -1,5 +1,10 @@
+import csv
+
 import openpyxl
 import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from urbanlab.reports.page import Page
 from urbanlab.tables.writing import read_csv, write_csv, write_latex, write_workbook
@@ -28,3 +33,30 @@ def test_latex_and_html_are_escaped(tmp_path):
     page.table(FRAME)
     page.save(tmp_path / "t.html")
     assert "<b>" not in (tmp_path / "t.html").read_text("utf-8")
+
+
+@given(
+    st.lists(
+        st.tuples(st.text("ab,\"\n='-1 é", max_size=6), st.floats(allow_infinity=False)),
+        min_size=1,
+        max_size=5,
+    )
+)
+def test_any_text_and_number_come_back_through_the_standard_csv_module(tmp_path_factory, rows):
+    path = tmp_path_factory.mktemp("csv") / "t.csv"
+    write_csv(pd.DataFrame(rows, columns=['a "name", long', "value"]), path)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        header, *written = csv.reader(file)
+    assert header == ['a "name", long', "value"]
+    for (text, number), (their_text, their_number) in zip(rows, written, strict=True):
+        assert their_text in (text, f"'{text}")
+        assert not their_text.startswith("=")
+        assert float(their_number or "nan") == pytest.approx(number, rel=0, abs=0, nan_ok=True)
+
+
+def test_a_workbook_keeps_numbers_truth_values_and_gaps(tmp_path):
+    columns = {"a": [1.5, None], "b": pd.array([None, 2], "Int64"), "c": pd.array([True, None], "boolean")}
+    write_workbook({"sheet": pd.DataFrame(columns)}, tmp_path / "t.xlsx")
+    rows = list(openpyxl.load_workbook(tmp_path / "t.xlsx")["sheet"].values)
+    assert rows == [("a", "b", "c"), (1.5, None, True), (None, 2, None)]
+    assert rows[1][2] is True

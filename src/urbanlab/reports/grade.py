@@ -80,7 +80,10 @@ def _ranking(page: Page, result: "Grading", scores: pd.DataFrame) -> str:
     page.figure(
         figures.ranking(scores, groups), "ranking", f"The first {min(len(scores), MOST_NAMED)} places."
     )
-    page.table(for_reading(scores, groups), "Groups score from 0 to 100. Every row is in scores.csv.")
+    filled = " Filled weight: the share that rests on filled-in values." if "filled_weight" in scores else ""
+    page.table(
+        for_reading(scores, groups), f"Groups score from 0 to 100.{filled} Every row is in scores.csv."
+    )
     page.figure(
         figures.cross_check(scores),
         "cross_check",

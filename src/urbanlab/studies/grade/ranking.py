@@ -56,6 +56,8 @@ class Ranking:
             topsis=cross_check,
             topsis_rank=ranks(cross_check, self.periods),
         )
+        if self.places.missing.any():
+            scores["filled_weight"] = self.places.missing @ self.weights
         for group, members in self.places.system.groups.items():
             if group in scores or group in {"name", "time", "region", "source"}:
                 raise UserError(

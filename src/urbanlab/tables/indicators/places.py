@@ -1,6 +1,7 @@
 """A table seen through an indicator system: who each row is, and its indicators as numbers."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -85,7 +86,7 @@ def read_places(table: Table, system: IndicatorSystem) -> Places:
     values = np.column_stack([table.numbers(name).to_numpy() for name in system.names])
     notes = tuple(table.describe())
     if system.id is None:
-        system = replace(system, id=_first_text_column(table, system))
+        system = replace(system, id=_naming_column(table, system))
         notes = (*notes, f"No id is named, so the column '{system.id}' names the places.")
     columns = {role: name for role in ("id", "name", "time", "region") if (name := getattr(system, role))}
     keys = pd.DataFrame({role: table.labels(name).str.strip().array for role, name in columns.items()})
@@ -102,10 +103,12 @@ def read_places(table: Table, system: IndicatorSystem) -> Places:
     return Places(keys, values, np.isnan(values), system, table.name, notes)
 
 
-def _first_text_column(table: Table, system: IndicatorSystem) -> str:
+def _naming_column(table: Table, system: IndicatorSystem) -> str:
     taken = {table.find(name) for name in (system.time, system.region) if name}
     texts = [name for name in table.frame.select_dtypes(exclude="number") if name not in taken]
-    if column := table.find("id") or next(iter(texts), None):
+    time = [table.column(system.time)] if system.time else []
+    unique = (name for name in texts if not table.frame.duplicated([name, *time]).any())
+    if column := table.find("id") or next(chain(unique, texts), None):
         return column
     raise UserError(
         f"{table.name}: which column names the places? Name it as the id (for efficiency: id=<column>). "
