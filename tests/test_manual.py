@@ -51,9 +51,10 @@ def test_a_model_and_a_data_set_are_added_as_the_page_says(tmp_path):
 
 
 def commands():
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
-        for line in re.findall(r"(?m)^urbanlab \w+.*$", page.read_text("utf-8").replace("\\\n", "")):
-            if "bottleneck" not in line:
+    for page in ["../README.md", *sorted(path.name for path in ROOT.glob("docs/*.md"))]:
+        lines = "".join(code for _, code in blocks(page)).replace("\\\n", "").splitlines()
+        for line in lines:
+            if line.startswith("urbanlab ") and "bottleneck" not in line:
                 yield shlex.split(line, comments=True)[1:]
 
 
