@@ -218,7 +218,7 @@ def test_other_files_are_named_for_what_they_are(read, content, problem):
 def test_a_wrong_path(tmp_path):
     (tmp_path / "cities.csv").touch()
     for path, problem in {
-        "citys.csv": r"citys\.csv.*'cities\.csv'",
+        "citys.csv": r"no file .*citys\.csv\. Did you mean .*cities\.csv",
         "no/t.csv": "no file",
         ".": "a folder",
     }.items():

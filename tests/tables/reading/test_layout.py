@@ -25,6 +25,25 @@ LAYOUTS = {
     "unknown units": (HEAD + ",quintals,souls\n" + BODY, "quintals"),
     "one unit": (HEAD + ",%,\n" + BODY, "%"),
     "dashes for units": (HEAD + ",-,-\n" + BODY, "2 (-)"),
+    "scaled units": (HEAD + ",100 million yuan,10000 persons\n" + BODY, "100 million"),
+    "thousands as a unit": (HEAD + "Unit,%,1 000\n" + BODY, "Unit"),
+    "thousands cut short": (HEAD + ",$m,'000\n" + BODY, "$m"),
+    "numbers of the number columns": (HEAD + ",(1),(2)\n" + BODY, "(1)"),
+    "continued with a title": (
+        HEAD + TOP + "Table 1 (continued),,\nUnit: t,,\n" + HEAD + BOTTOM,
+        "continued",
+    ),
+    "note amid the rows": (HEAD + TOP + "* provisional figures,,\n" + BOTTOM, "provisional"),
+    "note in two cells": (HEAD + BODY + "Note,2020 figures are estimates,\n", "Note"),
+    "source in three cells": (HEAD + BODY + "Source,Census,2020\n", "Source"),
+    "page number": (HEAD + BODY + "Page 1 of 1,,\n", "Page"),
+    "spanish total": (HEAD + "Total Nacional,99,99\n" + BODY, "Nacional"),
+    "polish total": (HEAD + BODY + "Razem,16.25,70\n", "Razem"),
+    "total of more rows than shown": (HEAD + TOP + "Total,99,99\n" + BOTTOM, "4 (Total)"),
+    "total of rates under a title": ("Table 1\n" + HEAD + TOP + "Total,2,20\n" + BOTTOM, "5 (Total)"),
+    "headings with dashes": (HEAD + "东部地区,-,-\n" + TOP + "西部地区,…,…\n" + BOTTOM, "5 (西部地区)"),
+    "groups with dashes": (HEAD + "Coastal cities,—,—\n" + TOP + "Zone B,—,—\n" + BOTTOM, "5 (Zone B)"),
+    "provinces as headings": (HEAD + "河  北,,\n" + TOP + "山  西,,\n" + BOTTOM, "5 (山  西)"),
     "groups": ("Place,Values,\n" + HEAD + BODY, "Place"),
     "repeated groups": ("Place,Values,Values\n" + HEAD + BODY, "Place"),
     "name above its row": ("city,Values,\n,gdp,pop\n" + BODY, "1 (city)"),
@@ -130,6 +149,11 @@ def test_a_real_row_is_never_lost(read, row, position):
         HEAD + "Ames,,\n" + TOP + "Byre,,\n" + BOTTOM,
         (HEAD + "Ames,,\n" + TOP + "Byre,,\n" + BOTTOM).upper(),
         HEAD + "北京市,1,2\n河北省,,\n上海市,4,5\n江苏省,7,9\n",
+        HEAD + "North Bend,-,-\n" + TOP + "South Bend,-,-\n" + BOTTOM,
+        HEAD + "河北,,\n山西,1,2\n西藏,,\n青海,3,4\n",
+        "region,city,a,b\nEast,A,,\nEast,B,1,2\nWest,C,-,-\nWest,D,3,4\n",
+        "name,a\n北京市,1\n河北省,5\n天津市,2\n上海市,3\n山西省,7\n江苏省,8\n湖北省,…\n四川省,…\n",
+        ",label\nr9,0\nr1,0\nr2,1\n",
         HEAD + "甲,1,2\n乙,3,4\n",
         "city,a,b,c\nCentral,3,7,9\nAlda,1,10,5\nBree,2,30,6\n",
         "level,a,b,c\nlow,1,5,9\nhigh,3,3,4\naverage,2,1,1\n",
@@ -149,6 +173,30 @@ def test_a_row_that_equals_the_sum_of_a_clean_table_is_pointed_out(read):
     assert read(HEAD + "Arnor,16.25,70\n" + BODY).notes == (
         "Kept, though equal to the sum of all other rows: row 2 (Arnor).",
     )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "city,a,b,c\nA,1,1,5\nB,0,0,6\nC,1,0,2\nD,0,1,2\n",
+        "city,a\nA,8455\nB,1996\nC,3201\nD,3267\n",
+        "city,a,b,c\nA,300,5,1\nB,100,1,2\nC,100,2,3\nD,100,9,4\n",
+        "city,a\nAmes,\nBree,1\nCole,\nDorn,2\n",
+    ],
+)
+def test_a_title_does_not_cost_a_place_its_row(read, content):
+    assert len(read("Table 1\n" + content).frame) == 4
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "城市,City,a,b\n东部地区,East,,\n北京,Beijing,1,2\n西部地区,West,,\n成都,Chengdu,3,4\n",
+        "序号,城市,a,b\n一,东部,,\n1,北京,1,2\n二,西部,,\n2,成都,3,4\n",
+    ],
+)
+def test_a_heading_in_two_cells(read, content):
+    assert read(content).labels("城市").tolist() == ["北京", "成都"]
 
 
 def test_a_total_with_a_code_of_its_own(read):
@@ -180,6 +228,7 @@ def test_a_total_in_a_column_of_codes_leaves_them_numbers(read, cells):
         ("city,5,10,total\nA,1,2,3\nB,3,4,7\n", ["city", "5", "10", "total"], 2),
         (",gdp\nA,1.5\nB,2.5\n", ["column 1", "gdp"], 2),
         (",gdp,pop\n110100,1.5,1\n120100,2.5,2\n", ["column 1", "gdp", "pop"], 2),
+        ("building height\n12.5 m\n13.1 m\n", ["building height"], 2),
         ("gdp\n1.5\n2.5\n", ["gdp"], 2),
         ("city\nNew York\nRio de Janeiro\n", ["city"], 2),
         ("city,gdp\nA,1\n", ["city", "gdp"], 1),

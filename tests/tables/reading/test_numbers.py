@@ -99,6 +99,9 @@ def test_a_stray_word_is_an_error_only_when_its_column_is_used(read):
         (["0.11", "12%", "0.13"], "row 3: '12%' is a percentage"),
         (["5", "3亿元", "6"], "row 3: '3亿元' is far above"),
         (["1.2m", "340000", "250000"], "row 2: '1.2m' is far below"),
+        (["1.2b", "340000000", "250000000"], "row 2: '1.2b' is far below"),
+        (["12 eur", "53 usd", "14 eur"], "row 3: '53 usd' is not in the unit"),
+        (["▲3.2", "-1.5", "▲2"], "row 2: '▲3.2' could be a rise"),
         (["1.2M", "340K", "2M"], "row 2: '1.2M' is far below"),
         (["62,660", "2,500-", "41,000"], "row 3: '2,500-' could be a negative number or an upper bound"),
         (["5.1 (0.2)", "7.2 (0.3)"], r"row 2: '5.1 \(0.2\)' is not a number"),
@@ -243,3 +246,8 @@ def test_long_columns_with_gaps(read, mark, gap):
     frame.loc[::7, "x"] = frame.loc[1501, "y"] = np.nan
     table = read(frame.to_csv(index=False, sep=";", decimal=mark, na_rep=gap))
     np.testing.assert_array_equal(table.frame, frame)
+
+
+@pytest.mark.parametrize(("cell", "value"), [("12.00-", -12), ("100-", -100)])
+def test_a_trailing_minus_is_no_bound_if_other_values_are_smaller(read, cell, value):
+    assert read(f"city,x\nA,{cell}\nB,53\nC,11\n").numbers("x").tolist() == [value, 53, 11]

@@ -72,7 +72,7 @@ def _separator(sample: str, stated: str | None) -> tuple[str, list[list[str]]]:
     if not stated and not _regularity(cut[best]):
         rows = _rows(sample, " ")
         is_even = len(rows) > 1 and (_regularity(rows) == 2 * len(rows) or _lacks_name_of_row_names(rows))
-        if is_even and len(rows[0]) > 1 and re.search(r'\d\.\d|[\d"] +-?\d', sample):
+        if is_even and len(rows[0]) > 1 and re.search(r' -?\d+\.\d|[\d"] +-?\d', sample):
             return " ", rows
     return best, cut[best]
 

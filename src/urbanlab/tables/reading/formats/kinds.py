@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.errors import UserError, absent
 from urbanlab.tables.reading import limits
 from urbanlab.tables.reading.grid import Sheets
 
@@ -19,12 +19,7 @@ def is_parquet(path: Path) -> bool:
     if path.is_dir():
         raise UserError(f"{path} is a folder. Name the table's file.")
     if not path.exists():
-        neighbours = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
-        raise (
-            unknown("file", path.name, neighbours, str(path.parent))
-            if neighbours
-            else UserError(f"There is no file {path}.")
-        )
+        raise absent(path)
     if not path.is_file():
         raise UserError(f"{path} is not an ordinary file. Save the table to one.")
     return _start(path).startswith(b"PAR1") and path.suffix.lower() != ".csv"

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.layout.vocabulary import FOOTNOTE, REGION, TITLE, are_units, year_in
+from urbanlab.tables.reading.layout.vocabulary import FOOTNOTE, REGION, SCALE, TITLE, are_units, year_in
 from urbanlab.tables.reading.text import matches
 from urbanlab.tables.reading.values.numbers import read_numbers
 
@@ -79,6 +79,8 @@ class _Top:
         # One word among fractions is more likely a slip in a row of data.
         if self.word[row, numeric].sum() > any("." in text or "," in text for text in texts):
             return True
+        if texts in ([], ["0"]) and self.word[:row, numeric].any():
+            return False
         counts = texts == [str(n) for n in range(len(texts))] or texts == [
             str(n + 1) for n in range(max(3, len(texts)))
         ]
@@ -86,6 +88,11 @@ class _Top:
 
     def is_units(self, row: int, numeric: np.ndarray) -> bool:
         return are_units(self.texts(row, numeric & self.word[row]))
+
+    def is_scales(self, row: int, numeric: np.ndarray) -> bool:
+        """Units that read as numbers, such as `10000 persons`, or `1000` beside `%`."""
+        texts, numbers = self.texts(row, numeric), self.texts(row, numeric & self.number[row])
+        return all(map(SCALE.fullmatch, numbers)) and not all(map(str.isdigit, texts)) and are_units(texts)
 
     def continues(self, row: int, numeric: np.ndarray) -> bool:
         """Whether a row belongs to the header that the row above is part of."""
@@ -96,6 +103,12 @@ class _Top:
         names_above = self.texts(row - 1, used)
         gaps_above = len(set(names_above)) < used[label + 1 :].sum() + self.filled[row - 1, label]
         numbers, words = self.texts(row, numeric & self.bare[row]), self.texts(row, numeric & self.word[row])
+        if (
+            not numeric[label]
+            and (unlabelled or self.is_units(row, ~numeric))
+            and self.is_scales(row, numeric)
+        ):
+            return True
         if numbers:
             under_groups = unlabelled and gaps_above and len(numbers) > 1
             return all(map(year_in, numbers)) and (under_groups or cells[label] == above[label] is not None)

@@ -5,10 +5,12 @@ import pyarrow as pa
 
 from urbanlab.tables.reading.grid import Grid
 from urbanlab.tables.reading.layout.vocabulary import GROUP, PLACE, REGION, year_in
-from urbanlab.tables.reading.text import matches
+from urbanlab.tables.reading.text import matches, tidy_text
 from urbanlab.tables.reading.values.numbers import read_numbers
 
 _CAPITALS = "^[^a-z]*[A-Z]{4}[^a-z]*$"
+_ONLY_A_GROUP = rf"{REGION}|^(?:(?:{GROUP})[ -]?)+\w?$|^[(（]?[一二三四五六七八九十]+[)）、]?$"
+_DASHES = "^[-–—―－.…·]+$"
 
 
 def find_headings(
@@ -21,9 +23,9 @@ def find_headings(
     if not len(rows):
         return headings
     names = list(map(body.first_cell, rows.tolist()))
-    texts, columns = pa.array(names), body.filled[:, rows].argmax(axis=0)
+    texts, columns = tidy_text(pa.array(names)), body.filled[:, rows].argmax(axis=0)
     first = body.filled.any(axis=1).argmax()
-    places = body.columns[first].take(data)
+    places = tidy_text(body.columns[first].take(data))
     # Headings divide the whole table, so the first comes before any data but a yearbook's whole country.
     from_top = np.searchsorted(data, rows[0]) <= (yearbook and len(rows) > 1)
 
@@ -35,9 +37,22 @@ def find_headings(
     among_codes = read_numbers(texts).is_word & numeric[columns] & (columns == first)
     sure = regions | among_codes | np.array(merged) | np.array([bool(year_in(name)) for name in names])
 
-    likely = sure | matches(texts, GROUP) | (matches(texts, _CAPITALS) & ~matches(places, _CAPITALS).any())
+    likely = sure | (matches(texts, GROUP) & (matches(places, GROUP).mean() < 0.5))
+    likely |= matches(texts, _CAPITALS) & ~matches(places, _CAPITALS).any()
     if from_top and (yearbook or len(rows) > 1) and (dressed or likely.mean() > 0.5):
         # Where most headings show what they are, a name that does not is a place.
-        sure |= (likely if sure.mean() > 0.5 else ~matches(texts, PLACE)) & ~numeric[columns]
+        # So it is beside a single column of numbers, where one missing value leaves a name alone.
+        sure |= (
+            likely if sure.mean() > 0.5 or numeric[first + 1 :].sum() < 2 else ~matches(texts, PLACE)
+        ) & ~numeric[columns]
     headings[rows] = sure
     return headings
+
+
+def named_groups(body: Grid, numeric: np.ndarray, label: int, valueless: np.ndarray) -> np.ndarray:
+    """Rows such as `East, -, -` or `东部, East`. Places look alike, so the whole name must be a group's."""
+    named = matches(tidy_text(body.columns[label]), _ONLY_A_GROUP)
+    rows = np.flatnonzero(named & valueless & (10 * (named & ~valueless).sum() < len(body)))
+    for column in np.flatnonzero(numeric[label + 1 :]) + label + 1:
+        rows = rows[~body.filled[column, rows] | matches(body.columns[column].take(rows), _DASHES)]
+    return np.isin(np.arange(len(body)), rows)

@@ -1,14 +1,18 @@
 """Which rows under the header are not observations. In doubt, a row stays."""
 
+import re
+from itertools import compress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.layout.headings import find_headings
+from urbanlab.tables.reading.layout.headings import find_headings, named_groups
 from urbanlab.tables.reading.layout.totals import find_totals
 from urbanlab.tables.reading.layout.vocabulary import (
+    ASIDE,
     COLUMN_NUMBER,
     FOOTNOTE,
     REMARK,
@@ -20,6 +24,7 @@ from urbanlab.tables.reading.values.numbers import plain_numbers, read_numbers
 
 _FOOT_ROWS = 60
 _LABEL_COLUMNS = 6
+_WORD = re.compile("[A-Za-z]{4}")
 
 
 class Rows:
@@ -44,20 +49,18 @@ class Rows:
         self._leave_out("footnotes", self._footnotes(valueless, lone))
         if not self.numeric.any():
             return
-        totals = find_totals(self.body, self.numeric, self.labels, ~valueless & self.kept)
         # A table dressed for print is likely to have totals and headings. A clean one is not.
-        dressed = titled or len(header) > 1 or bool(totals.sure.any()) or not self.kept.all()
+        dressed = titled or len(header) > 1 or not self.kept.all()
+        totals = find_totals(self.body, self.numeric, self.labels, ~valueless & self.kept, dressed)
+        dressed |= bool(totals.sure.any())
         self._leave_out("totals", totals.sure | (totals.by_numbers_only & dressed))
         units, labelled = self._units(valueless & self.kept)
-        self.headings = (units & labelled) | (lone & self.kept & np.append(repeated[1:], False))
-        self.headings |= find_headings(
-            self.body,
-            self.numeric,
-            lone & self.kept & ~units,
-            ~valueless & self.kept,
-            dressed,
-            len(header) > 1,
-        )
+        valued, others = ~valueless & self.kept, valueless & self.kept & ~units
+        headings = find_headings(self.body, self.numeric, lone & others, valued, dressed, len(header) > 1)
+        if not headings.any() and (others & ~lone).any():
+            named = named_groups(self.body, self.numeric, self.labels[0], others)
+            headings = find_headings(self.body, self.numeric, named, valued, dressed, len(header) > 1)
+        self.headings = headings | (units & labelled) | (lone & self.kept & np.append(repeated[1:], False))
         self._leave_out("headings", self.headings)
         self._leave_out("units", units)
         self._note("Kept, as the numbers are not a sum of other rows", totals.by_name_only)
@@ -116,16 +119,23 @@ class Rows:
         in_place_of_name &= "乙" not in self.body.columns[self.labels[0]][1:2].to_pylist()
         bracketed = not any(map(str.isdigit, cells))
         found = np.zeros(len(self.body), bool)
-        found[0] = len(cells) > 1 and counts == list(range(start, start + len(cells)))
+        found[0] = len(cells) + (label == "(1)") > 1 and counts == list(range(start, start + len(cells)))
         return found & (bracketed or in_place_of_name)
 
     def _footnotes(self, valueless: np.ndarray, lone: np.ndarray) -> np.ndarray:
         """Rows that say they are notes, and the rows at the foot from the first that reads like one."""
-        says_so = matches(self.body.columns[self.labels[0]], FOOTNOTE)
+        names = self.body.columns[self.labels[0]]
+        says_so = matches(names, FOOTNOTE)
+        for row in np.flatnonzero(matches(names, "(?i)^(?:note|source)s?$"))[-_FOOT_ROWS:]:
+            # With no colon it could be a name, unless words follow in place of numbers.
+            says_so[row] = any(
+                _WORD.search(cell or "") for cell in compress(self.body.cells(row), self.numeric)
+            )
         empty = valueless if self.numeric.any() else lone
         # A note whose commas are not quoted can put a year among the numbers, but never starts the data.
         wordy = empty | (says_so & (empty[0] or not says_so[0]))
         footnotes = says_so & empty
+        footnotes[lone] |= matches(names.filter(lone), ASIDE)
         start = max(len(wordy) - _FOOT_ROWS, np.flatnonzero(~wordy).max(initial=0) + 1)
         for row in range(start, len(wordy)):
             if says_so[row] or self._is_remark(row, start, lone[row]):

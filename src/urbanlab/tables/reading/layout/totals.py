@@ -24,7 +24,9 @@ class Totals:
     by_numbers_only: np.ndarray
 
 
-def find_totals(body: Grid, numeric: np.ndarray, labels: list[int], valued: np.ndarray) -> Totals:
+def find_totals(
+    body: Grid, numeric: np.ndarray, labels: list[int], valued: np.ndarray, dressed: bool
+) -> Totals:
     """A total needs a name that no place has, or a doubtful name and numbers that bear it out."""
     at, names = _telling_names(body, numeric, labels)
 
@@ -36,12 +38,12 @@ def find_totals(body: Grid, numeric: np.ndarray, labels: list[int], valued: np.n
 
     sure, maybe, means, regions = map(named, (TOTAL, MAYBE_TOTAL, MAYBE_MEAN, REGION))
     sure &= 3 * sure.sum() <= 2 * valued.sum()
-    maybe |= regions & (2 * regions.sum() < len(body))
+    maybe |= regions & (2 * regions.sum() < valued.sum())
     statistics = named(STATISTIC)
     others = np.flatnonzero(valued & ~(sure | statistics))
     if len(others) > 1:
         sure |= statistics & (statistics.sum() > 1 and statistics.argmax() > others[-1])
-        if sure.sum() == 1 and _may_be_a_place(body, numeric, int(sure.argmax()), others):
+        if not dressed and sure.sum() == 1 and _may_be_a_place(body, numeric, int(sure.argmax()), others):
             sure &= ~named("(?i)^total$")
     means &= means.sum() == 1
     means[1:-3] = False
@@ -55,7 +57,7 @@ def find_totals(body: Grid, numeric: np.ndarray, labels: list[int], valued: np.n
         sure |= _borne_out(values, sure, sums, means) if (sums | means).any() else False
         if len(parts := np.flatnonzero(valued & ~sure)) > 3:
             ends = parts[[0, -1]]
-            wholes[ends] = _agree(values[ends], values[parts].sum(axis=0) - values[ends])
+            wholes[ends] = _agree(values[ends], values[parts].sum(axis=0) - values[ends], named=False)
     return Totals(sure, maybe & ~sure & ~wholes, wholes)
 
 
@@ -81,10 +83,11 @@ def _telling_names(body: Grid, numeric: np.ndarray, labels: list[int]) -> tuple[
 
 
 def _may_be_a_place(body: Grid, numeric: np.ndarray, row: int, others: np.ndarray) -> bool:
-    """A total stands first or last, and neither a sum nor a mean lies below all of its parts."""
+    """A total stands first or last or exceeds every place, and never lies below all of its parts."""
     values = _values(body, numeric)
     below = (values[row] > 0) & (values[row] < values[others].min(axis=0))
-    return bool(others[0] < row < others[-1] or below.mean() > 0.5)
+    above = values[row] > values[others].max(axis=0)
+    return bool((others[0] < row < others[-1] and above.mean() <= 0.5) or below.mean() > 0.5)
 
 
 def _values(body: Grid, numeric: np.ndarray) -> np.ndarray:
@@ -95,13 +98,17 @@ def _values(body: Grid, numeric: np.ndarray) -> np.ndarray:
     return np.where(np.abs(values) < 1e200, values, 0)
 
 
-def _agree(values: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    """Which rows are as expected in a third of the columns. One alone must be long and exact."""
+def _agree(values: np.ndarray, expected: np.ndarray, named: bool = True) -> np.ndarray:
+    """Which rows are as expected in a third of the columns: in two of them, or in one long and exact value.
+
+    Without a name that suggests a total, both are needed, as small counts add up by chance.
+    """
     close = np.isclose(values, expected, rtol=_ROUNDING, atol=0) & (values != 0)
     telling = (np.abs(values) >= 100) | (values != values.round(1))
-    exact = np.isclose(values, expected, rtol=_ROUNDING / 20, atol=0) & telling
+    exact = (np.isclose(values, expected, rtol=_ROUNDING / 20, atol=0) & telling).any(axis=1)
     count, columns = close.sum(axis=1), values.shape[1]
-    return (3 * count >= columns) & (exact.any(axis=1) | (count >= min(2, columns)))
+    twice = count >= min(2, columns)
+    return (3 * count >= columns) & (exact | twice if named else exact & twice)
 
 
 def _borne_out(values: np.ndarray, sure: np.ndarray, sums: np.ndarray, means: np.ndarray) -> np.ndarray:

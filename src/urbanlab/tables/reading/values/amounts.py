@@ -15,6 +15,7 @@ from urbanlab.tables.reading.values.columns import Column, Fault, as_text
 from urbanlab.tables.reading.values.numbers import Readings
 from urbanlab.tables.reading.values.signs import FLAG, WITHHELD
 
+_UNCLEAR = "Write the number meant."
 _UNDECIDED = "Say which is meant with the option decimal=point or decimal=comma."
 
 
@@ -102,10 +103,13 @@ def _doubts(
     if units == [["%"]] and low < 1 < high:
         yield with_unit, "is a percentage, and the other rows look like fractions. Convert it."
     low, high = gap(with_unit, ~with_unit)
-    if units and 100 * low < high:
+    if 100 * low < high:
         yield with_unit, "is far below the other rows, which lack its unit. Convert it."
     low, high = gap(~readings.multiplied, readings.multiplied)
     if 100 * low < high:
         yield readings.multiplied, "is far above the other rows, which may share its unit. Convert it."
-    if len(np.unique(values[values < 0])) == 1:
-        yield matches(cells, "00-$"), "could be a negative number or an upper bound. Write the number meant."
+    low, high = gap(values < 0, values >= 0)
+    if low <= high:
+        yield matches(cells, "^[0-9,]+00-$"), f"could be a negative number or an upper bound. {_UNCLEAR}"
+    if (values < 0).any() and matches(cells, "^[-−][0-9]").any():
+        yield matches(cells, "^[△▲]"), f"could be a rise or a negative number. {_UNCLEAR}"

@@ -28,8 +28,9 @@ MISSING_FORMS = r"^(?:[$€£¥]? *[-–—_:.…*#]+(?: [a-z]{1,3}| €)?|\.[a-
 # These could as well name a column, so only a column of numbers takes them for missing.
 WITHHELD = ["s", "ns", "nc", "N", "F"]
 
-# Eurostat's marks of quality: p for provisional, e for estimated, and so on.
-FLAG = r"^[bcdefinprsuz]{1,3}$"
+# Eurostat's marks of quality: p for provisional, e for estimated, and so on. Several stand in
+# alphabetical order, which tells them from `eur` and `usd`.
+FLAG = r"^b?c?d?e?f?n?p?r?s?u?z?$"
 # What follows a whole number that names a class or a place, as in 1st, 3A or 2级.
 LABEL_SUFFIX = r"^(?:st|nd|rd|th|er|e|ème|[A-JLN-Z]|[级类等线档组区号型](?:城市)?|등급|구)$"
 MULTIPLIERS = {
