@@ -167,6 +167,10 @@ def test_venues_may_be_a_spreadsheet_of_degrees(town, load, tmp_path, names):
     dataset = load(venues=path, measures=False).dataset
     assert np.array_equal(dataset.target.codes, load(measures=False).dataset.target.codes)
     assert "1 left out for an empty or missing geometry" in " ".join(dataset.notes)
+    with pd.ExcelWriter(book := tmp_path / "points.xlsx") as writer:
+        points.head(3).to_excel(writer, sheet_name="bars", index=False)
+        points.round(3).astype(str).to_excel(writer, sheet_name="cafes", index=False)
+    np.testing.assert_allclose(read_layer(f"{book}:cafes").geometry.x, points.iloc[:-1, 0], atol=5e-4)
     points.set_axis(["x", "y"], axis=1).to_csv(path, index=False)
     with pytest.raises(UserError, match="needs one column named longitude"):
         load(venues=path)

@@ -28,3 +28,18 @@ def test_a_sweep_of_efficiency_is_summed_up(cli):
     cli("efficiency", "-m", "returns=constant,variable", "output_dir=out")
     constant, variable = pd.read_csv("out/summary.csv")["on_frontier"]
     assert 0 < constant < variable
+
+
+def test_the_example_never_opens_what_a_folder_names(cli, tmp_path):
+    cli("train", "model=logistic", "model.steps=1", "data=county5", "output_dir=run")
+    config = tmp_path / "run/config.yaml"
+    config.write_text(config.read_text().replace("root: null", "root: nowhere"))
+    assert "Wrote 2,076 rows" in cli("predict", "run=run").output
+
+
+def test_the_example_of_buildings_overwrites_no_map(cli, tmp_path):
+    cli("train", "model=logistic", "model.steps=1", "data=buildings", "output_dir=run")
+    (tmp_path / "mine.gpkg").write_text("mine")
+    assert "mine.gpkg already exists" in cli("predict", "run=run", "output=mine.csv", fails=True).output
+    cli("predict", "run=run", "output=new.csv")
+    assert (tmp_path / "new.gpkg").exists()

@@ -17,7 +17,13 @@ def doubling(early, late):
 
 @pytest.mark.parametrize(
     ("early", "late"),
-    [("wave 9", "wave 10"), ("Q4 2019", "Q1 2020"), ("2019-12-31", "2020-01-01"), ("2019/20", "2020/21")],
+    [
+        ("wave 9", "wave 10"),
+        ("Q4 2019", "Q1 2020"),
+        ("2019-12-31", "2020-01-01"),
+        ("2019/20", "2020/21"),
+        ("19/20", "20/21"),
+    ],
 )
 def test_growth_is_progress(early, late):
     table = doubling(early, late)
@@ -29,7 +35,14 @@ def test_growth_is_progress(early, late):
 
 
 @pytest.mark.parametrize(
-    ("early", "late"), [("before", "after"), ("Jan 2020", "Feb 2020"), ("02/01/2020", "01/02/2020")]
+    ("early", "late"),
+    [
+        ("before", "after"),
+        ("Jan 2020", "Feb 2020"),
+        ("02/01/2020", "01/02/2020"),
+        ("Q4-19", "Q1-20"),
+        ("2020.9", "2020.11"),
+    ],
 )
 def test_periods_of_no_clear_order_are_an_error(early, late):
     with pytest.raises(UserError, match="column 'period': the order of the periods"):

@@ -20,6 +20,11 @@ def test_csv_holds_no_formula_and_reads_back(tmp_path):
     pd.testing.assert_frame_equal(read_csv(tmp_path / "t.csv"), FRAME)
 
 
+def test_whole_numbers_are_written_in_full(tmp_path):
+    write_csv(pd.DataFrame({"id": ["a", "b"], "gdp": [12345678901.0, None]}), tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_text() == "id,gdp\na,12345678901\nb,\n"
+
+
 def test_workbook_cells_are_text(tmp_path):
     write_workbook({"sheet": FRAME}, tmp_path / "t.xlsx")
     cells = openpyxl.load_workbook(tmp_path / "t.xlsx")["sheet"]["A"][1:]

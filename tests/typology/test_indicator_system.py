@@ -148,3 +148,15 @@ def test_a_table_that_does_not_fit_is_explained(columns, roles, message):
 def test_two_spellings_of_one_column_are_an_error():
     with pytest.raises(UserError, match="already named"):
         read_system({"indicators": ["pm25", "PM 25"]})
+
+
+def test_a_sheet_may_end_in_the_total_of_its_weights(tmp_path):
+    rows = (
+        "indicator,direction,weight",
+        "gdp,Ｂｅｎｅｆｉｔ,50%",
+        "pm25,cost,30%",
+        "Total area,benefit,20%",
+        "合计,,100%",
+    )
+    (tmp_path / "s.csv").write_text("\n".join(rows), "utf-8")
+    assert read_system(tmp_path / "s.csv").names == ["gdp", "pm25", "Total area"]

@@ -80,6 +80,8 @@ def compare(*runs: Run | str | Path, score: str | None = None) -> "Comparison":
     """Each is a run, or the folder of a sweep."""
     from urbanlab.studies import compare as study
 
+    if not runs or not all(isinstance(run, Run | str | Path) for run in runs):
+        raise UserError("compare takes runs or their folders one by one, as in compare(first, second).")
     return study.compare(
         [run.folder if isinstance(run, Run) else Path(run).expanduser() for run in runs], score
     )

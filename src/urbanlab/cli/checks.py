@@ -70,8 +70,16 @@ def _unknown_option(verb: str, key: str, usual: Settings) -> UserError:
     )
     if len(owners) == 1 or "table" in owners:
         owner = "table" if "table" in owners else owners[0]
-        return UserError(f"{key} is an option of another {group}: add {group}={owner}.")
-    return unknown("option", key, [*usual, "output_dir", "resume"])
+        return UserError(f"{key} is not an option here: add {group}={owner}.")
+    options = [
+        name for name, value in usual.items() if not isinstance(value, dict) or name in groups_of(verb)
+    ]
+    error = unknown("option", key, [*(name for name in options if name != group), "output_dir", "resume"])
+    return (
+        UserError(f"{error} Other arguments of Lightning's Trainer take a +.")
+        if group == "trainer"
+        else error
+    )
 
 
 def _check_kind(key: str, value: Any, usual: Any) -> None:

@@ -118,9 +118,4 @@ class BuildingsDataModule(PlacesDataModule):
     def unseen(
         cls, request: dict[str, Any], about: dict[str, Any], transforms: list[Transform]
     ) -> "BuildingsDataModule":
-        if (
-            request["output"]
-            and (package := Path(request["output"]).expanduser().with_suffix(".gpkg")).exists()
-        ):
-            raise UserError(f"{package} already exists. Give another output=, or remove it.")
         return cls(None, new_area(request, about["extra"], transforms))

@@ -103,7 +103,7 @@ def _read(file: Path, layer: str | None, usual_layer: str | None, where: str | N
     if file.suffix.lower() in PARQUET:
         return gpd.read_parquet(file)
     if file.suffix.lower() in TABLES:
-        return read_points(file)
+        return read_points(file, layer)
     layers = [name for name, kind in pyogrio.list_layers(file) if kind]
     if layer is None and len(layers) > 1:
         layer = next((name for name in layers if name.casefold() == usual_layer), None)

@@ -10,7 +10,7 @@ import torch
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json
-from urbanlab.core.settings import Settings
+from urbanlab.core.settings import Settings, defaults
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.methods.evaluation.calibration import conformal_floor
 from urbanlab.runs.catalogue import build_data, data_class, model_class
@@ -48,15 +48,11 @@ class Predictor:
             raise UserError(
                 f"{self.metrics['model']} predicts nothing. Give rows=N to draw N rows of each class."
             )
-        settings = self.run.settings
-        if request["input"] is not None:
-            transforms = [fitted.transform for fitted in self.models]
-            data = data_class(settings["data"]).unseen(request, self.about, transforms)
-        elif self.metrics["source"] == SIMULATED:
-            log.info("No input= is given, so these are the simulated places that the run was made on.")
-            data = build_data(settings["data"], settings["split"])
+        if request["input"] is None:
+            data = self._simulated_places()
         else:
-            raise UserError("predict needs input=<the file of new places>.")
+            transforms = [fitted.transform for fitted in self.models]
+            data = data_class(self.run.settings["data"]).unseen(request, self.about, transforms)
         for line in data.dataset.describe():
             log.info(line)
         return data
@@ -81,6 +77,15 @@ class Predictor:
         check_number("rows", rows, 1, MOST_DRAWN, whole=True)
         torch.manual_seed(seed)
         return self._marked(self.model.draw(rows, self.models[0].transform))
+
+    def _simulated_places(self) -> PlacesDataModule:
+        """Made from our own defaults, so that a folder cannot name a file or an address to be opened."""
+        if self.metrics["source"] == SIMULATED:
+            data = build_data({"name": self.run.settings["data"]["name"]}, defaults("split", "all"))
+            if data.dataset.digest == self.about["hash"]:
+                log.info("No input= is given, so these are the simulated places that the run was made on.")
+                return data
+        raise UserError("predict needs input=<the file of new places>.")
 
     def _marked(self, frame: pd.DataFrame) -> pd.DataFrame:
         return marked(frame, self.metrics["source"], self.metrics["notice"])

@@ -1,5 +1,6 @@
 """Which rows train, validate and test. A place stays on one side, but for `future` and `paper`."""
 
+import logging
 import re
 from dataclasses import dataclass
 
@@ -7,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.errors import UserError, unknown
-from urbanlab.core.wording import counted
+from urbanlab.core.wording import counted, listing
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.periods import in_order
+
+log = logging.getLogger(__name__)
 
 FEWEST_PLACES = 10
 _NO_ROWS = np.empty(0, dtype=np.int64)
@@ -161,6 +164,7 @@ def _future(dataset: Dataset, plan: SplitPlan) -> list[Split]:
         raise UserError(
             f"{dataset.name}: split.periods must be at least 1 and less than its {len(periods)} periods."
         )
+    log.info("The test periods are %s.", listing(periods[-plan.periods :]))
     return [_around(dataset, dataset.usable[time.isin(periods[-plan.periods :])], plan)]
 
 

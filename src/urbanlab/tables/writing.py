@@ -104,7 +104,11 @@ def _for_csv(column: pd.Series) -> pd.Series:
     if is_bool_dtype(column):
         return column.map({True: "true", False: "false"}).astype(str)
     if is_numeric_dtype(column):
-        return column
+        # Arrow would write 12345678901.0 with an exponent.
+        whole = (
+            column.dtype.kind == "f" and ((column % 1 == 0) & (column.abs() < 2**53) | column.isna()).all()
+        )
+        return column.astype("Int64") if whole else column
     text = column.astype(str)
     return text.mask(text.str.match(_FORMULA) & ~text.str.fullmatch(_NUMBER), "'" + text)
 

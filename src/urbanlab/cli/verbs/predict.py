@@ -13,11 +13,13 @@ log = logging.getLogger(__name__)
 
 def run(settings: Settings, folder: RunFolder | None) -> None:
     output = folder / "predictions.csv" if folder else Path(str(settings["output"])).expanduser()
-    if not folder and output.exists():
-        raise UserError(f"{output} already exists. Give another output=, or remove it.")
+    if not folder:
+        _check_free(output)
     if output.suffix.lower() != ".csv":
         raise UserError(f"{output}: predictions are written as CSV, so the name must end in .csv.")
     source = RunFolder.open(_run_path(settings, folder))
+    if not folder and source.settings.get("data", {}).get("name") == "buildings":
+        _check_free(output.with_suffix(".gpkg"))
     from urbanlab.runs.predictor import Predictor  # after the checks, since torch is slow to load
 
     predictor = Predictor(source)
@@ -29,6 +31,11 @@ def run(settings: Settings, folder: RunFolder | None) -> None:
         frame = predictor.draw(settings["rows"], settings["seed"])
     write_csv(frame, output)
     log.info(f"Wrote {counted(len(frame), 'row')} to {output}. {predictor.metrics['notice'] or ''}".strip())
+
+
+def _check_free(path: Path) -> None:
+    if path.exists():
+        raise UserError(f"{path} already exists. Give another output=, or remove it.")
 
 
 def _run_path(settings: Settings, folder: RunFolder | None) -> Path:

@@ -4,14 +4,14 @@ import numpy as np
 
 # Enough rows to measure a distribution by.
 SAMPLE = 2000
-_CELLS_AT_ONCE = 10_000_000
 # A generator is astray if its rows lie this many times as far from their class as real rows do.
 _ASTRAY = 2.0
 
 
 def nearest_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-    parts = np.array_split(rows, len(rows) * len(others) // _CELLS_AT_ONCE + 1)
-    return np.concatenate([_distances(part, others).min(axis=1) for part in parts])
+    from sklearn.metrics import pairwise_distances_argmin_min
+
+    return pairwise_distances_argmin_min(rows, others)[1] if len(rows) else np.empty(0)
 
 
 def distance_ratio(generated: np.ndarray, unseen: np.ndarray) -> float:

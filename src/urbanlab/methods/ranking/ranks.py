@@ -21,6 +21,7 @@ def ranks(scores: np.ndarray, periods: np.ndarray) -> np.ndarray:
 
 
 def _rising_ranks(lines: np.ndarray) -> np.ndarray:
+    """`scipy.stats.rankdata(method="min")`, which takes longer to import than a usual table takes to rank."""
     order = lines.argsort(axis=1)
     steps = np.diff(np.take_along_axis(lines, order, axis=1), axis=1, prepend=-np.inf)
     firsts = np.maximum.accumulate((steps != 0) * np.arange(1, lines.shape[1] + 1, dtype=np.int32), axis=1)

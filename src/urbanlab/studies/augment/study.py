@@ -26,7 +26,6 @@ from urbanlab.studies.augment import evidence
 from urbanlab.studies.augment.options import AugmentOptions
 from urbanlab.studies.augment.rows import target_of
 from urbanlab.studies.augment.stages import Stages
-from urbanlab.tables.dataset import SIMULATED
 from urbanlab.tables.features.decoding import labelled
 from urbanlab.tables.splits import Split
 
@@ -124,9 +123,7 @@ def _generated(stages: Stages) -> pd.DataFrame:
     }
     if stages.split.fold is not None:
         columns["fold"] = stages.split.fold
-    if dataset.source == SIMULATED:
-        columns["note"] = dataset.notice
-    return labelled(stages.kept.indicators, **columns)
+    return dataset.marked(labelled(stages.kept.indicators, **columns))
 
 
 def _portrait(stages: Stages) -> dict[str, Any]:

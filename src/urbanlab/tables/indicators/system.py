@@ -101,7 +101,7 @@ def _indicator(name: str, entry: object, where: str) -> Indicator:
     if entry is not None and not isinstance(entry, Mapping):
         raise UserError(f"{where}: '{entry}' is not a set of options such as {{direction: cost}}.")
     fields = _fields(entry or {}, OPTIONS, where)
-    direction = _word(fields.get("direction", "benefit"), "direction", where).casefold()
+    direction = name_key(_word(fields.get("direction", "benefit"), "direction", where))
     if direction not in DIRECTIONS:
         meaning = "A direction is benefit (more is better) or cost (less is better)."
         raise UserError(f"{unknown('direction', direction, DIRECTIONS, where)} {meaning}")

@@ -1,6 +1,7 @@
 """The two forms of an indicator system on disk, YAML and a sheet, read into one layout."""
 
 import logging
+import math
 import re
 from difflib import get_close_matches
 from pathlib import Path
@@ -66,7 +67,7 @@ def _from_sheet(sheet: Table) -> dict[str, Any]:
     _check_unused(sheet, {sheet.column(key) for key in ("indicator", *cells)} | set(limit_columns))
     limits = [sheet.labels(column) for column in limit_columns]
     content: dict[str, Any] = {"indicators": []}
-    for position, (row, name) in enumerate(names.items()):
+    for position, (row, name) in enumerate(names.iloc[: -1 if _ends_in_a_total(cells) else None].items()):
         entry = {key: cell for key, column in cells.items() if pd.notna(cell := column.iloc[position])}
         role = entry.get("direction", "").strip().casefold()
         if pd.isna(name):
@@ -79,6 +80,15 @@ def _from_sheet(sheet: Table) -> dict[str, Any]:
             standards = _limits([column.iloc[position] for column in limits])
             content["indicators"].append({name: entry | {"standards": standards}})
     return content
+
+
+def _ends_in_a_total(cells: dict[str, pd.Series]) -> bool:
+    """A last row with nothing but the sum of the weights, where the other rows also have a direction."""
+    if "weight" not in cells or "direction" not in cells or len(cells["weight"]) < 4:
+        return False
+    weights, directions = parse_numbers(cells["weight"]), cells["direction"]
+    alone = pd.isna(directions.iloc[-1]) and directions.iloc[:-1].notna().all()
+    return bool(alone and math.isclose(weights.iloc[-1], weights.iloc[:-1].sum(), rel_tol=0.01))
 
 
 def _check_unused(sheet: Table, used: set[str | None]) -> None:
