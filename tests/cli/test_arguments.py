@@ -92,6 +92,7 @@ import sys
 from urbanlab.cli.main import run
 for verb in ("train", "augment"):
     assert run([verb, *{on_towns}, "data.target=gpd"]) == 1
+assert run(["train", "data=buildings", "data.buildings=towns.csv", "data.target=gdp"]) == 1
 assert run(["predict", "run=nowhere", "input=towns.csv"]) == 1
 assert "torch" not in sys.modules
 """

@@ -160,3 +160,10 @@ def test_a_sheet_may_end_in_the_total_of_its_weights(tmp_path):
     )
     (tmp_path / "s.csv").write_text("\n".join(rows), "utf-8")
     assert read_system(tmp_path / "s.csv").names == ["gdp", "pm25", "Total area"]
+
+
+@pytest.mark.parametrize("value", ["!!timestamp gdp", "!!bool maybe", "[" * 2000 + "]" * 2000], ids=range(3))
+def test_what_fuzzing_found_is_an_error_that_names_the_file(tmp_path, value):
+    (tmp_path / "s.yaml").write_text(f"indicators: {value}")
+    with pytest.raises(UserError, match=r"s\.yaml: is not a YAML text"):
+        read_system(tmp_path / "s.yaml")

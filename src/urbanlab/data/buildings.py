@@ -17,6 +17,7 @@ from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.batch import Batch, Loader
 from urbanlab.data.scenes import Scenes
 from urbanlab.geo.buildings.blocks import block_splits
+from urbanlab.geo.buildings.city import Source
 from urbanlab.geo.buildings.new_area import new_area
 from urbanlab.geo.buildings.options import AreaOptions
 from urbanlab.geo.buildings.raster import WINDOW
@@ -35,8 +36,10 @@ class BuildingsDataModule(PlacesDataModule):
     detects = True
     report_section = "buildings"
 
-    def __init__(self, plan: SplitPlan | None, area: StudyArea | None = None, **options: Any) -> None:
-        self.area = area or training_area(AreaOptions(**options), plan.column if plan else None)
+    def __init__(self, plan: SplitPlan | None, buildings: StudyArea | Source | None, **options: Any) -> None:
+        if not isinstance(buildings, StudyArea):
+            buildings = training_area(AreaOptions(buildings, **options), plan.column if plan else None)
+        self.area = buildings
         super().__init__(plan, self.area.dataset)
 
     def splits(self) -> list[Split]:

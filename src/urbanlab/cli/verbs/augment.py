@@ -1,14 +1,14 @@
 from urbanlab.cli import terminal
+from urbanlab.cli.inputs import with_inputs_read
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings
 from urbanlab.core.wording import counted
 from urbanlab.runs.folder import RunFolder
-from urbanlab.tables.columns.own_table import with_table_read
 from urbanlab.tables.writing import read_csv
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
-    settings = with_table_read(settings)
+    settings = with_inputs_read(settings)
     from urbanlab.studies.augment.study import augment
 
     augment(settings, folder)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError
+from urbanlab.core.options import Options
 from urbanlab.geo.buildings.city import Source, from_osm
 
 LAYERS = ("stations", "landuse", "centres")
 
 
 @dataclass(frozen=True)
-class AreaOptions:
+class AreaOptions(Options):
     buildings: Source | None
     venues: Source | None
     target: str | None
@@ -30,6 +31,7 @@ class AreaOptions:
     buffer: float | None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_number("data.snap", self.snap, 0, 100)
         check_number("data.block", 1000 if self.block is None else self.block, 10)
         check_number("data.buffer", self.buffer or 0, 0)

@@ -86,11 +86,17 @@ def _fit(ranking: Ranking, rows: np.ndarray, place: np.ndarray, options: GradeOp
     values, scores = ranking.places.values, ranking.closeness(ranking.weights)
     fitted = thinned(rows, _FITTED_ROWS)
     impacts, predictions = pd.DataFrame({"indicator": ranking.places.system.names}), {}
+    scaler = Scaler.fit(values[fitted], "log")
+
+    def scale(raw: np.ndarray) -> np.ndarray:
+        return scaler(raw).astype(np.float32)
+
+    features = scale(values)
     for name in NETWORKS:
-        predict = _regression(name, values[fitted], scores[fitted], place[fitted], options.seed)
-        predictions[name] = predict(values)
+        predict = _regression(name, features[fitted], scores[fitted], place[fitted], options.seed)
+        predictions[name] = predict(features)
         impacts[f"miv_{name}"], impacts[f"classic_{name}"] = mean_impact_values(
-            predict, values[thinned(rows, _MOVED_ROWS)]
+            predict, values[thinned(rows, _MOVED_ROWS)], scale
         )
     impacts["weight"] = ranking.weights
     weighted = impacts[ranking.weights > 0].drop(columns="indicator").abs()
@@ -116,19 +122,14 @@ def _nested_ranks(ranking: Ranking, order: np.ndarray, rows: np.ndarray | slice 
 
 
 def _regression(
-    network: str, values: np.ndarray, scores: np.ndarray, places: np.ndarray, seed: int
+    network: str, features: np.ndarray, scores: np.ndarray, places: np.ndarray, seed: int
 ) -> Callable[[np.ndarray], np.ndarray]:
-    """From raw indicators to scores, through a network that sees both standardised."""
-    scaler = Scaler.fit(values, "log")
+    """From scaled indicators to scores, through a network that sees the scores standardised."""
     mean, spread = scores.mean(), scores.std() or 1.0
-
-    def features(raw: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(scaler(raw)).float()
-
-    target = torch.from_numpy((scores - mean) / spread).float()
+    inputs, target = torch.from_numpy(features), torch.from_numpy((scores - mean) / spread).float()
     net: torch.nn.Module
     if network == "grnn":
-        net = RegressionNet(*values.shape, sigma=None).fit(features(values), target, torch.from_numpy(places))
+        net = RegressionNet(*features.shape, sigma=None).fit(inputs, target, torch.from_numpy(places))
     else:
-        net = fit_backprop(features(values), target, seed)
-    return lambda raw: mean + spread * net(features(raw)).double().numpy().ravel()
+        net = fit_backprop(inputs, target, seed)
+    return lambda rows: mean + spread * net(torch.from_numpy(rows)).double().numpy().ravel()

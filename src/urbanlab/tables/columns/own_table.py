@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from urbanlab.core.errors import UserError
-from urbanlab.core.settings import Settings, defaults, overridden
+from urbanlab.core.settings import Settings
 from urbanlab.tables.columns.roles import Roles, dataset_of
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.source import open_table
@@ -18,14 +18,6 @@ def read_dataset(options: Settings, fold_column: str | None) -> Dataset:
     roles = Roles.of(options | {"themes": _themes(options["themes"])})
     table = open_table(options["path"], options, text=[str(roles.id)] if roles.id else [])
     return dataset_of(table, roles, fold_column)
-
-
-def with_table_read(settings: Settings) -> Settings:
-    """A Dataset in place of `data.path`, so that a mistake in the table need not wait for torch to load."""
-    if settings["data"]["name"] != "table":
-        return settings
-    options = overridden(defaults("data", "table"), settings["data"])
-    return settings | {"data": options | {"path": read_dataset(options, settings["split"].get("column"))}}
 
 
 def _themes(given: Any) -> dict[str, list[str]] | None:

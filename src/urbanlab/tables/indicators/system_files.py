@@ -55,7 +55,8 @@ def load_system(path: Path) -> object:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise UserError(f"{path}{line}: is not valid YAML ({error.problem}).") from error
-    except (yaml.YAMLError, ValueError) as error:
+    # PyYAML meets a wrong explicit tag, such as `!!bool maybe`, with the last two.
+    except (yaml.YAMLError, ValueError, RecursionError, KeyError, AttributeError) as error:
         raise UserError(f"{path}: is not a YAML text ({str(error).splitlines()[0]}).") from error
 
 

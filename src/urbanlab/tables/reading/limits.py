@@ -29,7 +29,7 @@ def check_shape(name: str, rows: int, columns: int, most_cells: int) -> None:
     limits = {"rows": (rows, ROWS), "columns": (columns, COLUMNS), "cells": (rows * columns, most_cells)}
     for what, (count, most) in limits.items():
         if count > most:
-            raise UserError(f"{name} has {count:,} {what}, over the limit of {most:,}.")
+            raise UserError(f"{name} has at least {count:,} {what}, over the limit of {most:,}.")
 
 
 def check_sheet(name: str, rows: int, columns: int, filled: int) -> None:
