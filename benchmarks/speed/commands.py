@@ -2,8 +2,8 @@
 
 The tables have 30 indicators. A command's time includes start-up and its report. A Python call's is that of
 the function on a DataFrame, in a process that has made its imports. `train` and `augment` use `mlp`, so that
-the framework shows and not the model; buildings use `footprint_field`. The first rows are what any program
-pays for the same libraries.
+the framework shows and not the model; buildings use `footprint_field`. Each is timed once. Most of a small
+command is the import of its libraries: see start_up.
 """
 
 from collections.abc import Iterator
@@ -87,9 +87,6 @@ def on_a_map(folder: Path, side: int) -> Iterator[Timing]:
 
 
 def measure() -> Iterator[Timing]:
-    for libraries in ("pandas, matplotlib.figure", "pandas, matplotlib.figure, torch", "pandas, lightning"):
-        yield Timing.of(f"`import {libraries}`", run_python("-c", f"import {libraries}"))
-    yield Timing.of("`train --help`", run_verb("train", "--help"))
     by_size = []
     for rows, cities, side in SIZES:
         with TemporaryDirectory() as name:
