@@ -153,6 +153,19 @@ def test_the_labels_of_held_out_buildings_choose_no_column(town, load):
     assert "survey" in learned_from(load(buildings=buildings, measures=False))
 
 
+def test_venues_that_share_a_height_or_a_measurement_give_nothing_away(town, load):
+    positive, random = load().dataset.target.codes == 1, np.random.default_rng(0)
+    market = positive & (random.random(len(positive)) < 0.4)
+    usual = random.choice([6.0, 9.0, 12.0], len(positive))
+    columns = {
+        "height": np.where(market, 10, usual),
+        "width": np.where(market, 10.5, usual),
+        "code": np.where(market, 10, usual),
+    }
+    learned = learned_from(load(buildings=town["buildings"].assign(**columns), measures=False))
+    assert learned & columns.keys() == {"height", "width"}
+
+
 def test_heights_cannot_give_the_label_away(town, load):
     buildings = town["buildings"].assign(height=3.0 + 20 * load().dataset.target.codes)
     with pytest.raises(UserError, match=r"data.drop=\[height\]"):

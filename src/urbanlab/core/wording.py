@@ -10,5 +10,5 @@ def counted(count: int, noun: str) -> str:
 def listing(names: Iterable[object], most: int = 8) -> str:
     """The first few names, and how many more there are."""
     texts = [str(name) for name in names]
-    more = f" and {len(texts) - most} more" if len(texts) > most else ""
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + more

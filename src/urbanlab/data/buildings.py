@@ -50,15 +50,15 @@ class BuildingsDataModule(PlacesDataModule):
         """Only what comes from the user's files can record the venues. Our own measures cannot."""
         assert self.dataset.target
         training, positive = self.dataset.indicators.iloc[train], self.dataset.target.codes[train] == 1
-        own = self.area.saved["own"]
+        own, height = self.area.saved["own"], self.area.saved["height"]
         if self.area.survey.city.land is not None and too_often_right(
             training[measured_name("land_use", own)], positive
         ):
             raise UserError(
                 "The land uses give the label away. Leave out data.landuse, or choose another column."
             )
-        if names := [name for name in own if too_often_right(training[name], positive)]:
-            if (height := self.area.saved["height"]) in names:
+        if names := [name for name in own if too_often_right(training[name], positive, name == height)]:
+            if height in names:
                 raise UserError(f"The heights on the map give the label away. Give 'data.drop=[{height}]'.")
             log.warning("Left out as giving the label away: %s.", listing(names))
         return names

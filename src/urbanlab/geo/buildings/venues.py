@@ -43,11 +43,15 @@ def describes_the_venue(column: pd.Series) -> bool:
     return column.dtype.kind != "f" and bool(names_a_venue(column.drop_duplicates()).any())
 
 
-def too_often_right(column: pd.Series, positive: np.ndarray) -> bool:
-    """Whether a column follows the labels as only a record of the venues themselves would."""
+def too_often_right(column: pd.Series, positive: np.ndarray, is_height: bool = False) -> bool:
+    """Whether a column follows the labels as only a record of the venues themselves would.
+
+    One value of a measurement proves nothing: the wings of a food market share a height, and all hold venues.
+    """
     if column.dtype.kind == "f" and _parts_the_classes(column, positive):
         return True
-    groupings = [column, column.isna(), column.isin(column.mode()[:1])]
+    measured = is_height or (column.dtype.kind == "f" and (column % 1 > 0).any())
+    groupings = [column.isna(), column.isin(column.mode()[:1]), *([] if measured else [column])]
     return any(_has_sure_value(groups, positive) for groups in groupings)
 
 
