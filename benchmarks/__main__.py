@@ -6,6 +6,7 @@ import logging
 import pkgutil
 
 from benchmarks import accuracy, results_page, speed
+from benchmarks.harness import NoRealDataError
 
 KINDS = {"speed": speed, "accuracy": accuracy}
 
@@ -23,7 +24,11 @@ def main() -> None:
     for name in (name for name in kinds if {name, kinds[name]} & set(options.names)):
         print(f"Measuring {name}", flush=True)
         benchmark = importlib.import_module(f"benchmarks.{kinds[name]}.{name}")
-        results = list(benchmark.measure()) if kinds[name] == "speed" else benchmark.measure()
+        try:
+            results = list(benchmark.measure()) if kinds[name] == "speed" else benchmark.measure()
+        except NoRealDataError as cause:
+            print(f"Skipped, so its earlier figures stand: {cause}.")
+            continue
         add = results_page.with_timings if kinds[name] == "speed" else results_page.with_table
         page = add(page if options.dry else results_page.read(), name, benchmark.__doc__, results)
         if kinds[name] == "accuracy":

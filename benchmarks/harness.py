@@ -40,9 +40,15 @@ class Timing:
         return cls(task, cost.seconds, cost.peak_mb, peer, peer_seconds)
 
 
+class NoRealDataError(Exception):
+    pass
+
+
 def real_data() -> Path:
     if "URBANLAB_DATA" not in os.environ:
-        sys.exit("Set URBANLAB_DATA to the folder that holds the real data sets: see docs/results.md.")
+        raise NoRealDataError(
+            "it needs URBANLAB_DATA, the folder of real data that docs/credits.md describes"
+        )
     return Path(os.environ["URBANLAB_DATA"]).resolve()
 
 
