@@ -8,7 +8,9 @@ from urbanlab.tables.writing import read_csv
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
-    settings = with_inputs_read(settings)
+    # The study refuses buildings, so a city is not read for it.
+    if settings["data"]["name"] != "buildings":
+        settings = with_inputs_read(settings)
     from urbanlab.studies.augment.study import augment
 
     augment(settings, folder)

@@ -33,7 +33,7 @@ def new_area(request: Mapping[str, Any], saved: dict[str, Any], transforms: list
         known = sorted({*saved["land_uses"], *categories.get("land_use", [])})
         city.land = city.land.assign(use=as_learned("Land use", city.land["use"], known))
 
-    own = _own_columns(city, saved["own"], transforms)
+    own = _own_columns(city, saved["own"], transforms, categories)
     survey = Survey(city, rows.numbers_of(city, saved["height"]), saved["land_uses"])
     indicators = rows.joined(own, survey.attributes(saved["measures"]))
     centres = 0 if city.centres is None else len(city.centres)
@@ -45,7 +45,9 @@ def new_area(request: Mapping[str, Any], saved: dict[str, Any], transforms: list
     return StudyArea(survey, Dataset(city.name, indicators, ids, city.name, notes=tuple(city.notes)), saved)
 
 
-def _own_columns(city: City, names: list[str], transforms: list[Transform]) -> pd.DataFrame:
+def _own_columns(
+    city: City, names: list[str], transforms: list[Transform], categories: dict[str, list[str]]
+) -> pd.DataFrame:
     used = [name for name in names if any(name in transform.indicators for transform in transforms)]
     absent = [name for name in used if not city.table.find(name)]
     if needed := [name for name in absent if any(name not in transform.flagged for transform in transforms)]:
@@ -57,7 +59,7 @@ def _own_columns(city: City, names: list[str], transforms: list[Transform]) -> p
         city.notes.append(
             f"{city.name} lacks {listing(absent)}: taken as unknown, as for many training buildings."
         )
-    own, categories = pd.DataFrame(np.nan, range(len(city.shapes)), names), known_categories(transforms)
+    own = pd.DataFrame(np.nan, range(len(city.shapes)), names)
     for name in used:
         if name in categories:
             labels = city.table.labels(name).loc[city.footprints.index]
