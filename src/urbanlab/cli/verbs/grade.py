@@ -1,9 +1,9 @@
 from urbanlab.cli.findings import NOTICE, publish, save_example
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
-from urbanlab.reports.grade import write_grading
 from urbanlab.runs.folder import RunFolder
 from urbanlab.studies.grade.options import GradeOptions
+from urbanlab.studies.grade.report import write_grading
 from urbanlab.studies.grade.study import grade
 from urbanlab.tables.examples.eco_cities import ECO_SYSTEM, eco_cities
 from urbanlab.tables.indicators.system import read_system

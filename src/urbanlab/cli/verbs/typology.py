@@ -3,9 +3,9 @@ from itertools import chain
 from urbanlab.cli.findings import NOTICE, publish, save_example
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
-from urbanlab.reports.typology import write_typology
 from urbanlab.runs.folder import RunFolder
 from urbanlab.studies.typology.options import TypologyOptions
+from urbanlab.studies.typology.report import write_typology
 from urbanlab.studies.typology.study import typology
 from urbanlab.tables.examples.shrinking_cities import POPULATIONS, SHRINKING_SYSTEM, shrinking_cities
 from urbanlab.tables.indicators.system import read_system

@@ -7,23 +7,23 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.files import write_json
-from urbanlab.reports.figures import typology as figures
 from urbanlab.reports.figures.maps import category_map, number_map
 from urbanlab.reports.figures.som import MOST_PLANES, component_planes, unit_figure
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
+from urbanlab.studies.typology import figures
+from urbanlab.studies.typology.study import Typology
 from urbanlab.tables.periods import in_year, latest
 
 if TYPE_CHECKING:
     from urbanlab.geo.boundaries import Boundaries
-    from urbanlab.studies.typology.study import Typology
 
 TABLES = ("types", "summary", "weights", "profiles", "contributions", "regions", "sizes", "units", "left_out")
 MOST_LISTED = 1000
 
 
 def write_typology(
-    result: "Typology", folder: Path, boundaries: "Boundaries | None" = None, notice: str | None = None
+    result: Typology, folder: Path, boundaries: "Boundaries | None" = None, notice: str | None = None
 ) -> list[str]:
     """Returns the findings, a sentence each. `notice` says that the data is simulated."""
     tables = {name: getattr(result, name) for name in TABLES}
@@ -63,7 +63,7 @@ def write_typology(
     return [lead, *(f"Type {row.type}: {row.places:,} of them. {row.description}" for row in shown), *some]
 
 
-def _lead(result: "Typology") -> str:
+def _lead(result: Typology) -> str:
     types, metrics, options = result.types, result.metrics, result.options
     what = "place-years" if result.system.time else "places"
     subject = f"{metrics['typed']:,} {what}"
@@ -81,7 +81,7 @@ def _lead(result: "Typology") -> str:
     return f"{lead} Mean stability is {metrics['stability']:.0%}, among the best of {starts:,} starts."
 
 
-def _maps(page: Page, result: "Typology", boundaries: "Boundaries") -> None:
+def _maps(page: Page, result: Typology, boundaries: "Boundaries") -> None:
     shown = latest(result.types)
     by_id, year = shown.set_index("id"), in_year(shown)
     page.heading("Maps")
@@ -95,7 +95,7 @@ def _maps(page: Page, result: "Typology", boundaries: "Boundaries") -> None:
     page.notes(boundaries.notes)
 
 
-def _profiles(page: Page, result: "Typology", colours: pd.Series) -> None:
+def _profiles(page: Page, result: Typology, colours: pd.Series) -> None:
     page.heading("Profiles")
     page.table(
         _readable(result.profiles), "Means in the table's own units, without the values that were filled in."
@@ -112,7 +112,7 @@ def _profiles(page: Page, result: "Typology", colours: pd.Series) -> None:
         page.table(_readable(result.contributions), "Each column adds up to 1.")
 
 
-def _map_of_units(page: Page, result: "Typology") -> None:
+def _map_of_units(page: Page, result: Typology) -> None:
     lattice, units, metrics = result.options.lattice, result.units, result.metrics
     page.heading("The self-organising map")
     all_touch = lattice.touch(*np.indices((lattice.units, lattice.units))).all()
@@ -150,7 +150,7 @@ def _sizes(page: Page, sizes: pd.DataFrame) -> None:
     )
 
 
-def _places(page: Page, result: "Typology") -> None:
+def _places(page: Page, result: Typology) -> None:
     typed = result.types.dropna(subset="type").drop(columns="shrinking").dropna(axis=1, how="all")
     typed = typed[list(dict.fromkeys([*typed.filter(["id", "name", "time", "region"]), *typed]))]
     order = [name for name in ("stability", "type", "change") if name in typed]
@@ -165,7 +165,7 @@ def _places(page: Page, result: "Typology") -> None:
         page.table(result.left_out.head(MOST_LISTED))
 
 
-def _heaviest(result: "Typology", count: int) -> pd.Index:
+def _heaviest(result: Typology, count: int) -> pd.Index:
     return result.weights["weight"].nlargest(count).index.sort_values()
 
 

@@ -7,11 +7,12 @@ import pandas as pd
 
 from urbanlab.core.files import write_json
 from urbanlab.core.wording import listing
-from urbanlab.reports.figures import grading as figures
 from urbanlab.reports.figures.maps import category_map, number_map
 from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
+from urbanlab.studies.grade import figures
+from urbanlab.studies.grade.study import Grading
 from urbanlab.tables.indicators.places import names_of
 from urbanlab.tables.periods import in_year, latest
 from urbanlab.tables.writing import cell_text
@@ -20,11 +21,10 @@ if TYPE_CHECKING:
     from urbanlab.geo.boundaries import Boundaries
     from urbanlab.studies.grade.screening import Screening
     from urbanlab.studies.grade.standards import Stability
-    from urbanlab.studies.grade.study import Grading
 
 
 def write_grading(
-    result: "Grading", folder: Path, boundaries: "Boundaries | None" = None, notice: str | None = None
+    result: Grading, folder: Path, boundaries: "Boundaries | None" = None, notice: str | None = None
 ) -> list[str]:
     """Returns the findings, a sentence each. `notice` says that the data is simulated."""
     screening, stability = result.screening, result.stability
@@ -65,7 +65,7 @@ def write_grading(
     return findings
 
 
-def _ranking(page: Page, result: "Grading", scores: pd.DataFrame) -> str:
+def _ranking(page: Page, result: Grading, scores: pd.DataFrame) -> str:
     options, groups = result.options, list(result.system.groups)
     agreement = result.metrics["topsis_correlation"]
     finding = f"The ranking's correlation with that of TOPSIS is {agreement:.3f}."
@@ -115,7 +115,7 @@ def _paths(page: Page, scores: pd.DataFrame, paths: pd.DataFrame) -> None:
     page.table(for_reading(paths.sort_values("change", ascending=False)), "Closeness, and its change.")
 
 
-def _weights_and_weakest(page: Page, result: "Grading", scores: pd.DataFrame) -> None:
+def _weights_and_weakest(page: Page, result: Grading, scores: pd.DataFrame) -> None:
     page.heading("Weights")
     page.figure(
         figures.weights(result.weights, list(result.system.groups)),
