@@ -5,7 +5,7 @@ import pytest
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import defaults
 from urbanlab.runs.catalogue import build_data
-from urbanlab.tables.columns.disguises import find_disguises
+from urbanlab.tables.columns.target_leakage import find_target_leakage
 
 
 def dataset(frame, **options):
@@ -71,7 +71,8 @@ def test_one_place_under_two_names_or_in_two_rows_stays_together(towns):
 def test_the_number_that_the_levels_were_cut_from_is_found(cut):
     tables = [pd.DataFrame({"x": np.random.default_rng(seed).lognormal(size=120)}) for seed in range(20)]
     found = [
-        find_disguises(table, cut(table["x"], 10, labels=False).to_numpy(float), True) for table in tables
+        find_target_leakage(table, cut(table["x"], 10, labels=False).to_numpy(float), True)
+        for table in tables
     ]
     assert found.count(["x"]) >= 19
 
@@ -79,7 +80,9 @@ def test_the_number_that_the_levels_were_cut_from_is_found(cut):
 def test_a_copy_with_a_typo_and_a_yearly_rank_are_found(towns):
     disguised = {"copy": towns["gdp"].mask(towns.index == 3, 0), "rank": towns.groupby("year")["gdp"].rank()}
     frame = towns[["wage"]].assign(**disguised)
-    assert find_disguises(frame, towns["gdp"].to_numpy(), True, towns["year"].to_numpy()) == list(disguised)
+    assert find_target_leakage(frame, towns["gdp"].to_numpy(), True, towns["year"].to_numpy()) == list(
+        disguised
+    )
 
 
 def test_levels_are_those_of_pandas(towns):
@@ -128,10 +131,10 @@ def test_the_target_in_disguise_is_found_and_honest_indicators_are_not(towns):
     honest = {"product": towns["people"] * towns["wage"], "capital": (gdp == gdp.max()) * 1.0}
     indicators = towns[["people", "wage", "noise", "coast"]].assign(**disguised, **honest)
     for target in (gdp, pd.qcut(gdp, 6, labels=False)):
-        assert find_disguises(indicators, target.to_numpy(float), ordered=True) == list(disguised)
+        assert find_target_leakage(indicators, target.to_numpy(float), ordered=True) == list(disguised)
 
 
 def test_classes_that_are_merely_far_apart_are_no_disguise():
     classes = np.repeat([0.0, 1.0, 2.0], 50)
     blobs = pd.DataFrame({"x": 20 * classes + np.random.default_rng(0).normal(size=150)})
-    assert find_disguises(blobs, classes, ordered=False) == []
+    assert find_target_leakage(blobs, classes, ordered=False) == []

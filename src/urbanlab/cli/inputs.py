@@ -2,6 +2,8 @@
 
 from urbanlab.core.settings import Settings, defaults, overridden
 from urbanlab.tables.columns.own_table import read_dataset
+from urbanlab.tables.columns.roles import Roles
+from urbanlab.tables.reading.options import ReadOptions
 
 
 def with_inputs_read(settings: Settings) -> Settings:
@@ -9,7 +11,7 @@ def with_inputs_read(settings: Settings) -> Settings:
     name, fold_column = settings["data"]["name"], settings["split"].get("column")
     data = overridden(defaults("data", name), settings["data"])
     if name == "table":
-        data["path"] = read_dataset(data, fold_column)
+        data["path"] = read_dataset(data["path"], Roles.of(data), ReadOptions.of(data), fold_column)
     elif name == "buildings":
         from urbanlab.geo.buildings.options import AreaOptions
         from urbanlab.geo.buildings.study_area import training_area

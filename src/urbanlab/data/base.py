@@ -14,12 +14,12 @@ from torch import Tensor
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.spec import DataSpec
-from urbanlab.core.wording import listing
 from urbanlab.data.batch import Batch, Loader
-from urbanlab.tables.columns.disguises import find_disguises
+from urbanlab.tables.columns.target_leakage import leaking_columns
 from urbanlab.tables.columns.unseen import unseen_dataset
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import Transform
+from urbanlab.tables.reading.options import ReadOptions
 from urbanlab.tables.splits import Split, SplitPlan, make_splits
 
 log = logging.getLogger(__name__)
@@ -62,17 +62,7 @@ class PlacesDataModule(LightningDataModule):
 
     def give_aways(self, train: np.ndarray) -> list[str]:
         """The indicators that are the target in disguise, judged on those rows and named in a warning."""
-        dataset, target = self.dataset, self.dataset.target
-        if not target or dataset.trusted is None:
-            return []
-        suspects = dataset.indicators.iloc[train].drop(columns=list(dataset.trusted), errors="ignore")
-        time = None if dataset.time is None else dataset.time[train]
-        if names := find_disguises(suspects, target.values[train], target.ordered, time):
-            message = f"the target '{target.name}' in disguise: {listing(names)}"
-            if len(names) == dataset.indicators.shape[1]:
-                raise UserError(f"{dataset.name}: every indicator is {message}.")
-            log.warning("Left out as %s. data.keep brings a column back.", message)
-        return names
+        return leaking_columns(self.dataset, train)
 
     def use(self, transform: Transform, view: str) -> None:
         """Turn every row into tensors, once."""
@@ -158,6 +148,8 @@ class PlacesDataModule(LightningDataModule):
         cls, request: dict[str, Any], about: dict[str, Any], transforms: list[Transform]
     ) -> "PlacesDataModule":
         """New places. `request` holds the options of `predict`, and `about` the run's `data.json`."""
+        source, reading = request["input"], ReadOptions.of(request)
+        keys = request["id"], about["id_column"], about["time_column"]
         return PlacesDataModule(
-            None, unseen_dataset(request, about["id_column"], about["time_column"], transforms)
+            None, unseen_dataset(source, reading, *keys, transforms, request["check_units"])
         )

@@ -1,8 +1,7 @@
 """A table of new places, matched by column name to what a model was trained on."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,19 +11,27 @@ from urbanlab.core.wording import counted, listing
 from urbanlab.tables.columns.roles import row_numbers
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import Transform, known_categories
-from urbanlab.tables.source import open_table
+from urbanlab.tables.reading.options import ReadOptions
+from urbanlab.tables.source import TableSource, open_table
 from urbanlab.tables.spellings import commonest, respelled
 
 log = logging.getLogger(__name__)
 
 
 def unseen_dataset(
-    request: Mapping[str, Any], id_column: str | None, time_column: str | None, transforms: list[Transform]
+    source: TableSource,
+    reading: ReadOptions,
+    id: str | None,
+    id_column: str | None,
+    time_column: str | None,
+    transforms: Sequence[Transform],
+    check_units: bool,
 ) -> Dataset:
+    """Read new places. `id` is the user's choice for this table; the two columns are those of training."""
     numbers = list(dict.fromkeys(name for transform in transforms for name in transform.numbers))
     categories = known_categories(transforms)
-    id_column = str(request["id"] or id_column or "id")
-    table = open_table(request["input"], request, text=[*categories, id_column])
+    id_column = str(id or id_column or "id")
+    table = open_table(source, vars(reading), text=[*categories, id_column])
     if absent := [name for name in (*numbers, *categories) if not table.find(name)]:
         unused = table.frame.columns.difference([table.find(name) or "" for name in (*numbers, *categories)])
         hint = f" It has '{near}'." if (near := nearest(absent[0], unused)) else ""
@@ -41,7 +48,7 @@ def unseen_dataset(
     warn_of_strange_numbers(indicators, transforms[0])
     for name, known in categories.items():
         indicators[name] = as_learned(f"Column '{name}'", indicators[name], known)
-    ids = labels(table.column(id_column) if request["id"] else id_column)
+    ids = labels(table.column(id_column) if id else id_column)
     if ids is None:
         ids = row_numbers(table).to_numpy(dtype=object)
         notes.append(

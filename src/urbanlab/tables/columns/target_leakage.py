@@ -1,5 +1,6 @@
 """Indicators that are the target in disguise: in other units, ranked, binned or relabelled."""
 
+import logging
 import math
 
 import numpy as np
@@ -7,7 +8,12 @@ import pandas as pd
 from scipy import stats
 from scipy.special import gammaln
 
+from urbanlab.core.errors import UserError
+from urbanlab.core.wording import listing
 from urbanlab.methods.thinning import thinned
+from urbanlab.tables.dataset import Dataset
+
+log = logging.getLogger(__name__)
 
 # An indicator is named only where a random one would agree so well less often than this.
 _CHANCE = 1e-7
@@ -17,7 +23,22 @@ _NEARBY, _WIDE_STEP = 10, 5
 _SAMPLE = 5000
 
 
-def find_disguises(
+def leaking_columns(dataset: Dataset, train: np.ndarray) -> list[str]:
+    """Name the indicators to leave out of a fit on the rows `train`, and warn of them."""
+    target = dataset.target
+    if not target or dataset.trusted is None:
+        return []
+    suspects = dataset.indicators.iloc[train].drop(columns=list(dataset.trusted), errors="ignore")
+    time = None if dataset.time is None else dataset.time[train]
+    if names := find_target_leakage(suspects, target.values[train], target.ordered, time):
+        message = f"the target '{target.name}' in disguise: {listing(names)}"
+        if len(names) == dataset.indicators.shape[1]:
+            raise UserError(f"{dataset.name}: every indicator is {message}.")
+        log.warning("Left out as %s. data.keep brings a column back.", message)
+    return names
+
+
+def find_target_leakage(
     indicators: pd.DataFrame, target: np.ndarray, ordered: bool, time: np.ndarray | None = None
 ) -> list[str]:
     """Over all rows, or within each of the two largest periods, as a yearly rank or price would be."""
