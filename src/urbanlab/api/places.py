@@ -3,10 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from urbanlab.api.options import verb_settings
-from urbanlab.core.settings import defaults, overridden
 from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.source import TableSource, open_table
 
@@ -16,11 +13,6 @@ if TYPE_CHECKING:
     from urbanlab.studies.typology.study import Typology
 
 System = str | Path | dict[str, Any]
-
-
-def read(path: str | Path, **options: Any) -> pd.DataFrame:
-    """A file as every verb reads it."""
-    return open_table(path, overridden(defaults("shared", "reading"), options)).frame.reset_index(drop=True)
 
 
 def grade(table: TableSource, indicators: System, **options: Any) -> "Grading":

@@ -1,5 +1,6 @@
 """A table from wherever the user has it: a file, or a DataFrame in a notebook."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -10,15 +11,27 @@ import pandas as pd
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.table import ReadOptions, Table, read_table
 
+__all__ = ["ReadOptions", "TableSource", "open_table"]
+
+log = logging.getLogger(__name__)
+
 TableSource: TypeAlias = str | Path | pd.DataFrame
 
 
-def open_table(source: TableSource, settings: Mapping[str, Any], text: Iterable[str] = ()) -> Table:
-    """`settings` holds the options of `conf/shared/reading.yaml`, among others."""
+def open_table(
+    source: TableSource, options: ReadOptions | Mapping[str, Any], text: Iterable[str] = ()
+) -> Table:
+    """Read a user's table, and warn of what was left out. The columns named in `text` stay as typed."""
+    options = options if isinstance(options, ReadOptions) else ReadOptions.of(options)
     if isinstance(source, pd.DataFrame):
-        return Table.of(source, text=text)
-    if not isinstance(source, str | PathLike | int):
+        table = Table.of(source, text=text)
+    elif isinstance(source, str | PathLike | int):
+        table = read_table(Path(str(source)), options, text)
+    else:
         raise UserError(
             f"A table is the path of one file or a pandas DataFrame, not a {type(source).__name__}."
         )
-    return read_table(Path(str(source)), ReadOptions.of(settings), text)
+    for note in table.notes:
+        if "Left out" in note:
+            log.warning(note)
+    return table

@@ -1,30 +1,53 @@
 """What a user can say about a file that is ambiguous."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 from urbanlab.core.errors import UserError
-from urbanlab.core.options import Options
+
+_MARKS = {".": ".", "point": ".", ",": ",", "comma": ","}
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "bar": "|"}
 
 
 @dataclass(frozen=True)
-class ReadOptions(Options):
-    """Each option is found from the file when it is left out."""
+class ReadOptions:
+    """The options of `urbanlab.read`, which says what each means."""
 
-    sheet: str | int | None = None  # a name, or a position counted from 1
-    header: int | None = None  # the row where the column names start, counted from 1; 0 if there are none
+    sheet: str | int | None = None
+    header: int | None = None
     encoding: str | None = None
-    decimal: str | None = None  # "." or "point", "," or "comma"
-    keep_rows: bool = False  # keep the rows that look like totals, headings, units or footnotes
+    decimal: str | None = None
+    sep: str | None = None
+    missing: Sequence[float | str] | None = None
+    keep_rows: bool = False
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> Self:
+        """The reading options among other settings."""
+        return cls(**{field.name: settings[field.name] for field in fields(cls) if field.name in settings})
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        if self.keep_rows not in (True, False):
+            raise UserError(f"keep_rows must be true or false, not {self.keep_rows!r}.")
         if self.header is not None and (type(self.header) is not int or self.header < 0):
             raise UserError(
                 f"header={self.header} is not a row number. Count from 1, or give 0 for no header."
             )
-        if self.decimal not in (None, ".", ",", "point", "comma"):
+        if self.decimal is not None and self.decimal not in _MARKS:
             raise UserError(f"decimal={self.decimal} is not a decimal mark. Give point or comma.")
+        if self.separator is not None and (len(self.separator.encode()) != 1 or self.separator in '"\r\n'):
+            raise UserError(f"sep={self.sep} is not one plain character, or one of {', '.join(_SEPARATORS)}.")
+        if isinstance(self.missing, bool | Mapping):
+            raise UserError("missing takes a list of codes, as in missing=[-999]. Give missing=[] for none.")
+        if self.missing is not None:
+            codes = [self.missing] if isinstance(self.missing, str | int | float) else self.missing
+            object.__setattr__(self, "missing", tuple(codes))
 
     @property
     def decimal_mark(self) -> str | None:
-        return self.decimal and {"point": ".", "comma": ","}.get(self.decimal, self.decimal)
+        return _MARKS.get(self.decimal or "")
+
+    @property
+    def separator(self) -> str | None:
+        return None if self.sep is None else _SEPARATORS.get(str(self.sep), str(self.sep))
