@@ -63,7 +63,7 @@ def on_cities(folder: Path, cities: int) -> Iterator[Timing]:
         "efficiency": (
             ["inputs=[x0,x1,x2]", "outputs=[x3,x4]"],
             "['x0', 'x1', 'x2'], ['x3', 'x4']",
-            ["studies.efficiency"],
+            ["studies.efficiency.study"],
         ),
     }
     for verb, (words, arguments, modules) in studies.items():

@@ -3,7 +3,8 @@
 Keyword options have the names and the defaults of the command line's.
 """
 
-from urbanlab.api.places import efficiency, grade, typology
+from urbanlab.api.efficiency import efficiency
+from urbanlab.api.places import grade, typology
 from urbanlab.api.read import read
 from urbanlab.api.runs import Run, compare, predict
 from urbanlab.api.training import augment, fit

@@ -8,7 +8,6 @@ from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.source import TableSource, open_table
 
 if TYPE_CHECKING:
-    from urbanlab.studies.efficiency import Efficiency
     from urbanlab.studies.grade.study import Grading
     from urbanlab.studies.typology.study import Typology
 
@@ -30,15 +29,4 @@ def typology(table: TableSource, indicators: System, **options: Any) -> "Typolog
     settings, system = verb_settings("typology", options), read_system(indicators)
     return study.typology(
         open_table(table, settings, system.text_columns), system, TypologyOptions.of(settings)
-    )
-
-
-def efficiency(table: TableSource, inputs: list[str], outputs: list[str], **options: Any) -> "Efficiency":
-    from urbanlab.studies import efficiency as study
-    from urbanlab.tables.indicators.production import Production
-
-    settings = verb_settings("efficiency", {"inputs": inputs, "outputs": outputs, **options})
-    rows = open_table(table, settings, filter(None, (settings["id"], settings["label"])))
-    return study.efficiency(
-        rows, Production.of(settings), orientation=settings["orientation"], returns=settings["returns"]
     )

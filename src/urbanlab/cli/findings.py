@@ -15,7 +15,7 @@ from urbanlab.tables.reading.table import Table
 from urbanlab.tables.writing import write_csv
 
 if TYPE_CHECKING:
-    from urbanlab.studies.efficiency import Efficiency
+    from urbanlab.studies.efficiency.study import Efficiency
     from urbanlab.studies.grade.study import Grading
     from urbanlab.studies.typology.study import Typology
 

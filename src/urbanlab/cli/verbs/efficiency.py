@@ -1,9 +1,9 @@
 from urbanlab.cli.findings import publish
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
-from urbanlab.reports.efficiency import write_efficiency
 from urbanlab.runs.folder import RunFolder
-from urbanlab.studies.efficiency import efficiency
+from urbanlab.studies.efficiency.report import write_efficiency
+from urbanlab.studies.efficiency.study import efficiency
 from urbanlab.tables.examples.eco_cities import PRODUCTION, eco_cities
 from urbanlab.tables.indicators.production import Production
 from urbanlab.tables.source import open_table

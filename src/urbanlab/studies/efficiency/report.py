@@ -7,20 +7,20 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.files import write_json
-from urbanlab.reports.figures import efficiency as figures
 from urbanlab.reports.figures.maps import number_map
 from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
+from urbanlab.studies.efficiency import figures
+from urbanlab.studies.efficiency.study import Efficiency
 from urbanlab.tables.periods import in_year, latest
 
 if TYPE_CHECKING:
     from urbanlab.geo.boundaries import Boundaries
-    from urbanlab.studies.efficiency import Efficiency
 
 
 def write_efficiency(
-    result: "Efficiency", folder: Path, boundaries: "Boundaries | None" = None, notice: str | None = None
+    result: Efficiency, folder: Path, boundaries: "Boundaries | None" = None, notice: str | None = None
 ) -> list[str]:
     """Returns the findings, a sentence each. `notice` says that the data is simulated."""
     tables = {

@@ -6,7 +6,7 @@ import pytest
 from scipy.optimize import linprog
 
 from urbanlab.methods.frontier.dea import Frontier
-from urbanlab.studies.efficiency import RATIOS, efficiency
+from urbanlab.studies.efficiency.study import RATIOS, efficiency
 from urbanlab.tables.indicators.production import Production
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.writing import read_csv

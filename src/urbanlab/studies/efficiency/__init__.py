@@ -1,0 +1,1 @@
+"""Which places turn inputs into outputs best, and who improves?"""
