@@ -11,8 +11,9 @@ from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings, defaults
+from urbanlab.core.wording import listing
 from urbanlab.data.base import PlacesDataModule
-from urbanlab.methods.evaluation.calibration import conformal_floor
+from urbanlab.methods.evaluation.conformal import conformal_floors, conformal_sets
 from urbanlab.runs.catalogue import build_data, data_class, model_class
 from urbanlab.runs.fitted import Fitted
 from urbanlab.runs.fitting.hardware import inference_device
@@ -96,14 +97,20 @@ class Predictor:
         chances = np.array(self._saved["held_out_chances"])
         if not len(chances):
             raise UserError(f"{self.run.path} has no probabilities on held-out rows, which coverage= needs.")
-        if not (floor := conformal_floor(chances, coverage)):
-            log.warning(
-                "%d held-out rows cannot promise coverage=%g with less than every class.",
-                len(chances),
-                coverage,
-            )
         classes = np.array(self.model.spec.classes, dtype=object)
-        inside = predicted[[f"p_{name}" for name in classes]].to_numpy() >= floor
+        # Runs of 0.2.0 kept no classes beside the chances, so each of their classes gets the pooled floor.
+        truth = self._saved.get("held_out_classes")
+        if truth is None:
+            chances, truth = np.tile(chances, len(classes)), np.repeat(range(len(classes)), len(chances))
+        floors = conformal_floors(chances, truth, len(classes), coverage)
+        if len(rare := classes[np.isinf(floors)]):
+            log.warning(
+                "Too few held-out rows to measure coverage=%g for %s, so sets hold them to be safe.",
+                coverage,
+                listing(rare),
+            )
+        probabilities = predicted[[f"p_{name}" for name in classes]].to_numpy()
+        inside = conformal_sets(probabilities, floors, self.model.spec.ordered)
         inside |= predicted["prediction"].to_numpy()[:, None] == classes
         sets = pd.Series(np.where(inside, classes + "|", "").sum(axis=1), dtype="str").str[:-1]
         return pd.DataFrame({"set": sets, "set_size": inside.sum(axis=1)})

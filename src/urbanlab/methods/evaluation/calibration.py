@@ -29,16 +29,11 @@ def fit_temperature(probabilities: np.ndarray, truth: np.ndarray) -> float:
 
 
 def best_threshold(chance: np.ndarray, truth: np.ndarray) -> float:
-    """The least chance that is called positive, for the best F1."""
-    order = np.argsort(-chance)
-    f1 = 2 * truth[order].cumsum() / (np.arange(1, len(truth) + 1) + truth.sum())
-    return float(chance[order][f1.argmax()])
+    """The least chance that is called positive, for the best F1. Of equally good ones, the highest."""
+    from sklearn.metrics import precision_recall_curve
 
-
-def conformal_floor(chances_of_truth: np.ndarray, coverage: float) -> float:
-    """The least probability that puts a class in the set (split conformal; Sadinle, Lei and Wasserman, 2019).
-
-    It is 0, so that every class is in, where the held-out rows are too few to promise the coverage.
-    """
-    allowed_misses = math.floor((len(chances_of_truth) + 1) * (1 - coverage) + 1e-9)
-    return float(np.sort(chances_of_truth)[allowed_misses - 1]) if allowed_misses else 0.0
+    if not np.any(truth):
+        return float(np.max(chance))
+    precision, recall, thresholds = precision_recall_curve(truth, chance)
+    f1 = (2 * precision * recall / np.maximum(precision + recall, 1e-300))[:-1]
+    return float(thresholds[::-1][f1[::-1].argmax()])

@@ -1,5 +1,8 @@
 """Every score on every bootstrap draw at once, from a table of predictions."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -17,46 +20,75 @@ LABELS = {
     "best_f1": "Best F1 at any threshold",
     "brier": "Brier score",
     "calibration_error": "Calibration error",
-    "mean_error": "Mean absolute error",
     "r2": "R²",
+    "rmse": "Root mean squared error",
+    "mae": "Mean absolute error",
 }
+# The names that runs of 0.2.0 use.
+RENAMED = {"mean_error": "mae"}
 CALIBRATION_BINS = 15
 _RANK_BINS = 1000
 
 Draws = dict[str, np.ndarray]
+Sums = Callable[..., np.ndarray]
 
 
 def label(score: str) -> str:
-    return LABELS.get(score, score.replace("_", " ").capitalize())
+    return LABELS.get(RENAMED.get(score, score), score.replace("_", " ").capitalize())
 
 
 def lower_is_better(score: str) -> bool:
-    return score.endswith("error") or score == "brier"
+    return score.endswith("error") or score in {"brier", "rmse", "mae"}
 
 
 def places_of(predictions: pd.DataFrame) -> np.ndarray:
     return predictions["block" if "block" in predictions else "id"].to_numpy()
 
 
-def codes_of(labels: pd.Series, classes: list[str]) -> np.ndarray:
+def codes_of(labels: pd.Series, classes: Sequence[str]) -> np.ndarray:
     return pd.Index(classes).get_indexer(labels)
 
 
-def resampled_scores(predictions: pd.DataFrame, classes: list[str], ordered: bool) -> Draws:
-    """Each score as observed, then on each draw of places. With no classes, the target is a number."""
-    places = places_of(predictions)
+def point_scores(predictions: pd.DataFrame, classes: Sequence[str], ordered: bool) -> dict[str, float]:
+    """Score the columns `target` and `prediction`. With no classes, the target is a number.
+
+    Two classes are also scored by the second one's probability, `p_<class>`. Each `fold` has a model of its
+    own, so ROC AUC and average precision rank rows only within their fold. An undefined score is NaN.
+    """
+
+    def sums(cells: np.ndarray, size: int, amounts: np.ndarray | float = 1.0) -> np.ndarray:
+        return np.bincount(cells, np.broadcast_to(amounts, len(cells)), size)[None]
+
+    scores = _scores(predictions, classes, ordered, sums, len(predictions))
+    return {name: float(score[0]) if np.isfinite(score[0]) else np.nan for name, score in scores.items()}
+
+
+def resampled_scores(predictions: pd.DataFrame, classes: Sequence[str], ordered: bool) -> Draws:
+    """Each score as observed, then on each draw of places."""
+    sums = partial(resample_sums, places=places_of(predictions))
+    draws = _scores(predictions, classes, ordered, sums, _RANK_BINS)
+    points = point_scores(predictions, classes, ordered)
+    return {name: each + (points[name] - each[0]) for name, each in draws.items()}
+
+
+def _scores(
+    predictions: pd.DataFrame, classes: Sequence[str], ordered: bool, sums: Sums, rank_bins: int
+) -> Draws:
     with np.errstate(divide="ignore", invalid="ignore"):
         if not classes:
             return _number_scores(
-                predictions["target"].to_numpy(float), predictions["prediction"].to_numpy(float), places
+                *(predictions[name].to_numpy(float) for name in ("target", "prediction")), sums
             )
         size = len(classes)
         truth, predicted = (codes_of(predictions[name], classes) for name in ("target", "prediction"))
-        confusion = resample_sums(truth * size + predicted, size**2, places).reshape(-1, size, size)
+        confusion = sums(truth * size + predicted, size**2).reshape(-1, size, size)
         scores = class_scores(confusion, ordered)
         if size == 2 and f"p_{classes[1]}" in predictions:
-            scores |= _detection_scores(truth, predictions[f"p_{classes[1]}"].to_numpy(float), places)
+            chance = predictions[f"p_{classes[1]}"].to_numpy(float).clip(0, 1)
+            folds = pd.factorize(predictions.get("fold", np.zeros(len(truth))), use_na_sentinel=False)[0]
+            scores |= _ranking_scores(truth, chance, folds, sums, rank_bins)
             scores["f1"] = 2 * confusion[:, 1, 1] / (confusion[:, 1].sum(1) + confusion[:, :, 1].sum(1))
+            scores |= _probability_scores(truth, chance, sums, rank_bins)
         return scores
 
 
@@ -87,35 +119,49 @@ def _recalls(right: np.ndarray, true: np.ndarray) -> np.ndarray:
     return (right + hits) / (true + hits + misses)
 
 
-def _detection_scores(truth: np.ndarray, chance: np.ndarray, places: np.ndarray) -> Draws:
-    ranks = pd.Series(-chance).rank(method="min").to_numpy(np.int64) - 1
-    bins = ranks * _RANK_BINS // max(len(ranks), _RANK_BINS)
-    misses, hits = (
-        resample_sums(truth * _RANK_BINS + bins, 2 * _RANK_BINS, places)
-        .reshape(-1, 2, _RANK_BINS)
-        .swapaxes(0, 1)
-    )
+def _ranked_counts(
+    truth: np.ndarray, chance: np.ndarray, sums: Sums, bins: int, rows: np.ndarray
+) -> np.ndarray:
+    """[2, draws, bins]: those rows' negatives and positives, from the highest chance to the lowest."""
+    ranks = pd.Series(-chance).where(rows).rank(method="min").fillna(1).to_numpy(np.int64) - 1
+    bins = min(bins, rows.sum())
+    cells = truth * bins + ranks * bins // rows.sum()
+    return sums(cells, 2 * bins, amounts=rows * 1.0).reshape(-1, 2, bins).swapaxes(0, 1)
+
+
+def _ranking_scores(truth: np.ndarray, chance: np.ndarray, folds: np.ndarray, sums: Sums, bins: int) -> Draws:
+    totals = []
+    for fold in range(folds.max() + 1):
+        misses, hits = _ranked_counts(truth, chance, sums, bins, folds == fold)
+        found, flagged = hits.cumsum(1), (hits + misses).cumsum(1)
+        in_order, precision = (misses * (found - hits / 2)).sum(1), np.nansum(hits * found / flagged, axis=1)
+        totals.append([in_order, hits.sum(1) * misses.sum(1), precision, hits.sum(1)])
+    in_order, pairs, precision, positives = np.sum(totals, axis=0)
+    return {"roc_auc": in_order / pairs, "average_precision": precision / positives}
+
+
+def _probability_scores(truth: np.ndarray, chance: np.ndarray, sums: Sums, bins: int) -> Draws:
+    misses, hits = _ranked_counts(truth, chance, sums, bins, np.ones(len(truth), bool))
     found, flagged = hits.cumsum(1), (hits + misses).cumsum(1)
-    positives, total = found[:, -1], flagged[:, -1]
     level = np.minimum(chance * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(np.int64)
+    gaps = sums(level, CALIBRATION_BINS, amounts=chance - truth)
     return {
-        "roc_auc": (misses * (found - hits / 2)).sum(1) / (positives * (total - positives)),
-        "average_precision": np.nansum(hits * found / flagged, axis=1) / positives,
-        "best_f1": (2 * found / (flagged + positives[:, None])).max(1),
-        "brier": _sums((chance - truth) ** 2, places) / total,
-        "calibration_error": np.abs(resample_sums(level, CALIBRATION_BINS, places, chance - truth)).sum(1)
-        / total,
+        "best_f1": np.nan_to_num(2 * found / (flagged + found[:, -1:])).max(1),
+        "brier": _total((chance - truth) ** 2, sums) / flagged[:, -1],
+        "calibration_error": np.abs(gaps).sum(1) / flagged[:, -1],
     }
 
 
-def _number_scores(truth: np.ndarray, predicted: np.ndarray, places: np.ndarray) -> Draws:
-    total, centred = _sums(np.ones(len(truth)), places), truth - truth.mean()
-    variation = _sums(centred**2, places) - _sums(centred, places) ** 2 / total
+def _number_scores(truth: np.ndarray, predicted: np.ndarray, sums: Sums) -> Draws:
+    rows, centred = _total(np.ones(len(truth)), sums), truth - np.median(truth)
+    variation = _total(centred**2, sums) - _total(centred, sums) ** 2 / rows
+    squares = _total((predicted - truth) ** 2, sums)
     return {
-        "mean_error": _sums(np.abs(predicted - truth), places) / total,
-        "r2": 1 - _sums((predicted - truth) ** 2, places) / variation,
+        "r2": 1 - squares / variation,
+        "rmse": np.sqrt(squares / rows),
+        "mae": _total(np.abs(predicted - truth), sums) / rows,
     }
 
 
-def _sums(amounts: np.ndarray, places: np.ndarray) -> np.ndarray:
-    return resample_sums(np.zeros(len(amounts), dtype=np.int64), 1, places, amounts)[:, 0]
+def _total(amounts: np.ndarray, sums: Sums) -> np.ndarray:
+    return sums(np.zeros(len(amounts), dtype=np.int64), 1, amounts=amounts)[:, 0]

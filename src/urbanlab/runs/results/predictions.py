@@ -74,5 +74,5 @@ def majority_guess(dataset: Dataset, splits: Sequence[Split]) -> pd.DataFrame:
             guess = {"prediction": target.classes[shares.argmax()], f"p_{target.classes[-1]}": shares[-1]}
         else:
             guess = {"prediction": target.values[split.train].mean()}
-        parts.append(pd.DataFrame(guess, index=split.test))
+        parts.append(pd.DataFrame(guess | {"fold": split.fold}, index=split.test))
     return with_truth(pd.concat(parts), dataset)

@@ -12,12 +12,13 @@ import pandas as pd
 from urbanlab.core.files import write_json
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.methods.evaluation.calibration import best_threshold
+from urbanlab.methods.evaluation.intervals import scored
+from urbanlab.methods.evaluation.scores import codes_of, point_scores
 from urbanlab.runs.fitted import WEIGHTS
 from urbanlab.runs.fitting.fit import Job
 from urbanlab.runs.fitting.training import Fits
 from urbanlab.runs.results import predictions as tables
 from urbanlab.runs.results.explain import can_explain, importance
-from urbanlab.runs.results.scoring import point_scores, scored
 from urbanlab.tables.splits import leak_shares
 from urbanlab.tables.writing import write_csv
 
@@ -51,9 +52,9 @@ def record_run(
         tables.chances_of_truth(unseen, classes) if unseen is not None and model.output == "classes" else []
     )
     models = [fitted.folder.relative_to(folder).as_posix() for fitted in fits.models]
-    write_json(
-        {"models": models, "threshold": threshold, "held_out_chances": chances}, folder / "predictor.json"
-    )
+    truth = codes_of(unseen["target"], classes) if unseen is not None and len(chances) else []
+    held_out_rows = {"held_out_chances": chances, "held_out_classes": truth}
+    write_json({"models": models, "threshold": threshold, **held_out_rows}, folder / "predictor.json")
 
     write_csv(dataset.marked(predictions), folder / "predictions.csv")
     if fits.pilot:
