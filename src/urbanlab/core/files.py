@@ -6,11 +6,12 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from urbanlab.core.errors import UserError
 
 PARTIAL = ".partial-"
+_REMEDY = "If it was changed, put it back, or run the job again in a new folder."
 
 
 @contextmanager
@@ -39,11 +40,35 @@ def write_json(value: Any, path: Path) -> None:
     write_text(json.dumps(_plain(value), indent=1, ensure_ascii=False, allow_nan=False) + "\n", path)
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: Path) -> dict[str, Any]:
+    """Read a JSON object. A missing key, at any depth, is an error that names the file."""
     try:
-        return json.loads(path.read_text(encoding="utf-8"))
+        saved = json.loads(path.read_text(encoding="utf-8"), object_hook=lambda items: _Saved(items, path))
     except (OSError, ValueError) as error:
         raise UserError(f"{path}: cannot be read ({error}).") from error
+    if not isinstance(saved, dict) or not saved:
+        raise UserError(f"{path} is damaged: it holds no entries. {_REMEDY}")
+    return saved
+
+
+class MissingEntry(UserError, KeyError):
+    """A saved file lacks an entry."""
+
+    # KeyError would put the message in quotes.
+    __str__ = UserError.__str__
+
+
+class _Saved(dict[str, Any]):
+    def __init__(self, items: dict[str, Any], path: Path) -> None:
+        super().__init__(items)
+        self._path = path
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise MissingEntry(f"{self._path} has no entry '{key}'. {_REMEDY}")
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
+        """A copy or a pickle is a plain dict."""
+        return dict, (dict(self),)
 
 
 def _plain(value: Any) -> Any:
