@@ -7,18 +7,30 @@ from pathlib import Path
 from typing import Any, cast
 
 from hydra import compose, initialize_config_dir
+from hydra.core.plugins import Plugins
 from hydra.errors import HydraException
+from hydra.plugins.search_path_plugin import SearchPathPlugin
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from urbanlab.cli.arguments import Command, as_words
 from urbanlab.cli.checks import check_overrides
+from urbanlab.config.sources import SignatureSource
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import CONF, Settings, choices
 
 # Options that may name a file. They are saved as absolute paths, so that a run resumes from anywhere.
 _PATHS = {"path", "root", "themes", "run", "input", "table", "indicators", "boundaries", "standards"}
 _PATHS |= {"buildings", "venues", "stations", "landuse", "centres", "osm"}
+
+
+class _Signatures(SearchPathPlugin):
+    def manipulate_search_path(self, search_path: Any) -> None:
+        search_path.append("signatures", "signature://")
+
+
+Plugins.instance().register(SignatureSource)
+Plugins.instance().register(_Signatures)
 
 
 def compose_job(command: Command) -> Settings:

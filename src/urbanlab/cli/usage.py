@@ -3,6 +3,8 @@
 import re
 
 from urbanlab.cli.arguments import VERBS, Command, choices_for
+from urbanlab.config.signatures import NO_DEFAULT
+from urbanlab.config.sources import signature_options
 from urbanlab.core.errors import unknown
 from urbanlab.core.settings import CONF, choices, groups_of
 
@@ -49,6 +51,8 @@ def _text(name: str) -> str:
 
 def _options(name: str) -> dict[str, tuple[str, str]]:
     """Each option's default and comment, with those of the files that it includes."""
+    if (found := signature_options(name)) is not None:
+        return {key: (str(o.default), o.meaning) for key, o in found.items() if o.default is not NO_DEFAULT}
     text, parent = _text(name), ""
     options: dict[str, tuple[str, str]] = {}
     for included in re.findall(r"(?m)^  - /(\S+)@_here_", text):

@@ -1,12 +1,12 @@
 """The defaults in `conf/`, which the command line and Python share."""
 
 import functools
+import importlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import yaml
-from omegaconf import OmegaConf
 
 from urbanlab.core.errors import unknown
 
@@ -31,19 +31,8 @@ def groups_of(verb: str) -> dict[str, str]:
 
 
 def defaults(*names: str) -> Settings:
-    """One file of `conf/`, such as `defaults("grade")` or `defaults("model", "mlp")`.
-
-    Files that it includes with `@_here_` are merged in. Groups are not.
-    """
-    *groups, name = names
-    if groups and name not in (known := choices("/".join(groups))):
-        raise unknown(groups[-1], name, known)
-    settings = cast(Settings, OmegaConf.to_container(OmegaConf.load(CONF.joinpath(*groups, f"{name}.yaml"))))
-    included: Settings = {}
-    for entry in settings.pop("defaults", []):
-        if isinstance(entry, str) and entry.endswith("@_here_"):
-            included |= defaults(*entry.removesuffix("@_here_").strip("/").split("/"))
-    return included | settings
+    """`urbanlab.config.node`, as in `defaults("grade")` or `defaults("model", "mlp")`."""
+    return importlib.import_module("urbanlab.config").node("/".join(names[:-1]), names[-1])
 
 
 def overridden(settings: Settings, changes: Mapping[str, Any]) -> Settings:
