@@ -68,7 +68,8 @@ class StandardsDataModule(PlacesDataModule):
         limits = bands.edges[:, 1:-1]
         least = np.minimum(limits.min(axis=1), limits.min(axis=1) / 10)
         in_units = [
-            replace(each, least=least, greatest=2 * np.abs(bands.edges).max(axis=1)) for each in transforms
+            replace(each, least=least, greatest=2 * np.abs(bands.edges).max(axis=1), magnitudes=None)
+            for each in transforms
         ]
         dataset = super().unseen(request, about, in_units).dataset
         if len(blank := dataset.ids[dataset.indicators.isna().all(axis=1)]):

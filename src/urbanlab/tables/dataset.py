@@ -26,6 +26,8 @@ class Dataset:
     time: np.ndarray | None = None
     blocks: np.ndarray | None = None
     """Where places are not independent of their neighbours: the block that holds each row."""
+    copies: np.ndarray | None = None
+    """Equal for rows that are one place though their ids differ. Not even given folds may part them."""
     folds: np.ndarray | None = None
     """The user's own folds, or the published `train`, `val` and `test`."""
     twins: np.ndarray | None = None

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from urbanlab.tables.periods import in_order
 log = logging.getLogger(__name__)
 
 FEWEST_PLACES = 10
+_SIDES = (("train",), ("val", "dev"), ("test",), ("unused",))
 _NO_ROWS = np.empty(0, dtype=np.int64)
 
 
@@ -60,6 +61,8 @@ def make_splits(dataset: Dataset, plan: SplitPlan) -> list[Split]:
             f"Training needs at least {FEWEST_PLACES} places."
             + (f" They are told apart by column '{dataset.id_column}'." if dataset.id_column else "")
         )
+    if plan.column and plan.kind in ("all", "future"):
+        log.warning("split=%s chooses its own rows, so column '%s' is not used.", plan.kind, plan.column)
     splits = makers[plan.kind](dataset, plan)
     for split in splits:
         if len(split.train) < 4 or (
@@ -127,15 +130,10 @@ def _holdout(dataset: Dataset, plan: SplitPlan) -> list[Split]:
     if dataset.folds is None or plan.kind == "all":
         return [_around(dataset, _hold_out(dataset, dataset.usable, plan.test, plan.seed)[1], plan)]
     _check_places_whole(dataset, plan)
-    train, val, test = _named_sides(dataset)
-    if not len(train) or not len(test):
-        raise UserError(
-            f"{dataset.name}, column '{plan.column}': split=holdout needs the values train and test, "
-            "and perhaps val. For numbered folds, give split=kfold."
-        )
+    train, val, test = _named_sides(dataset, plan)
     if not len(val):
         train, val = _hold_out(dataset, train, plan.val, plan.seed)
-    return [Split(train, val, test)]
+    return [_without_copies(dataset, Split(train, val, test), plan)]
 
 
 def _kfold(dataset: Dataset, plan: SplitPlan) -> list[Split]:
@@ -150,7 +148,8 @@ def _kfold(dataset: Dataset, plan: SplitPlan) -> list[Split]:
     names = _by_number(folds)
     if not 2 <= len(names) <= 100:
         raise UserError(f"{dataset.name}: cross-validation needs from 2 to 100 folds, not {len(names):,}.")
-    return [_around(dataset, rows[folds == name], plan, str(name)) for name in names]
+    splits = [_around(dataset, rows[folds == name], plan, str(name)) for name in names]
+    return splits if dataset.folds is None else [_without_copies(dataset, split, plan) for split in splits]
 
 
 def _future(dataset: Dataset, plan: SplitPlan) -> list[Split]:
@@ -170,18 +169,46 @@ def _future(dataset: Dataset, plan: SplitPlan) -> list[Split]:
 
 def _paper(dataset: Dataset, plan: SplitPlan) -> list[Split]:
     if dataset.folds is not None:
-        return [Split(*_named_sides(dataset))]
+        return [Split(*_named_sides(dataset, plan))]
     rows = np.random.default_rng(plan.seed).permutation(dataset.usable)
     tested = max(round(plan.test * len(rows)), 1)
     test, val, train = np.split(rows, [tested, tested + round(plan.val * (len(rows) - tested))])
     return [Split(np.sort(train), np.sort(val), np.sort(test))]
 
 
-def _named_sides(dataset: Dataset) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    rows = dataset.usable
-    sides = pd.Series(dataset.folds).iloc[rows].str.casefold()
-    train, val, test = (rows[sides.str.startswith(side).to_numpy()] for side in ("train", "val", "test"))
-    return train, val, test
+def _named_sides(dataset: Dataset, plan: SplitPlan) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows that the user's column calls train, val and test. Any other value but `unused` is refused."""
+    rows, where = dataset.usable, f"{dataset.name}, column '{plan.column}'"
+    given = pd.Series(dataset.folds).iloc[rows].str.strip()
+    train, val, test, unused = (given.str.casefold().str.startswith(side).to_numpy() for side in _SIDES)
+    other = given[~(train | val | test | unused)].unique()
+    if len(other) or not train.any() or (plan.kind == "holdout" and not test.any()):
+        raise UserError(
+            f"{where}: split={plan.kind} needs the values train and test, and perhaps val (or dev) and unused"
+            + (f", but it has {listing(other)}" if len(other) else "")
+            + ". For numbered folds, give split=kfold."
+        )
+    if unused.any():
+        log.warning("%s: left out as unused: %s.", where, counted(unused.sum(), "row"))
+    return rows[train], rows[val], rows[test]
+
+
+def _without_copies(dataset: Dataset, split: Split, plan: SplitPlan) -> Split:
+    """Where the user's folds part near copies, the test rows stay as given and the others give way."""
+    if (copies := dataset.copies) is None:
+        return split
+    val = split.val[~np.isin(copies[split.val], copies[split.test])]
+    train = split.train[~np.isin(copies[split.train], copies[np.r_[val, split.test]])]
+    where = f"{dataset.name}, column '{plan.column}'"
+    lost = counted(len(split.train) + len(split.val) - len(train) - len(val), "row")
+    if len(train) < len(split.train) / 2:
+        raise UserError(
+            f"{where}: {lost} would be trained on and then tested, as near copies in other folds. "
+            "Give each place one fold, or leave out split.column. If each row is a place, give data.id=false."
+        )
+    if len(train) < len(split.train) or len(val) < len(split.val):
+        log.warning("%s: left out of training, as near copies of held-out rows: %s.", where, lost)
+    return replace(split, train=train, val=val)
 
 
 def _by_number(labels: np.ndarray) -> list[str]:

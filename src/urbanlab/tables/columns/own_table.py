@@ -22,7 +22,7 @@ def read_dataset(
     if source is None:
         raise UserError("data=table needs data.path=<your CSV, Excel or Parquet file>.")
     roles = replace(roles, themes=_themes(roles.themes))
-    table = open_table(source, vars(reading), text=[str(roles.id)] if roles.id else [])
+    table = open_table(source, reading, text=[str(name) for name in (roles.id, roles.time) if name])
     return dataset_of(table, roles, fold_column)
 
 

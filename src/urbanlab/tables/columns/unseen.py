@@ -31,7 +31,7 @@ def unseen_dataset(
     numbers = list(dict.fromkeys(name for transform in transforms for name in transform.numbers))
     categories = known_categories(transforms)
     id_column = str(id or id_column or "id")
-    table = open_table(source, vars(reading), text=[*categories, id_column])
+    table = open_table(source, reading, text=[*categories, id_column])
     if absent := [name for name in (*numbers, *categories) if not table.find(name)]:
         unused = table.frame.columns.difference([table.find(name) or "" for name in (*numbers, *categories)])
         hint = f" It has '{near}'." if (near := nearest(absent[0], unused)) else ""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from urbanlab.tables.columns.units import magnitudes_of
 from urbanlab.tables.features.scaling import Scaler
 from urbanlab.tables.spellings import commonest
 
@@ -28,6 +29,8 @@ class Transform:
     scalers: list[Scaler]
     flagged: list[str]
     categories: dict[str, list[str]]
+    magnitudes: dict[str, list[float]] | None = None
+    """For the check of units in new rows. Runs of 0.2.0 have none."""
 
     @classmethod
     def fit(cls, training: pd.DataFrame, scaling: str) -> "Transform":
@@ -50,6 +53,7 @@ class Transform:
                 for name in training
                 if name not in numbers
             },
+            magnitudes=magnitudes_of(numbers),
         )
 
     @property

@@ -1,0 +1,60 @@
+"""Whether a column of new rows is in other units than in training.
+
+A change of units moves one column's values by a large factor and keeps their relative spread. Growth
+moves many columns, each by its own factor. A choice of big places narrows the spread, and stays in range.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+# All in powers of ten. Between columns that really changed, the factors rise in smaller steps than `_STEP`.
+_FACTOR, _STEP, _BEYOND = math.log10(6), math.log10(4.5), math.log10(3)
+_FAST_GROWTH = math.log10(1.12)
+_ENOUGH_ROWS, _OUTSIDE = 20, 0.02
+_QUARTILES = (0, 0.25, 0.5, 0.75, 1)
+
+
+def magnitudes_of(numbers: pd.DataFrame) -> dict[str, list[float]]:
+    """The extremes and quartiles of each column's log10 |x|, without zeros."""
+    logs = ((name, _logs(column)) for name, column in numbers.items())
+    return {str(name): np.quantile(each, _QUARTILES).tolist() for name, each in logs if len(each)}
+
+
+def other_units(
+    numbers: pd.DataFrame, magnitudes: Mapping[str, Sequence[float]], years_later: float = 0
+) -> dict[str, float]:
+    """The columns that seem to be in other units, with the factor by which they differ from training."""
+    logs = {name: each for name in magnitudes if name in numbers and len(each := _logs(numbers[name]))}
+    shifts = {name: float(np.median(each)) - magnitudes[name][2] for name, each in logs.items()}
+    others = np.array([*shifts.values(), years_later * _FAST_GROWTH])
+    return {
+        name: 10**shift
+        for name, shift in shifts.items()
+        if abs(shift) >= _FACTOR
+        and abs(shift) > _reach(others * np.sign(shift))
+        and _is_rescaled(logs[name], magnitudes[name], shift)
+    }
+
+
+def _logs(column: pd.Series) -> np.ndarray:
+    sizes = np.abs(column.to_numpy(dtype=np.float64))
+    return np.log10(sizes[sizes > 0])
+
+
+def _reach(shifts: np.ndarray) -> float:
+    """The largest shift that small steps lead to, from no change through the shifts of other columns."""
+    rising = np.sort(np.r_[0, shifts[shifts > 0], np.inf])
+    return float(rising[(np.diff(rising) >= _STEP).argmax()])
+
+
+def _is_rescaled(logs: np.ndarray, trained: Sequence[float], shift: float) -> bool:
+    least, lower, middle, upper, greatest = trained
+    edge, rows = (greatest - middle if shift > 0 else middle - least), len(logs)
+    if abs(shift) - edge >= max(_BEYOND, edge / math.sqrt(rows)):
+        return True
+    outside = np.mean(logs > greatest if shift > 0 else logs < least)
+    spread = np.ptp(np.quantile(logs, [0.25, 0.75]))
+    return bool(rows >= _ENOUGH_ROWS and outside >= _OUTSIDE and spread >= 0.6 * (upper - lower))
