@@ -37,9 +37,15 @@ def publish(
         from urbanlab.geo.boundaries import read_boundaries
 
         boundaries = read_boundaries(settings["boundaries"], ids, result.system.id, settings["boundaries_id"])
-    for note in (*result.notes, *(boundaries.notes if boundaries else ())):
+    notes = (*result.notes, *(boundaries.notes if boundaries else ()))
+    conclude(notes, write(result, folder.path, boundaries, notice), folder, notice)
+
+
+def conclude(notes: Iterable[str], findings: Iterable[str], folder: RunFolder, notice: str | None) -> None:
+    """Print a study's notes and findings, and where its report is."""
+    for note in notes:
         log.info(note)
-    for line in filter(None, [*write(result, folder.path, boundaries, notice), notice]):
+    for line in filter(None, [*findings, notice]):
         terminal.say(line)
     terminal.say(f"Report: {folder / 'report.html'}")
 

@@ -1,10 +1,12 @@
 """Footprints, venues and boundaries: reading, measuring and drawing them in true metres."""
 
+from importlib.util import find_spec
+
 from urbanlab.core.errors import UserError
 
-try:
-    import geopandas  # noqa: F401
-    import pyogrio  # noqa: F401
-    import rasterio  # noqa: F401
-except ImportError as error:
-    raise UserError(f"Maps need the geo extra ({error}). Add it with: pip install 'urbanlab[geo]'") from error
+_EXTRA = ("esda", "geopandas", "libpysal", "mapclassify", "pyogrio", "rasterio")
+
+if _lacking := [name for name in _EXTRA if find_spec(name) is None]:
+    raise UserError(
+        f"Maps need the geo extra (there is no {_lacking[0]}). Add it with: pip install 'urbanlab[geo]'"
+    )

@@ -1,25 +1,33 @@
-"""Choropleths of numbers and of categories."""
+"""Maps of numbers and of categories, for polygons or points.
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+Values are a Series indexed by id, or a DataFrame with a column for each panel of small multiples.
+`aside` has the same form, and says in words why a place has no value, such as "not shrinking".
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
-from matplotlib.cm import ScalarMappable
+from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
-from matplotlib.colors import Normalize, to_hex
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.path import Path
-from matplotlib.ticker import PercentFormatter
 
 from urbanlab.reports.figures.style import COLOURS, new_figure
 
 if TYPE_CHECKING:
-    from urbanlab.geo.boundaries import Boundaries
+    from urbanlab.geo.basemap import Basemap
 
-NO_VALUE = "#d4d4d4"
+Values: TypeAlias = pd.Series | pd.DataFrame
+
+NO_VALUE, ASIDE = "#c9c9c9", "#f3e8c8"
+_EDGE = "#777777"
+CLASSES = 5
 MOST_IN_LEGEND = 20
 # Beyond this many points, a picture of the shapes is smaller than their outlines.
 _MOST_VECTOR_POINTS = 30_000
@@ -29,63 +37,130 @@ def palette(count: int, ordered: bool = False) -> list[str]:
     """A colour for each of `count` categories."""
     if not ordered and count <= len(COLOURS):
         return list(COLOURS[:count])
-    ramp = mpl.colormaps["viridis" if ordered else "turbo"]
-    return [to_hex(colour) for colour in ramp(np.linspace(0.05, 0.95, count))]
+    return _ramp("viridis" if ordered else "turbo", 0.05, 0.95, count)
 
 
 def number_map(
-    boundaries: "Boundaries", values: pd.Series, label: str, diverging: bool = False, percent: bool = False
+    basemap: "Basemap",
+    values: Values,
+    label: str,
+    diverging: bool = False,
+    percent: bool = False,
+    aside: Values | None = None,
 ) -> Figure:
-    """`values` is indexed by id. A diverging scale is white at 0, and clips the most extreme 2%."""
-    shown = boundaries.ids.map(values).to_numpy(dtype=float, na_value=np.nan)
-    known = values.dropna().to_numpy(dtype=float) if values.notna().any() else np.zeros(1)
+    """In natural breaks over all panels. A diverging map breaks at 0, with red below and blue above."""
+    from urbanlab.geo.breaks import natural_breaks
+
+    panels = _panels(values).astype(float)
+    known = panels.to_numpy()[panels.notna()]
     if diverging:
-        reach = float(np.quantile(np.abs(known), 0.98)) or 1.0
-        scale = ScalarMappable(Normalize(-reach, reach), "RdBu")
+        below, above = natural_breaks(known[known < 0], 3), natural_breaks(known[known >= 0], 3)
+        tops = np.r_[below, above]
+        colours = _ramp("RdBu", 0.38, 0.08, len(below))[::-1] + _ramp("RdBu", 0.62, 0.92, len(above))
     else:
-        scale = ScalarMappable(Normalize(known.min(), known.max()), "viridis")
-    figure = _draw(boundaries, np.where(np.isnan(shown), NO_VALUE, [to_hex(c) for c in scale.to_rgba(shown)]))
-    bar = figure.colorbar(
-        scale, ax=figure.axes, label=label, shrink=0.6, extend="both" if diverging else "neither"
-    )
-    if percent:
-        bar.ax.yaxis.set_major_formatter(PercentFormatter(1))
-    return figure
+        tops = natural_breaks(known, CLASSES)
+        colours = palette(len(tops), ordered=True)
+    names = _ranges(known, tops, percent)
+    classes = panels.map(lambda value: names[np.searchsorted(tops, value)], na_action="ignore")
+    return choropleth(basemap, classes, dict(zip(names[::-1], colours[::-1], strict=True)), label, aside)
 
 
 def category_map(
-    boundaries: "Boundaries",
-    values: pd.Series,
+    basemap: "Basemap",
+    values: Values,
     label: str,
     categories: Sequence[Any] | None = None,
     ordered: bool = False,
-    absent: str = "no data",
+    aside: Values | None = None,
 ) -> Figure:
-    """`values` is indexed by id. `categories` fixes the order, and so the colours."""
-    categories = sorted(values.dropna().unique()) if categories is None else categories
+    """`categories` fixes the order, and so the colours."""
+    if categories is None:
+        categories = sorted(_panels(values).stack().dropna().unique())
     colours = dict(zip(categories, palette(len(categories), ordered), strict=True))
-    fills = [colours.get(value, NO_VALUE) for value in boundaries.ids.map(values.astype(object))]
-    figure = _draw(boundaries, fills)
-    step = -(-len(colours) // MOST_IN_LEGEND) or 1
-    entries = list(colours.items())[::step] + ([(absent, NO_VALUE)] if NO_VALUE in fills else [])
-    patches = [Patch(color=colour) for _, colour in entries]
+    return choropleth(basemap, values, colours, label, aside)
+
+
+def choropleth(
+    basemap: "Basemap", values: Values, colours: Mapping[Any, str], label: str, aside: Values | None = None
+) -> Figure:
+    """Each place in the colour of its value, with one legend and a scale bar."""
+    panels, reasons = _panels(values).astype(object), []
+    if aside is not None:
+        panels = panels.combine_first(_panels(aside).astype(object))[panels.columns]
+        reasons = list(_panels(aside).stack().dropna().unique())
+    every = dict.fromkeys(reasons, ASIDE) | dict(colours)
+    fills = [[every.get(value, NO_VALUE) for value in panels[name].reindex(basemap.ids)] for name in panels]
+    figure, axes = _grid(basemap, len(fills))
+    _paint(axes, basemap, fills)
+    if len(axes) > 1:
+        for panel, name in zip(axes, panels, strict=True):
+            panel.set_title(str(name), pad=2)
+    _scale_bar(axes[0], basemap)
+    entries = list(colours.items())[:: -(-len(colours) // MOST_IN_LEGEND) or 1]
+    entries += [(reason, ASIDE) for reason in reasons]
+    entries += [("no data", NO_VALUE)] * any(NO_VALUE in fill for fill in fills)
+    patches = [Patch(facecolor=colour, edgecolor=_EDGE, linewidth=0.4) for _, colour in entries]
     figure.legend(patches, [str(name) for name, _ in entries], title=label, loc="outside right center")
     return figure
 
 
-def _draw(boundaries: "Boundaries", fills: Any) -> Figure:
-    west, south, east, north = boundaries.extent
-    figure = new_figure(8.5, float(np.clip(7 * (north - south) / (east - west), 3, 7)))
-    axes = figure.add_subplot(aspect="equal")
-    paths = [
-        Path.make_compound_path(*(Path(ring, closed=True) for ring in rings)) for rings in boundaries.outlines
-    ]
-    shapes = PathCollection(
-        paths, facecolors=fills, edgecolors="#777777", linewidths=min(0.25, 200 / len(paths))
-    )
-    shapes.set_rasterized(sum(len(path) for path in paths) > _MOST_VECTOR_POINTS)
-    axes.add_collection(shapes, autolim=False)
-    margin = 0.02 * max(east - west, north - south)
-    axes.set(xlim=(west - margin, east + margin), ylim=(south - margin, north + margin))
-    axes.set_axis_off()
-    return figure
+def _panels(values: Values) -> pd.DataFrame:
+    return values.to_frame("") if isinstance(values, pd.Series) else values
+
+
+def _ramp(name: str, start: float, stop: float, count: int) -> list[str]:
+    return [to_hex(colour) for colour in mpl.colormaps[name](np.linspace(start, stop, count))]
+
+
+def _ranges(values: np.ndarray, tops: np.ndarray, percent: bool) -> list[str]:
+    """Each class's least and greatest value, in as few decimals as tell the classes apart."""
+    limits = [(values[values > below].min(), top) for below, top in pairwise([-np.inf, *tops])]
+    scale = 100 if percent else 1
+    decimals = max(3 - int(np.ceil(np.log10(np.abs(tops).max(initial=0) * scale or 1))), 0)
+    while decimals < 20 and len(np.unique((tops * scale).round(decimals))) < len(tops):
+        decimals += 1
+    form = f"{{:,.{decimals}{'%' if percent else 'f'}}}".format
+    return [" to ".join(dict.fromkeys(map(form, pair))) for pair in limits]
+
+
+def _grid(basemap: "Basemap", count: int) -> tuple[Figure, list[Axes]]:
+    west, south, east, north = basemap.extent
+    across = count if count <= 3 else 2 if count == 4 else 3
+    down = -(-count // across)
+    height = float(np.clip((north - south) / (east - west), 0.4, 1)) * 7.6 / across + 0.2
+    figure = new_figure(9.3, max(min(height, 6.5) * down, 2.4))
+    axes = [figure.add_subplot(down, across, number + 1, aspect="equal") for number in range(count)]
+    for panel in axes:
+        panel.set(xlim=(west, east), ylim=(south, north))
+        panel.set_axis_off()
+    return figure, axes
+
+
+def _paint(axes: list[Axes], basemap: "Basemap", fills: list[list[str]]) -> None:
+    count, shrink = len(basemap.shapes), min(len(axes), 3)
+    if not basemap.of_polygons:
+        centres = basemap.flat.centroid
+        size, many = np.clip(20_000 / count, 2, 40) / shrink**2, count * len(axes) > _MOST_VECTOR_POINTS / 10
+        edge = 0.25 if size > 10 else 0
+        for panel, fill in zip(axes, fills, strict=True):
+            panel.scatter(centres.x, centres.y, size, fill, edgecolors=_EDGE, lw=edge, rasterized=many)
+        return
+    paths = [Path.make_compound_path(*(Path(ring, closed=True) for ring in r)) for r in basemap.outlines]
+    many = sum(map(len, paths)) * len(axes) > _MOST_VECTOR_POINTS
+    edge = min(0.25, 200 / count) / shrink
+    for panel, fill in zip(axes, fills, strict=True):
+        shapes = PathCollection(paths, facecolors=fill, edgecolors=_EDGE, linewidths=edge, rasterized=many)
+        panel.add_collection(shapes, autolim=False)
+
+
+def _scale_bar(axes: Axes, basemap: "Basemap") -> None:
+    """A round length of at most a quarter of the map's width, under its corner."""
+    width = (basemap.extent[2] - basemap.extent[0]) * basemap.metres_per_unit
+    if not 0 < width < np.inf:
+        return
+    power = 10 ** np.floor(np.log10(width / 4))
+    metres = max(step * power for step in (1, 2, 5) if step * power <= width / 4)
+    text = f"{metres / 1000:,g} km" if metres >= 1000 else f"{metres:g} m"
+    ends = [0.02, 0.02 + metres / width]
+    axes.plot(ends, [0, 0], "k", lw=2, solid_capstyle="butt", transform=axes.transAxes, clip_on=False)
+    axes.annotate(text, (0.02, 0), (0, -4), "axes fraction", "offset points", va="top", fontsize=8)

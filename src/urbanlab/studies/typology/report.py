@@ -88,9 +88,7 @@ def _maps(page: Page, result: Typology, boundaries: "Boundaries") -> None:
     if result.options.before:
         change = number_map(boundaries, by_id["change"], "change", diverging=True, percent=True)
         page.figure(change, "map_change", f"Change of population{year}. Grey: no data.")
-    by_type = category_map(
-        boundaries, by_id["type"], "type", result.summary["type"].tolist(), absent="not typed"
-    )
+    by_type = category_map(boundaries, by_id["type"], "type", result.summary["type"].tolist())
     page.figure(by_type, "map_type", f"Types{year}.")
     page.notes(boundaries.notes)
 

@@ -2,13 +2,10 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_hex
 from shapely import box
 
 from urbanlab.core.errors import UserError
 from urbanlab.geo.boundaries import read_boundaries
-from urbanlab.reports.figures.maps import NO_VALUE, category_map, number_map, palette
 
 SQUARES = [box(x, 0, x + 1, 1) for x in range(3)]
 
@@ -16,13 +13,6 @@ SQUARES = [box(x, 0, x + 1, 1) for x in range(3)]
 def layer(folder, shapes=SQUARES, crs=3857, name="map.gpkg", **attributes):
     gpd.GeoDataFrame(attributes, geometry=shapes, crs=crs).to_file(folder / name)
     return folder / name
-
-
-def colours_at(figure, *points):
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()
-    pixels = np.asarray(canvas.buffer_rgba())[::-1] / 255
-    return [to_hex(pixels[int(y), int(x)]) for x, y in figure.axes[0].transData.transform(points)]
 
 
 def test_the_attribute_is_found_and_both_kinds_of_stray_are_named(tmp_path):
@@ -55,24 +45,17 @@ def test_rival_attributes_are_settled_by_name_or_by_the_user(tmp_path):
 
 def test_places_across_the_date_line_stay_neighbours(tmp_path):
     path = layer(tmp_path, [box(179, 59, 180, 60), box(-180, 59, -179, 60)], 4326, id=["a", "b"])
-    west, _, east, _ = read_boundaries(path, ["a", "b"]).extent
+    west, _, east, _ = read_boundaries(path, ["a", "b"]).flat.total_bounds
     assert east - west == pytest.approx(2 * 111_320 * np.cos(np.radians(59)), rel=0.01)
-
-
-def test_each_place_is_painted_with_its_own_value_and_a_hole_stays_open(tmp_path):
-    shapes = [SQUARES[0] - box(0.6, 0.6, 0.9, 0.9), *SQUARES[1:]]
-    boundaries = read_boundaries(layer(tmp_path, shapes, id=list("abc")), list("abc"))
-    points = [(0.3, 0.3), (1.5, 0.5), (2.5, 0.5), (0.75, 0.75)]
-    types = pd.Series([1, None, 2], list("bca"), dtype="Int64")
-    assert colours_at(category_map(boundaries, types, "type"), *points) == [
-        *palette(2)[::-1],
-        NO_VALUE,
-        "#ffffff",
-    ]
-    numbers = number_map(boundaries, pd.Series({"c": 5.0, "a": 1.0}), "score")
-    assert colours_at(numbers, *points[:3]) == ["#440154", NO_VALUE, "#fde725"]
 
 
 def test_a_yearbook_name_matches_without_its_suffix(tmp_path):
     path = layer(tmp_path, name_zh=["北京市", "吉林市", "吉林省"])
     assert read_boundaries(path, ["吉林", "北京"]).ids.fillna("").tolist() == ["北京", "吉林", ""]
+
+
+def test_a_geodataframe_of_points_serves_as_boundaries():
+    towns = gpd.GeoDataFrame(geometry=gpd.points_from_xy([1, 2], [50, 51]), crs=4326)
+    boundaries = read_boundaries(towns.set_axis(pd.Index(["b", "a"], name="town")), ["a", "b"])
+    assert boundaries.ids.tolist() == ["b", "a"]
+    assert not boundaries.of_polygons

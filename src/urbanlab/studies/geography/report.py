@@ -1,0 +1,140 @@
+"""The section on geography, for any page."""
+
+import numpy as np
+import pandas as pd
+
+from urbanlab.reports.figures import maps
+from urbanlab.reports.figures.ranked import for_reading
+from urbanlab.reports.page import Page
+from urbanlab.studies.geography import figures
+from urbanlab.studies.geography.study import Geography
+from urbanlab.tables.periods import in_year, latest
+
+MOST_PANELS = 12
+_CLUSTER_COLOURS = ("#d7191c", "#abd9e9", "#2c7bb6", "#fdae61")
+
+
+def add_geography(page: Page, found: Geography, aside: pd.Series | None = None) -> list[str]:
+    """Add maps, clustering and inequality to a page, as far as there is data. Returns the findings.
+
+    `aside` says in words, for rows of `found.places`, why they have no score, such as "not shrinking".
+    """
+    findings = []
+    if found.boundaries:
+        places = found.places.assign(aside=aside)
+        _maps(page, found, places)
+        findings += _clustering(page, found, places)
+    if "theil" in found.distribution and (len(found.distribution) > 1 or found.by_region is not None):
+        findings += _inequality(page, found)
+    return findings
+
+
+def _maps(page: Page, found: Geography, places: pd.DataFrame) -> None:
+    assert found.boundaries
+    page.heading("Maps")
+    views = {"": latest(places.dropna(subset=found.score)).get("time", pd.Series()).unique()}
+    if len(periods := found.distribution.get("time", pd.Series())) > 1:
+        views["_by_period"] = periods.iloc[np.linspace(0, len(periods) - 1, MOST_PANELS).round()].unique()
+    for suffix, shown in views.items():
+        when = (
+            f" in {len(shown)} of {len(periods)} periods, on one scale"
+            if suffix
+            else in_year(found.distribution)
+        )
+        aside = _panels(places, "aside", shown)
+        if found.types:
+            types = sorted(places[found.types].dropna().unique())
+            figure = maps.category_map(
+                found.boundaries, _panels(places, found.types, shown), found.types, types, aside=aside
+            )
+            page.figure(figure, f"map_{found.types}{suffix}", f"Types{when}.")
+        figure = maps.number_map(
+            found.boundaries, _panels(places, found.score, shown), found.score, aside=aside
+        )
+        page.figure(
+            figure, f"map_{found.score}{suffix}", f"{found.score.capitalize()}{when}, in natural breaks."
+        )
+
+
+def _panels(places: pd.DataFrame, column: str, periods: np.ndarray) -> maps.Values:
+    if "time" not in places:
+        return places.set_index("id")[column]
+    return pd.DataFrame({time: places[places["time"] == time].set_index("id")[column] for time in periods})
+
+
+def _clustering(page: Page, found: Geography, places: pd.DataFrame) -> list[str]:
+    from urbanlab.geo.autocorrelation import CLUSTERS, FALSE_DISCOVERIES, NO_CLUSTER, SHUFFLES
+    from urbanlab.geo.neighbours import NEAREST
+
+    assert found.boundaries
+    assert found.autocorrelation is not None
+    table, finding = found.autocorrelation, _moran_finding(found.autocorrelation, found.score)
+    rule = (
+        "Neighbours are places that touch, and an island is linked to the nearest place"
+        if found.boundaries.of_polygons
+        else f"A place's neighbours are the {NEAREST} nearest"
+    )
+    page.heading("Clusters in space")
+    page.text(
+        f"{finding} {rule}. The weights are row-standardised, and p is two-sided, from {SHUFFLES} shuffles."
+    )
+    if len(table) > 1:
+        caption = "Filled: p ≤ 0.05. The grey line is what chance would give."
+        page.figure(figures.autocorrelation(table), "morans_i", caption)
+    page.table(_by_period(table), "Every row is in geography.csv.")
+    if found.clusters is not None:
+        colours = {**dict(zip(CLUSTERS, _CLUSTER_COLOURS, strict=True)), NO_CLUSTER: "#ffffff"}
+        aside = places[places["time"] == table["time"].max()] if "time" in places else places
+        values, reasons = found.clusters.set_index("id")["cluster"], aside.set_index("id")["aside"]
+        page.figure(
+            maps.choropleth(found.boundaries, values, colours, found.score, reasons),
+            "map_clusters",
+            f"Local Moran's I{in_year(table)}: {values.ne(NO_CLUSTER).sum():,} of {len(values):,} places "
+            f"stand out, at a false discovery rate of {FALSE_DISCOVERIES:.0%} (Benjamini and Hochberg).",
+        )
+    if found.join_counts is not None and "joins" in found.join_counts:
+        caption = "Join counts: the pairs of neighbours that share a type, and how many would by chance."
+        page.table(_by_period(found.join_counts), caption)
+    return [finding]
+
+
+def _moran_finding(table: pd.DataFrame, score: str) -> str:
+    last = table.iloc[-1]
+    if pd.isna(last["morans_i"]):
+        return f"Too few places on the map differ in {score}{in_year(table)} for Moran's I."
+    verdict = "Neighbours are alike" if last["morans_i"] > last["expected"] else "Neighbours are unlike"
+    verdict = verdict if last["p_value"] <= 0.05 else "There is no clear sign that neighbours are alike"
+    evidence = f"Moran's I is {last['morans_i']:.3f} (p = {last['p_value']:.3f})"
+    return f"{verdict} in {score}{in_year(table)}: {evidence}."
+
+
+def _inequality(page: Page, found: Geography) -> list[str]:
+    table, findings = found.distribution, []
+    first, last = table.iloc[0], table.iloc[-1]
+    earlier = f", against {first['gini']:.3f} in {table['time'].iloc[0]}" if len(table) > 1 else ""
+    text = f"The Gini coefficient of {found.score} is {last['gini']:.3f}{in_year(table)}{earlier}."
+    if found.by_region is not None and last["theil"] > 1e-12:
+        chance = (len(latest(found.by_region)) - 1) / (last["places"] - 1)
+        text += (
+            f" By Theil's T, {last['between_regions'] / last['theil']:.0%} of the inequality lies between "
+            f"regions, where chance would put about {chance:.0%}."
+        )
+        findings.append(text)
+    page.heading("Inequality")
+    page.text(f"{text} Every place counts alike, whatever its size.")
+    if len(table) > 1:
+        caption = "The distribution in each period, with its median and quartiles."
+        page.figure(
+            figures.densities(found.places.dropna(subset=found.score), found.score), "distribution", caption
+        )
+        page.figure(figures.inequality(table), "inequality", f"Inequality of {found.score}.")
+    page.table(_by_period(table), "Within and between regions add up to Theil's T." if findings else None)
+    if found.by_region is not None:
+        regions = latest(found.by_region).drop(columns="time", errors="ignore")
+        page.table(for_reading(regions.sort_values("mean", ascending=False)), f"Regions{in_year(table)}.")
+    return findings
+
+
+def _by_period(table: pd.DataFrame) -> pd.DataFrame:
+    table = table.astype({"time": "str"}) if "time" in table else table
+    return for_reading(table).rename(columns={"morans i": "Moran's I", "p value": "p", "time": "period"})
