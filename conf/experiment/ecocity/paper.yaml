@@ -1,5 +1,6 @@
 # @package _global_
 # The PNN as published: raw rows scaled to unit length, and a sigma of 0.1. For `train` and for `grade`.
+verbs: [train, grade]
 defaults:
   - override /model: pnn
   - override /data: standards

@@ -1,6 +1,7 @@
 # @package _global_
 # For `typology`: one run of the published online rule.
 # The paper gives no radius: at 1.5 it first covers the whole map.
+verbs: [typology]
 consensus: false
 size: 2x2
 grid: rectangular

@@ -1,5 +1,6 @@
 # @package _global_
 # ACGAN as a classifier of ten levels of cities. The study gives no recipe: this is its DCGAN's and CNNCustom's.
+verbs: [train, augment]
 defaults:
   - /shared/xu2023_protocol
   - /shared/xu2023_gan@model

@@ -1,5 +1,6 @@
 # @package _global_
 # The paper's ablation: indicators on the grid by theme, or in a random order.
+verbs: [train, augment]
 defaults:
   - xu2023/city10
   - _self_

@@ -1,5 +1,6 @@
 # @package _global_
 # For `augment`: the published procedure on the counties' ten levels, leak and all.
+verbs: [augment]
 defaults:
   - xu2023/city10
   - /shared/xu2023_gan@generator

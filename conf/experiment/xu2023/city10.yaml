@@ -1,5 +1,6 @@
 # @package _global_
 # CNNCustom on ten levels of cities, as published, leak and all.
+verbs: [train, augment]
 defaults:
   - /shared/xu2023_protocol
   - /shared/xu2023_recipe@model

@@ -1,4 +1,5 @@
 # @package _global_
+verbs: [train, augment]
 defaults:
   - xu2023/city10
   - override /data: city5

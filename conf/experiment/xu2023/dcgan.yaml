@@ -1,5 +1,6 @@
 # @package _global_
 # A DCGAN for each of the counties' ten levels, as published. The study gives no rate of dropout.
+verbs: [train, augment]
 defaults:
   - /shared/xu2023_protocol
   - /shared/xu2023_gan@model

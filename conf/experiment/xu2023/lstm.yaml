@@ -1,5 +1,6 @@
 # @package _global_
 # The LSTM that reads one value a step, as published.
+verbs: [train, augment]
 defaults:
   - /shared/xu2023_protocol
   - /shared/xu2023_recipe@model

@@ -1,5 +1,6 @@
 # @package _global_
 # The paper's table of models: a sweep over their published presets. Add data=city5 for its other column.
+verbs: [train, augment]
 hydra:
   sweeper:
     params:

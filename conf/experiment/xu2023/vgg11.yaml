@@ -1,5 +1,6 @@
 # @package _global_
 # VGG11 at 224 x 224, as published. The paper gives no learning rate for it, so this is CNNCustom's.
+verbs: [train, augment]
 defaults:
   - /shared/xu2023_protocol
   - /shared/xu2023_recipe@model

@@ -1,5 +1,6 @@
 # @package _global_
 # Model 4. The paper fits it with statsmodels, not by the networks' recipe.
+verbs: [train, augment]
 defaults:
   - /shared/yang2023_protocol
   - override /model: logistic

@@ -1,5 +1,6 @@
 # @package _global_
 # Model 3, on the attributes alone, as published.
+verbs: [train, augment]
 defaults:
   - /shared/yang2023_protocol
   - /shared/yang2023_recipe@model

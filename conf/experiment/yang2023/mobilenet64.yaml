@@ -1,5 +1,6 @@
 # @package _global_
 # Model 1, on the windows alone, as published.
+verbs: [train, augment]
 defaults:
   - /shared/yang2023_protocol
   - /shared/yang2023_recipe@model

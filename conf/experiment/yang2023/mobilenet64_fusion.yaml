@@ -1,5 +1,6 @@
 # @package _global_
 # Model 2, on windows and attributes, as published.
+verbs: [train, augment]
 defaults:
   - /shared/yang2023_protocol
   - /shared/yang2023_recipe@model

@@ -1,5 +1,6 @@
 # @package _global_
 # The paper's table: a sweep over its four models as published. It needs a GPU.
+verbs: [train, augment]
 hydra:
   sweeper:
     params:

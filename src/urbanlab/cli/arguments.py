@@ -1,111 +1,100 @@
-"""The words of a command, as Hydra overrides. Paths and column names need only the shell's quoting."""
+"""The words of a command. Flags may stand anywhere among the options."""
 
 import logging
-import os
 import re
-from collections.abc import Mapping, Sequence
+import shlex
+import subprocess
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from hydra.core.override_parser.types import Quote, QuotedString
-
+from urbanlab.config.composer import Composer
 from urbanlab.core.errors import UserError, unknown
-from urbanlab.core.settings import CONF, choices, groups_of
 
 log = logging.getLogger(__name__)
 
 VERBS = ("train", "predict", "compare", "augment", "grade", "typology", "efficiency", "fetch")
-_FLAGS = ("-m", "--multirun", "-h", "--help", "--cfg", "-c", "--resolve")
-_AS_TYPED = re.compile(
-    r"""-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|-?\.\d+|null|true|false|'.*'|".*"|\{.*\}|\$\{.*""", re.I
-)
-_SWEEP_FUNCTION = re.compile(r"(range|choice|glob|sort|shuffle)\(.*\)")
+# Hydra's flags: each one's short form, and the values that may follow it. `str` is any value.
+FLAGS: dict[str, tuple[str | None, type[str] | tuple[str, ...]]] = {
+    "--multirun": ("-m", ()),
+    "--help": ("-h", ()),
+    "--cfg": ("-c", ("job", "hydra", "all")),
+    "--resolve": (None, ()),
+    "--package": ("-p", str),
+    "--info": ("-i", ("all", "config", "defaults", "defaults-tree", "plugins", "searchpath")),
+    "--config-dir": ("-cd", str),
+    "--config-name": ("-cn", str),
+}
 
 
 @dataclass
 class Command:
     verb: str
-    words: Sequence[str]
-    overrides: dict[str, str] = field(default_factory=dict)
-    """Each key, with any leading + or ~, and its value in Hydra's grammar."""
-    multirun: bool = False
-    help: bool = False
-    show_config: bool = False
+    flags: dict[str, str] = field(default_factory=dict)
+    typed: dict[str, str | None] = field(default_factory=dict)
+    """Each key, with any leading + or ~, and its value as the shell gave it."""
     output_dir: str | None = None
     resume: str | None = None
 
+    @property
+    def multirun(self) -> bool:
+        mode = str(self.typed.get("hydra.mode")).upper()
+        return (
+            bool({"--multirun", "hydra/launcher", "hydra/sweeper"} & {*self.flags, *self.typed})
+            or mode == "MULTIRUN"
+        )
 
-def is_group(verb: str, key: str) -> bool:
-    return key.startswith("hydra/") or key in groups_of(verb)
+    def composer(self) -> Composer:
+        folder, name = self.flags.get("--config-dir"), self.flags.get("--config-name")
+        return Composer(self.verb, folder, name, self.typed.get("hydra.searchpath"))
 
-
-def verbs_of(preset: str) -> list[str]:
-    """A preset's comment names its verbs, as in "For `grade`". One that names none trains a model."""
-    text = (CONF / "experiment" / f"{preset}.yaml").read_text(encoding="utf-8")
-    return re.findall(r"[Ff]or `(\w+)`", text) or ["train", "augment"]
-
-
-def choices_for(verb: str, group: str) -> list[str]:
-    return [name for name in choices(group) if group != "experiment" or verb in verbs_of(name)]
+    def line(self) -> str:
+        """The command as this system's shell takes it."""
+        options = self.typed | {
+            key: getattr(self, key) for key in ("output_dir", "resume") if getattr(self, key)
+        }
+        words = [
+            *("urbanlab", self.verb),
+            *filter(None, (word for flag in self.flags.items() for word in flag)),
+            *(key if value is None else f"{key}={value}" for key, value in options.items()),
+        ]
+        return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def parse(verb: str, words: Sequence[str]) -> Command:
-    flags = {word for word in words if word.startswith("-")}
-    for flag in flags.difference(_FLAGS):
-        if "=" in flag:
-            raise UserError(f"Options take no dashes: write {flag.lstrip('-')}.")
-        raise unknown("flag", flag, _FLAGS)
-    command = Command(
-        verb, words, help=bool(flags & {"-h", "--help"}), show_config=bool(flags & {"--cfg", "-c"})
-    )
-    command.multirun = bool(flags & {"-m", "--multirun"}) or any(
-        word.startswith("hydra/launcher=") for word in words
-    )
-    for word in words:
-        if word in flags or (command.show_config and word == "job"):
-            continue
-        key, equals, value = word.partition("=")
-        if not equals or not re.fullmatch(r"\+{0,2}[\w./@]+", key):
+    command, rest = Command(verb), list(words)
+    while rest:
+        key, equals, value = (word := rest.pop(0)).partition("=")
+        if word.startswith("-"):
+            command.flags |= _flag(key, value, rest)
+        elif not re.fullmatch(r"(~|\+{0,2})[\w./@-]+", key) or not (equals or key.startswith("~")):
             raise UserError(f"'{word}' is not an option. Write name=value, in quotes if it has spaces.")
-        if key in {"output_dir", "resume"}:
+        elif key in {"output_dir", "resume"}:
             setattr(command, key, value)
-        elif is_group(verb, key.lstrip("+")):
-            if "," in value and not command.multirun:
-                raise UserError(f"{word} names several jobs: add -m to run them all.")
-            command.overrides[key.lstrip("+")] = value
         else:
-            if key in command.overrides and value.startswith("["):
+            if key in command.typed and value.startswith("["):
                 log.warning("%s is given twice, and only its last list counts.", key)
-            command.overrides[key] = _value(value, command.multirun)
-    if command.resume and (command.overrides or command.output_dir or command.multirun):
+            command.typed[key] = value if equals else None
+    if command.resume and (command.typed.keys() - {"trust"} or command.output_dir or command.multirun):
         raise UserError("resume= takes no other option: the run folder holds them all.")
-    if command.multirun and "output" in command.overrides:
+    if command.multirun and "output" in command.typed:
         raise UserError("With -m, each job writes in a folder of its own: give output_dir= and not output=.")
     return command
 
 
-def _value(text: str, multirun: bool) -> str:
-    if multirun and _SWEEP_FUNCTION.fullmatch(text):
-        return text
-    # In a sweep, a comma separates values, unless it is part of a file's name or a space follows it.
-    if multirun and not os.path.exists(text):  # noqa: PTH110 (Path raises on a name that is too long)
-        return ",".join(map(_item, _split(text, r",(?! )")))
-    return _item(text)
-
-
-def _item(text: str) -> str:
-    if text.startswith("[") and text.endswith("]"):
-        return "[" + ",".join(_item(item.strip()) for item in _split(text[1:-1], ",") if item.strip()) + "]"
-    if text in {"None", ""}:
-        return "null"
-    return text if _AS_TYPED.fullmatch(text) else QuotedString(text, Quote.single).with_quotes()
-
-
-def _split(text: str, comma: str) -> list[str]:
-    """Split at the commas that are outside brackets and quotes."""
-    enclosed = r"""\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\([^()]*\)|\{[^{}]*\}|(?<!\w)'[^']*'|"[^"]*\""""
-    cuts = [match.start() for match in re.finditer(f"{enclosed}|({comma})", text) if match[1]]
-    return [text[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(text)], strict=True)]
-
-
-def as_words(overrides: Mapping[str, str]) -> list[str]:
-    return [f"{key}={value}" for key, value in overrides.items()]
+def _flag(name: str, value: str, rest: list[str]) -> dict[str, str]:
+    flag = next((flag for flag, (short, _) in FLAGS.items() if name in {flag, short}), None)
+    if not flag:
+        raise (
+            UserError(f"Options take no dashes: write {name.lstrip('-')}={value}.")
+            if value
+            else unknown("flag", name, FLAGS)
+        )
+    takes = FLAGS[flag][1]
+    if not value and rest and (not isinstance(takes, tuple) or rest[0] in takes):
+        value = rest.pop(0)
+    if takes is str and not value:
+        raise UserError(f"{flag} needs a value after it.")
+    if isinstance(takes, tuple) and value and value not in takes:
+        raise unknown(flag, value, takes)
+    return {flag: value}

@@ -1,11 +1,11 @@
 """Running one verb once, in its folder."""
 
 import importlib
-import shlex
 from pathlib import Path
 from types import ModuleType
 
 from urbanlab.cli import terminal
+from urbanlab.cli.arguments import Command
 from urbanlab.core.settings import Settings
 from urbanlab.runs.fitting.ranks import is_writer
 from urbanlab.runs.folder import RunFolder
@@ -29,8 +29,8 @@ def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> No
             with folder.working():
                 _module(verb).run(settings, folder)
         except KeyboardInterrupt:
-            raise KeyboardInterrupt(f"To go on: urbanlab {verb} {shlex.quote(f'resume={path}')}") from None
-    if alone and hasattr(_module(verb), "show"):
+            raise KeyboardInterrupt(f"To go on: {Command(verb, resume=str(path)).line()}") from None
+    if alone and folder.finished and hasattr(_module(verb), "show"):
         _module(verb).show(folder)
 
 

@@ -5,16 +5,15 @@ import gc
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
-from io import TextIOWrapper
 from pathlib import Path
 
-import yaml
+from hydra.core.utils import env_override
 
-from urbanlab.cli import terminal
+from urbanlab.cli import completion, terminal, usage
 from urbanlab.cli.arguments import VERBS, Command, parse
-from urbanlab.cli.compose import compose_job, preset_sweep
 from urbanlab.cli.job import run_job
-from urbanlab.cli.usage import overview, verb_help
+from urbanlab.cli.sweep import run_sweep
+from urbanlab.config.space import Space
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.runs.folder import RunFolder, new_path
 
@@ -25,24 +24,26 @@ def main(verb: str | None = None) -> None:
     # Importing torch makes millions of lasting objects. Looking for garbage among them costs over a second.
     gc.set_threshold(200_000, 20, 100)
     atexit.register(gc.freeze)
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run([*([verb] if verb else []), *sys.argv[1:]]))
 
 
 def run(words: Sequence[str]) -> int:
     terminal.start_logging()
-    if words[1:] and words[0] in {"-m", "--multirun"}:
-        words = [*words[1:], words[0]]
+    # The user's own modules can be imported, and cannot hide installed ones.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    verb = next((word for word in words if word in VERBS), None)
     try:
-        if not words or words[0] in {"-h", "--help", "help"}:
-            terminal.say(overview())
+        if {"-sc", "--shell-completion"} & set(words):
+            completion.answer(words[-1])
+        elif not words or words[0] == "help" or (not verb and words[0] in {"-h", "--help"}):
+            terminal.say(usage.overview())
         elif words[0] == "--version":
             terminal.say(version("urbanlab"))
-        elif words[0] not in VERBS:
+        elif not verb:
             raise unknown("verb", words[0], VERBS)
         else:
-            return _run_command(parse(words[0], words[1:]))
+            return _run_command(parse(verb, [*words[: words.index(verb)], *words[words.index(verb) + 1 :]]))
     except UserError as error:
         terminal.complain(f"Error: {error}")
         return 1
@@ -53,21 +54,24 @@ def run(words: Sequence[str]) -> int:
 
 
 def _run_command(command: Command) -> int:
-    if command.help:
-        terminal.say(verb_help(command))
-    elif command.show_config:
-        terminal.say(yaml.safe_dump(compose_job(command), sort_keys=False, allow_unicode=True))
-    elif command.resume:
-        folder = RunFolder.open(Path(command.resume))
+    asked = command.flags.keys() & {"--help", "--cfg", "--resolve", "--package", "--info"}
+    if command.resume and not asked:
+        folder = RunFolder.open(Path(command.resume).expanduser())
         if folder.verb not in VERBS:
             raise unknown("verb", folder.verb, VERBS, where=command.resume)
         run_job(folder.verb, folder.settings, folder.path)
-    else:
-        command = preset_sweep(command)
-        path = Path(command.output_dir).expanduser() if command.output_dir else new_path(command.verb)
-        if command.multirun:
-            from urbanlab.cli.sweep import run_sweep
-
-            return run_sweep(command, path)
-        run_job(command.verb, compose_job(command), path)
+        return 0
+    composer = command.composer()
+    if asked:
+        usage.show(command, composer)
+        return 0
+    space = Space.of(composer, command.typed, command.multirun)
+    hydra = space.config.hydra
+    sweeping = command.multirun or bool(space.swept)
+    given = command.output_dir or (hydra.sweep if sweeping else hydra.run).get("dir")
+    path = Path(given).expanduser() if given else new_path(command.verb)
+    if sweeping:
+        return run_sweep(command, composer, space, path)
+    with env_override({name: str(value) for name, value in hydra.job.env_set.items()}):
+        run_job(command.verb, composer.settings(space.fixed, space.config), path)
     return 0

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 import rich
@@ -51,6 +52,8 @@ class _Handler(logging.Handler):
 
 
 def start_logging() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("urbanlab")
     logger.handlers = [_Handler()]
     logger.setLevel(logging.INFO)

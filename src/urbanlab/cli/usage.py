@@ -1,66 +1,89 @@
-"""The help, which is the commented files of `conf/` themselves."""
+"""What `--help`, `--cfg` and `--info` print."""
 
-import re
+import json
+import shutil
+import textwrap
+from typing import Any
 
-from urbanlab.cli.arguments import VERBS, Command, choices_for
-from urbanlab.config.signatures import NO_DEFAULT
-from urbanlab.config.sources import signature_options
+import yaml
+from hydra._internal.hydra import Hydra
+from omegaconf import OmegaConf
+
+from urbanlab.cli import terminal
+from urbanlab.cli.arguments import VERBS, Command
+from urbanlab.config.composer import Composer, Overrides
+from urbanlab.config.meanings import described, introduction
+from urbanlab.config.space import Space
+from urbanlab.config.text import as_typed
 from urbanlab.core.errors import unknown
-from urbanlab.core.settings import CONF, choices, groups_of
 
-_COMMON = """\
-output_dir=<folder>  where results go; by default a new folder under outputs/
-resume=<run folder>  finish an interrupted run
--m                   run a job for each of several values, as in -m seed=1,2,3
---cfg                print the settings and stop
---help               with a choice, as in data=table --help, lists that choice's options"""
+_COMMON = {
+    "output_dir=<folder>": "where results go; by default a new folder under outputs/",
+    "resume=<run folder>": "finish an interrupted run",
+    "-m": "run a job for each of several values, as in -m seed=1,2,3",
+    "--config-dir <folder>": "also take choices from your own YAML files there",
+    "--cfg": "print the settings and stop; also Hydra's --cfg job|hydra|all, --resolve and --info",
+    "--help": "with a choice, as in data=table --help, lists that choice's options",
+}
+_INDENT = 28
 
 
 def overview() -> str:
-    lines = [f"  {verb:<12}{_text(verb).partition(chr(10))[0].lstrip('# ')}" for verb in VERBS]
+    lines = [f"  {verb:<12}{introduction(verb)[0]}" for verb in VERBS]
     return "\n".join(["Usage: urbanlab <verb> [name=value ...] [-m] [--help]", "", *lines])
 
 
-def verb_help(command: Command) -> str:
-    text = _text(command.verb)
-    intro = re.match(r"(#.*\n)*", text)
-    parts = [re.sub(r"(?m)^# ?", "", intro[0] if intro else "").strip()]
-    groups = groups_of(command.verb)
-    lines = [
-        f"{group}={command.overrides.get(group, usual)}, of: {' '.join(choices_for(command.verb, group))}"
-        for group, usual in groups.items()
-    ]
-    parts += ["\n".join(lines)] if lines else []
-    options = _options(command.verb)
-    for group in groups.keys() - {"experiment"} & command.overrides.keys():
-        if (choice := command.overrides[group]) not in choices(group):
-            raise unknown(group, choice, choices(group))
-        options |= {f"{group}.{name}": line for name, line in _options(f"{group}/{choice}").items()}
-    parts.append(
-        "\n".join(
-            f"{name}={value:<{max(24 - len(name), 0)}}  {why}".rstrip()
-            for name, (value, why) in options.items()
+def show(command: Command, composer: Composer) -> None:
+    space, flags = Space.of(composer, command.typed, command.multirun), command.flags
+    if "--help" in flags:
+        terminal.say(_help(composer, space.first))
+    elif "--info" in flags:
+        Hydra(command.verb, composer.loader).show_info(
+            flags["--info"] or "all", composer.name, composer.words(space.first)
         )
+    else:
+        shown: Any = composer.settings(space.first, space.config)
+        if part := flags.get("--cfg"):
+            whole: Any = OmegaConf.to_container(space.config, resolve="--resolve" in flags, enum_to_str=True)
+            shown = {
+                key: whole[key] for key in whole if part in {"all", "hydra" if key == "hydra" else "job"}
+            }
+        for key in filter(None, flags.get("--package", "").removeprefix("_global_").split(".")):
+            if not isinstance(shown, dict) or key not in shown:
+                raise unknown("package", key, shown if isinstance(shown, dict) else [])
+            shown = shown[key]
+        terminal.say(
+            yaml.safe_dump(shown, sort_keys=False, allow_unicode=True).removesuffix("...\n").rstrip()
+        )
+
+
+def _help(composer: Composer, overrides: Overrides) -> str:
+    groups = []
+    for group, usual in composer.groups.items():
+        known = [
+            name
+            for name in composer.choices(group)
+            if group != "experiment" or composer.verb in composer.verbs_of(name)
+        ]
+        groups.append(f"{group}={as_typed(overrides.get(group) or usual or 'null')}, of: {' '.join(known)}")
+    options = {
+        f"{key}={_written(value)}": meaning
+        for key, (value, meaning) in described(composer, overrides).items()
+        if key.partition(".")[0] in {*composer.usual, *overrides}
+    }
+    parts = ["\n".join(introduction(composer.verb)), "\n".join(groups), _listed(options), _listed(_COMMON)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{','.join(map(_written, value))}]"
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _listed(meanings: dict[str, str]) -> str:
+    width = max(shutil.get_terminal_size((120, 0)).columns, 2 * _INDENT)
+    lines = (f"{option:<{_INDENT - 2}}  {meaning}" for option, meaning in meanings.items())
+    return "\n".join(
+        textwrap.fill(line, width, subsequent_indent=" " * _INDENT, break_long_words=False) for line in lines
     )
-    return "\n\n".join([*parts, _COMMON])
-
-
-def _text(name: str) -> str:
-    return (CONF / f"{name}.yaml").read_text(encoding="utf-8")
-
-
-def _options(name: str) -> dict[str, tuple[str, str]]:
-    """Each option's default and comment, with those of the files that it includes."""
-    if (found := signature_options(name)) is not None:
-        return {key: (str(o.default), o.meaning) for key, o in found.items() if o.default is not NO_DEFAULT}
-    text, parent = _text(name), ""
-    options: dict[str, tuple[str, str]] = {}
-    for included in re.findall(r"(?m)^  - /(\S+)@_here_", text):
-        options |= _options(included)
-    for indent, key, value, why in re.findall(r"(?m)^( *)(\w+): *(.*?)(?: +# (.*))?$", text):
-        if not indent:
-            parent = "" if value else f"{key}."
-        if value and key not in {"_target_", "name"}:
-            option = f"{parent if indent else ''}{key}"
-            options[option] = value, why or options.get(option, ("", ""))[1]
-    return options

@@ -41,5 +41,7 @@ def _composed(group: str, name: str) -> dict[str, Any]:
     )
     own = [entry for entry in listed.defaults if group or not entry.package]
     config = composer._compose_config_from_defaults_list(own, files)
-    config.pop("hydra", None)
-    return cast(dict[str, Any], OmegaConf.to_container(config[group] if group else config))
+    settings = cast(dict[str, Any], OmegaConf.to_container(config))
+    return settings.get(group) or {
+        key: settings[key] for key in settings if key not in {group, "hydra", "verbs"}
+    }

@@ -1,11 +1,15 @@
 """A sweep's folder: a run folder for each job, and the list of them."""
 
-from dataclasses import dataclass
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json, write_json, write_text
-from urbanlab.runs.folder import FINISHED, FORMAT, contents
+from urbanlab.core.settings import Settings, flattened
+from urbanlab.runs.folder import FINISHED, FORMAT, contents, input_hashes
 
 SWEEP = "sweep.json"
 
@@ -16,11 +20,13 @@ class SweepFolder:
     verb: str
     jobs: dict[str, dict[str, str]]
     """Each job's folder name, and the values that set it apart."""
+    hashes: dict[str, str] = field(default_factory=dict)
+    """Each input file, as it was when the sweep first met it."""
 
     @classmethod
     def open(cls, path: Path) -> "SweepFolder":
         saved = read_json(path / SWEEP)
-        return cls(path, saved["verb"], saved["jobs"])
+        return cls(path, saved["verb"], saved["jobs"], saved["hashes"])
 
     @classmethod
     def claim(
@@ -29,23 +35,43 @@ class SweepFolder:
         verb: str,
         fixed: dict[str, str],
         jobs: dict[str, dict[str, str]],
-        hashes: dict[str, str],
+        settings: list[Settings],
     ) -> "SweepFolder":
         """The same sweep may come again, also with more values. One that did no work may be replaced."""
+        hashes = _hashes(settings)
         if (path / SWEEP).is_file():
             saved = read_json(path / SWEEP)
-            same = (saved["verb"], saved["fixed"]) == (verb, fixed) and saved["jobs"].keys() <= jobs.keys()
+            same = (saved["verb"], _unquoted(saved["fixed"])) == (verb, _unquoted(fixed))
             if any((path / name).is_dir() for name in saved["jobs"]):
-                if not same:
+                if not same or not saved["jobs"].keys() <= jobs.keys():
                     raise UserError(f"{path} holds another sweep. Give another output_dir.")
-                if saved["hashes"] != hashes:
-                    raise UserError(f"The data has changed since {path} was started. Start a new sweep.")
+                # Version 0.2.0 listed each hash under its option's name.
+                named = {name: value for own in settings for name, value in flattened(own).items()}
+                pinned = {named.get(name, name): digest for name, digest in saved["hashes"].items()}
+                _check_unchanged(pinned, hashes, path)
+                hashes = pinned | hashes
         elif contents(path):
             raise UserError(f"{path} holds something else than a sweep. Give another output_dir.")
         write_json(
             {"format": FORMAT, "verb": verb, "fixed": fixed, "hashes": hashes, "jobs": jobs}, path / SWEEP
         )
-        return cls(path, verb, jobs)
+        return cls(path.resolve(), verb, jobs, hashes)
+
+    @contextmanager
+    def same_inputs(self, name: str, settings: Settings) -> Iterator[None]:
+        """A job runs on the sweep's inputs. If one was replaced while it ran, its work is thrown away."""
+        if (self.path / name / FINISHED).exists():
+            yield
+            return
+        _check_unchanged(self.hashes, _hashes([settings]), self.path)
+        try:
+            yield
+        finally:
+            try:
+                _check_unchanged(self.hashes, _hashes([settings]), self.path)
+            except UserError:
+                shutil.rmtree(self.path / name, ignore_errors=True)
+                raise
 
     def record(self, name: str, failure: str | None) -> None:
         if failure:
@@ -54,17 +80,38 @@ class SweepFolder:
             (self.path / f"{name}.error").unlink(missing_ok=True)
 
     @property
+    def errors(self) -> dict[str, str]:
+        files = {name: self.path / f"{name}.error" for name in self.jobs}
+        return {
+            name: file.read_text("utf-8").splitlines()[0] for name, file in files.items() if file.exists()
+        }
+
+    @property
     def unfinished(self) -> dict[str, str]:
         """Why each job that has no result has none."""
-        causes = {}
-        for name in self.jobs:
-            if (error := self.path / f"{name}.error").exists():
-                causes[name] = error.read_text(encoding="utf-8").splitlines()[0]
-            elif not (self.path / name / FINISHED).exists():
-                causes[name] = "It has not finished."
-        return causes
+        waiting = [name for name in self.jobs if not (self.path / name / FINISHED).exists()]
+        return dict.fromkeys(waiting, "It has not finished.") | self.errors
 
     @property
     def finished(self) -> list[str]:
         unfinished = self.unfinished
         return [name for name in self.jobs if name not in unfinished]
+
+
+def _hashes(jobs: list[Settings]) -> dict[str, str]:
+    """Of the files that these jobs name, each read once."""
+    values = (value for settings in jobs for value in flattened(settings).values())
+    texts = (item for value in values for item in (value if isinstance(value, list) else [value]))
+    return dict(input_hashes({text: text for text in texts if isinstance(text, str)}))
+
+
+def _check_unchanged(pinned: dict[str, str], hashes: dict[str, str], path: Path) -> None:
+    for file, digest in hashes.items():
+        if pinned.get(file, digest) != digest:
+            raise UserError(
+                f"{file} has changed since {path} was started. Put it back, or start a new sweep."
+            )
+
+
+def _unquoted(fixed: dict[str, str]) -> dict[str, str]:
+    return {key: text.strip("'") for key, text in fixed.items()}

@@ -1,0 +1,1 @@
+"""Running the jobs of a sweep: which ones, and where."""
