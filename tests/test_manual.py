@@ -8,8 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from urbanlab.cli.arguments import VERBS, is_group, parse
-from urbanlab.cli.checks import check_overrides
+from urbanlab.cli.arguments import VERBS, parse
+from urbanlab.config.space import Space
 from urbanlab.core.files import read_json
 
 ROOT = Path(__file__).parents[1]
@@ -62,9 +62,10 @@ def test_every_command_in_the_manual_has_valid_options():
     found = list(commands())
     assert {verb for verb, *_ in found} >= set(VERBS) - {"fetch"}
     for verb, *words in found:
-        overrides = parse(verb, words).overrides
-        groups = {key: text.split(",")[0] for key, text in overrides.items() if is_group(verb, key)}
-        check_overrides(verb, overrides | groups)
+        if "--config-dir" not in (command := parse(verb, words)).flags:
+            composer = command.composer()
+            space = Space.of(composer, command.typed, command.multirun)
+            composer.settings(space.first, space.config)
 
 
 def test_links_between_pages_lead_somewhere():

@@ -3,9 +3,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from urbanlab.cli import launchers
 from urbanlab.core.files import read_json
 from urbanlab.runs.folder import new_path
+from urbanlab.runs.sweeping import launchers
 
 
 def stamps(folder):
@@ -99,7 +99,7 @@ def test_workers_take_different_gpus(tmp_path, monkeypatch):
     monkeypatch.setattr(launchers, "_gpus", lambda: ["4", "7"])
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,7")
     _, held_by_another = launchers._slot.__wrapped__(tmp_path)
-    launchers.take_share(tmp_path, "parallel")
+    launchers.take_share(tmp_path, parallel=True)
     assert launchers.os.environ["CUDA_VISIBLE_DEVICES"] == "7"
     held_by_another.release()
 

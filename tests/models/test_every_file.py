@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 import torch
 
-from urbanlab.cli.arguments import parse
-from urbanlab.cli.compose import compose_job, preset_sweep
+from urbanlab.config.composer import Composer
+from urbanlab.config.space import Space
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import choices, defaults
 from urbanlab.runs.catalogue import build_data, build_model, model_class
@@ -73,12 +73,11 @@ def test_a_preset_composes_and_takes_a_step(name, cli, tmp_path):
         assert (tmp_path / "run/types.csv").exists()
         return
     verb = "augment" if name.endswith("augment") else "train"
-    command = preset_sweep(parse(verb, [f"experiment={name}"]))
-    if members := set(command.overrides["experiment"].split(",")) - {name}:
-        assert members <= set(choices("experiment"))
+    space = Space.of(Composer(verb), {"experiment": name}, sweeping=False)
+    if members := space.swept.get("experiment"):
+        assert set(members) <= set(choices("experiment"))
         return
-    command.overrides = {key: values.split(",")[-1] for key, values in command.overrides.items()}
-    settings = compose_job(command)
+    settings = Composer(verb).settings(space.fixed | {key: values[-1] for key, values in space.swept.items()})
     if "source" in settings["data"]:
         settings["data"]["source"] = "simulated"
     data = build_data(settings["data"], settings["split"])

@@ -41,11 +41,11 @@ def _candidates(words: list[str], last: str) -> list[str]:
     if equals and composer.files.group_exists(key):
         earlier = value[: value.rfind(",") + 1]
         return [f"{key}={earlier}{choice}" for choice in composer.choices(key)]
-    overrides = Space.of(composer, command.typed, sweeping=True).first
+    space = Space.of(composer, command.typed, sweeping=True)
     if not equals:
         keys = [
             *composer.groups,
-            *described(composer, overrides),
+            *described(composer, space),
             "output_dir",
             "resume",
             "hydra/launcher",
@@ -55,7 +55,7 @@ def _candidates(words: list[str], last: str) -> list[str]:
         return sorted(
             {key[: key.index(".", len(last)) + 1] if "." in key[len(last) :] else f"{key}=" for key in keys}
         )
-    if (option := composer.options(overrides).get(key)) and option.kind.literals:
+    if (option := composer.options(space.first).get(key)) and option.kind.literals:
         return [f"{key}={literal}" for literal in option.kind.literals]
     folder = value[: value.rfind("/") + 1]
     return [f"{key}={folder}{path.name}{'/' * path.is_dir()}" for path in Path(folder).expanduser().glob("*")]

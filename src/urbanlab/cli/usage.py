@@ -11,7 +11,7 @@ from omegaconf import OmegaConf
 
 from urbanlab.cli import terminal
 from urbanlab.cli.arguments import VERBS, Command
-from urbanlab.config.composer import Composer, Overrides
+from urbanlab.config.composer import Composer
 from urbanlab.config.meanings import described, introduction
 from urbanlab.config.space import Space
 from urbanlab.config.text import as_typed
@@ -36,7 +36,7 @@ def overview() -> str:
 def show(command: Command, composer: Composer) -> None:
     space, flags = Space.of(composer, command.typed, command.multirun), command.flags
     if "--help" in flags:
-        terminal.say(_help(composer, space.first))
+        terminal.say(_help(composer, space))
     elif "--info" in flags:
         Hydra(command.verb, composer.loader).show_info(
             flags["--info"] or "all", composer.name, composer.words(space.first)
@@ -57,8 +57,8 @@ def show(command: Command, composer: Composer) -> None:
         )
 
 
-def _help(composer: Composer, overrides: Overrides) -> str:
-    groups = []
+def _help(composer: Composer, space: Space) -> str:
+    groups, overrides = [], space.first
     for group, usual in composer.groups.items():
         known = [
             name
@@ -68,7 +68,7 @@ def _help(composer: Composer, overrides: Overrides) -> str:
         groups.append(f"{group}={as_typed(overrides.get(group) or usual or 'null')}, of: {' '.join(known)}")
     options = {
         f"{key}={_written(value)}": meaning
-        for key, (value, meaning) in described(composer, overrides).items()
+        for key, (value, meaning) in described(composer, space).items()
         if key.partition(".")[0] in {*composer.usual, *overrides}
     }
     parts = ["\n".join(introduction(composer.verb)), "\n".join(groups), _listed(options), _listed(_COMMON)]

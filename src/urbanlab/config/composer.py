@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import yaml
 from hydra import version
-from hydra.core.default_element import GroupDefault
+from hydra.core.default_element import GroupDefault, ResultDefault
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.object_type import ObjectType
 from hydra.core.utils import JobRuntime, setup_globals
@@ -34,7 +34,12 @@ Overrides = dict[str, str | None]
 """Each key, with any leading + or ~, and its value in Hydra's grammar. `~key` has none."""
 
 # The folders and the logging are ours.
-_BARE = ["hydra/job_logging=none", "hydra/hydra_logging=none", "hydra/output=urbanlab"]
+_BARE = [
+    "hydra/job_logging=none",
+    "hydra/hydra_logging=none",
+    "hydra/output=urbanlab",
+    "hydra.output_subdir=null",
+]
 _WHOLE = Kind(frozenset({"int"}))
 _UNREADABLE = (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError)
 
@@ -60,6 +65,7 @@ class Composer:
             self.files = self.loader._parse_overrides_and_create_caching_repo(self.name, self._always)[1]
         except _UNREADABLE as error:
             raise mistakes.unreadable(error) from error
+        self._lists: dict[tuple[str, ...], list[ResultDefault]] = {}
         self.usual = node("", verb)
         self.groups: dict[str, Any] = {
             entry.group: entry.value
@@ -98,6 +104,11 @@ class Composer:
             )
         return overrides
 
+    def chosen(self, overrides: Overrides) -> Overrides:
+        """Those that choose a file of a group."""
+        groups = (key for key in overrides if self.files.group_exists(key.lstrip("+~").partition("@")[0]))
+        return {key: overrides[key] for key in groups}
+
     def words(self, overrides: Overrides) -> list[str]:
         return [*self._always, *as_words(overrides)]
 
@@ -113,7 +124,10 @@ class Composer:
 
     def files_used(self, overrides: Overrides) -> list[tuple[str, str]]:
         """The path of each config that is merged, in order, with the prefix of its options."""
-        listed = self.loader.compute_defaults_list(self.name, self.words(overrides), RunMode.RUN).defaults
+        words = self.words(self.chosen(overrides))
+        if (key := tuple(words)) not in self._lists:
+            self._lists[key] = self.loader.compute_defaults_list(self.name, words, RunMode.RUN).defaults
+        listed = self._lists[key]
         places = ((entry.config_path or "", entry.package or "") for entry in listed)
         return [
             (path, package and f"{package}.") for path, package in places if not path.startswith("hydra/")

@@ -8,8 +8,9 @@ from typing import Any, cast
 import yaml
 from omegaconf import OmegaConf
 
-from urbanlab.config.composer import Composer, Overrides
+from urbanlab.config.composer import Composer
 from urbanlab.config.sources import CONF
+from urbanlab.config.space import Space
 from urbanlab.core.settings import Settings, flattened
 
 
@@ -19,19 +20,15 @@ def introduction(verb: str) -> list[str]:
     return [line[2:] for line in itertools.takewhile(lambda line: line.startswith("#"), lines)]
 
 
-def described(composer: Composer, overrides: Overrides) -> dict[str, tuple[Any, str]]:
-    """The value and the meaning of each option that these overrides select."""
-    meanings = {key: option.meaning for key, option in composer.options(overrides).items()}
-    for path, prefix in composer.files_used(overrides):
+def described(composer: Composer, space: Space) -> dict[str, tuple[Any, str]]:
+    """The value and the meaning of each option that the command selects."""
+    meanings = {key: option.meaning for key, option in composer.options(space.first).items()}
+    for path, prefix in composer.files_used(space.first):
         source = next(source for source in composer.files.get_sources() if source.is_config(path))
         if source.scheme() == "file":
-            text = (
-                Path(source.path, path)
-                .with_name(f"{Path(path).name.removesuffix('.yaml')}.yaml")
-                .read_text(encoding="utf-8")
-            )
+            text = Path(source.path, path.removesuffix(".yaml") + ".yaml").read_text(encoding="utf-8")
             meanings |= _comments(yaml.compose(text), text.splitlines(), prefix)
-    values = flattened(cast(Settings, OmegaConf.to_container(composer.config(overrides))))
+    values = flattened(cast(Settings, OmegaConf.to_container(space.config)))
     fixed = {f"{group}.{name}" for group in composer.groups for name in ("name", "_target_", "kind")}
     return {
         key: (value, meanings.get(key, ""))

@@ -34,7 +34,7 @@ def check_choices(composer: "Composer", overrides: "Overrides") -> None:
 
 def explained(composer: "Composer", overrides: "Overrides", error: Exception) -> UserError:
     """Why these overrides did not compose."""
-    groups = {key: text for key, text in overrides.items() if composer.files.group_exists(key.lstrip("+~"))}
+    groups = composer.chosen(overrides)
     if groups == overrides:
         return unreadable(error)
     usual = cast(Settings, OmegaConf.to_container(composer.config(groups)))

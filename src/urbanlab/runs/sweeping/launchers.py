@@ -21,7 +21,7 @@ from hydra.types import HydraContext, RunMode
 from omegaconf import DictConfig, read_write
 
 from urbanlab.config.composer import Overrides, as_words
-from urbanlab.config.text import literal, quoted
+from urbanlab.config.text import quoted
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
 
@@ -37,6 +37,8 @@ class Launcher:
         self._n_jobs = config.hydra.launcher.get("n_jobs")
         self._parallel = config.hydra.launcher._target_.endswith("JoblibLauncher")
         self.on_cluster = config.hydra.launcher._target_.endswith("SlurmLauncher")
+        if "${" in str(self._root):
+            raise UserError(f"Hydra's launchers cannot use a folder with ${{ in its name: {self._root}.")
         if self.on_cluster and not shutil.which("sbatch"):
             raise UserError(f"hydra/launcher={self._name} needs sbatch on the PATH. Run this on the cluster.")
 
@@ -65,7 +67,7 @@ class Launcher:
             task(HydraConfig.get().job.num)
 
         with read_write(self._config.hydra) as hydra:
-            hydra.mode, hydra.sweep.dir = RunMode.MULTIRUN, literal(str(root))
+            hydra.mode, hydra.sweep.dir = RunMode.MULTIRUN, str(root)
             if parallel:
                 hydra.launcher.n_jobs = min(self.workers(jobs), len(jobs))
         if self.on_cluster:
@@ -76,7 +78,7 @@ class Launcher:
                 "Submitting %d jobs and waiting for them. They go on if you stop this command.", len(jobs)
             )
         context = HydraContext(self._loader, Callbacks(self._config))
-        folder = {"hydra.sweep.dir": quoted(literal(str(root))), "hydra.job.chdir": "false"}
+        folder = {"hydra.sweep.dir": quoted(str(root)), "hydra.job.chdir": "false"}
         try:
             with _stopping_workers(parallel):
                 launcher = Plugins.instance().instantiate_launcher(context, start, self._config)
