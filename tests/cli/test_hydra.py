@@ -130,7 +130,8 @@ def test_info_and_completion_work_in_a_real_shell(myconf, tmp_path):
     script = r"""
     urbanlab train --info defaults-tree
     eval "$(urbanlab -sc install=bash)"
-    for COMP_LINE in "urbanlab tr" "urbanlab train -cd myconf -m model=mlp,bri" "urbanlab train data=table data.ta"
+    for COMP_LINE in "urbanlab tr" "urbanlab train -cd myconf -m model=mlp,bri" \
+        "urbanlab train data=table data.ta"
     do
         words=($COMP_LINE); COMP_CWORD=$((${#words[@]} - 1)); COMP_POINT=${#COMP_LINE}
         hydra_bash_completion; echo "${COMPREPLY[*]}"
