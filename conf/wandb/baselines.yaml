@@ -1,4 +1,6 @@
 # A grid of the baselines, for `wandb sweep`. Put your own data options in the command.
+project: urbanlab
+program: urbanlab
 method: grid
 metric: {name: val/accuracy, goal: maximize}
 parameters:

@@ -1,4 +1,6 @@
 # A Bayesian search over CNNCustom's recipe, for `wandb sweep`. Put your own data options in the command.
+project: urbanlab
+program: urbanlab
 method: bayes
 run_cap: 40
 metric: {name: val/macro_f1, goal: maximize}

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -62,8 +63,10 @@ class Composer:
             *([f"hydra.searchpath={in_grammar(searchpath, False, None)}"] if searchpath else []),
         ]
         try:
-            self.files = self.loader._parse_overrides_and_create_caching_repo(self.name, self._always)[1]
-        except _UNREADABLE as error:
+            # Hydra only warns of a search path that leads nowhere.
+            with warnings.catch_warnings(action="error", category=UserWarning):
+                self.files = self.loader._parse_overrides_and_create_caching_repo(self.name, self._always)[1]
+        except (*_UNREADABLE, UserWarning) as error:
             raise mistakes.unreadable(error) from error
         self._lists: dict[tuple[str, ...], list[ResultDefault]] = {}
         self.usual = node("", verb)

@@ -9,6 +9,7 @@ from urbanlab.config.nodes import choices, node
 from urbanlab.config.text import as_typed
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.core.settings import Settings, flattened
+from urbanlab.core.wording import listing
 
 if TYPE_CHECKING:
     from urbanlab.config.composer import Composer, Overrides
@@ -24,6 +25,8 @@ def check_choices(composer: "Composer", overrides: "Overrides") -> None:
         choice = as_typed(text)
         if "," in choice:
             raise UserError(f"{key}={choice} names several jobs: add -m to run them all.")
+        if choice == "null":
+            raise UserError(f"{composer.verb} needs a {group}. Choices: {listing(composer.choices(group))}.")
         if not composer.files.config_exists(f"{group}/{choice}"):
             if group == "data" and "." in choice:
                 raise UserError(f"For a table of your own, write data=table data.path={choice}.")
@@ -40,6 +43,8 @@ def explained(composer: "Composer", overrides: "Overrides", error: Exception) ->
     usual = cast(Settings, OmegaConf.to_container(composer.config(groups)))
     known = flattened(usual)
     for key in (key.lstrip("~") for key in overrides if key not in groups and key[0] != "+"):
+        if f"~{key}" in overrides and known.get(key, "") is None:
+            return UserError(f"{key} is empty already, so leave out ~{key}.")
         if not any(f"{name}.".startswith(f"{key}.") for name in known):
             hydras = key.startswith("hydra")
             return _unknown_option(

@@ -1,16 +1,33 @@
 from pathlib import Path
+from typing import Literal
 
 from urbanlab.cli import terminal
-from urbanlab.core.errors import unknown
 from urbanlab.core.settings import Settings
 from urbanlab.tables.xu2023.files import fetch
 
 _SETS = {f"{unit}{levels}": (unit, levels) for unit in ("county", "city") for levels in (5, 10)}
 
 
+def download(
+    dataset: Literal["city5", "city10", "county5", "county10", "all"] = "all",
+    root: str | Path | None = None,
+    url: str | None = None,
+) -> None:
+    """Download the published data and verify it.
+
+    Parameters
+    ----------
+    dataset : str
+        city5, city10, county5, county10 or all.
+    root : path, optional
+        Where to put it; by default the cache, where data.source=xu2023 looks.
+    url : str, optional
+        A mirror of the repository.
+    """
+    folder = Path(root).expanduser() if root else None
+    for name in _SETS if dataset == "all" else [dataset]:
+        terminal.say(f"{name} is in {fetch(*_SETS[name], folder, url)}, and verified.")
+
+
 def run(settings: Settings, _: object) -> None:
-    if settings["dataset"] not in (*_SETS, "all"):
-        raise unknown("dataset", settings["dataset"], (*_SETS, "all"))
-    root = Path(settings["root"]).expanduser() if settings["root"] else None
-    for name in _SETS if settings["dataset"] == "all" else [settings["dataset"]]:
-        terminal.say(f"{name} is in {fetch(*_SETS[name], root, settings['url'])}, and verified.")
+    download(settings["dataset"], settings["root"], settings["url"])
