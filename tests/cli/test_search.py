@@ -112,3 +112,15 @@ def test_an_input_that_is_replaced_during_a_sweep_is_never_averaged_in(cli, on_t
     monkeypatch.setattr(train, "run", formula)
     cli(*words)
     assert len(list(Path("sweep").glob("*/FINISHED"))) == 3
+
+
+def test_an_experiment_may_hold_the_search_and_its_best_command_is_one_run(cli, scripted):
+    Path("myconf/experiment").mkdir(parents=True)
+    Path("myconf/experiment/tune.yaml").write_text(
+        "# @package _global_\ndefaults: [{override /hydra/sweeper: optuna}]\n"
+        "hydra: {sweeper: {n_trials: 2, params: {model.lr: 'interval(0.001, 0.01)'}}}"
+    )
+    output = cli("train", "--config-dir", "myconf", "experiment=tune", "hydra.sweeper.n_trials=3").output
+    settings = yaml.safe_load(cli(*shlex.split(output.splitlines()[-1])[1:], "--cfg").output)
+    assert len(scripted) == 3
+    assert settings == max(scripted, key=lambda job: job["model"]["lr"])

@@ -30,14 +30,15 @@ class Space:
     def of(cls, composer: Composer, typed: Mapping[str, str | None], sweeping: bool) -> "Space":
         """A preset's `hydra.sweeper.params` make a sweep too, in which the user's own options win."""
         fixed, swept = _divided(composer, composer.overrides(typed, sweeping))
+        first = fixed | _first(swept)
         # The user's options may be for what the preset sweeps over, so the preset is first read alone.
-        alone = {key: text for key, text in (fixed | _first(swept)).items() if "experiment" in key}
-        config = composer.config(alone if alone and "experiment" not in swept else fixed | _first(swept))
+        alone = {key: first[key] for key in first if key.lstrip("+").startswith(("experiment", "hydra"))}
+        config = composer.config(alone if "experiment" in fixed else first)
         if params := config.hydra.sweeper.get("params"):
             preset: Overrides = {key: str(text) for key, text in params.items()}
             kept = {key: preset[key] for key in preset.keys() & {"experiment"} if key not in swept}
             fixed, swept = _divided(composer, preset | composer.overrides(typed, True) | kept)
-        if params or alone:
+        if params or "experiment" in fixed:
             config = composer.config(fixed | _first(swept))
         return cls(fixed, swept, config)
 
