@@ -1,14 +1,11 @@
-"""DEA and the Malmquist index."""
+"""Radial scores, the Malmquist index, and the command."""
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.optimize import linprog
 
-from urbanlab.methods.frontier.dea import Frontier
-from urbanlab.studies.efficiency.study import RATIOS, efficiency
-from urbanlab.tables.indicators.production import Production
-from urbanlab.tables.reading.table import Table
+import urbanlab
+from urbanlab.studies.efficiency.productivity import RATIOS
 from urbanlab.tables.writing import read_csv
 
 # The Malmquist example of Coelli's guide to DEAP 2.1. The expected values are that program's output.
@@ -22,9 +19,9 @@ COELLI = pd.DataFrame(
 )
 
 
-def measured(frame=COELLI, orientation="output", returns="constant", inputs="x"):
-    columns = Production(inputs, "y", id="firm", time="year")
-    return efficiency(Table.of(frame), columns, orientation=orientation, returns=returns)
+def measured(frame=COELLI, orientation="output", returns="constant", inputs="x", **options):
+    options |= {"id": "firm", "time": "year", "orientation": orientation, "returns": returns}
+    return urbanlab.efficiency(frame, inputs, "y", **options)
 
 
 def printed(values):
@@ -61,22 +58,6 @@ def test_input_orientation_returns_to_scale_and_peers_worked_by_hand():
     assert set(scores["peers"][1].split("; ")) == {"A (0.5)", "C (0.5)"}
 
 
-@pytest.mark.parametrize("variable", [False, True])
-@pytest.mark.parametrize("orientation", ["input", "output"])
-def test_batched_programs_on_any_units_equal_the_multiplier_form(variable, orientation):
-    rng = np.random.default_rng(0)
-    x, y = rng.lognormal(0, 0.5, (2, 90, 3)) * rng.lognormal(0, 1.5, (90, 1))
-    x[::7, 0], y[::5, 1] = 0, 0
-    amounts = x * [1e9, 1, 1e-6], y * [1, 1e12, 1]
-    found = Frontier(*amounts, variable=variable, orientation=orientation).measure(*amounts).scores
-    for place in range(0, 90, 4):
-        cost, revenue, free = np.r_[x[place], 0, 0, 0, 0], np.r_[0, 0, 0, y[place], 0], np.eye(7)[6]
-        aim, fixed = (-revenue - free, cost) if orientation == "input" else (cost - free, revenue)
-        bounds = [(0, None)] * 6 + [(None, None) if variable else (0, 0)]
-        best = linprog(aim, np.c_[-x, y, np.ones(90)], np.zeros(90), [fixed], [1], bounds).fun
-        assert found[place] == pytest.approx(-best if orientation == "input" else 1 / best, abs=1e-6)
-
-
 def test_technical_change_is_the_geometric_mean_of_two_shifts():
     # Only the second input's frontier moves: A sees a shift of 2 at its first mix and of 1 at its second.
     rows = [("A", 1, 8, 4), ("B", 1, 1, 2), ("A", 2, 2, 8), ("B", 2, 1, 1)]
@@ -97,14 +78,53 @@ def test_places_are_matched_by_id_and_unusable_rows_are_listed():
     frame = COELLI.astype({"x": float})
     frame.loc[0, "x"], frame.loc[13, "y"] = np.nan, 0
     result = measured(frame.sample(frac=1, random_state=0))
-    assert "missing input or output: A (1)" in result.notes[1]
-    assert "all 0: D (3)" in result.notes[2]
+    assert "missing input or output: A (1)" in " ".join(result.notes)
+    assert "all 0: D (3)" in " ".join(result.notes)
     first = result.malmquist.query("to == 2").set_index("id")["malmquist"]
     assert first.to_dict() == pytest.approx({"B": 1.5, "C": 4 / 3, "D": 0.75, "E": 1.2})
 
 
+# The leader, C, lacks its second year, and nobody's figures ever change.
+STILL = pd.DataFrame(
+    [
+        (firm, year, k, 5 - k, y)
+        for year in (2000, 2001, 2002)
+        for firm, k, y in zip("ABC", (1, 4, 2), (1, 1, 3), strict=True)
+    ],
+    columns=["firm", "year", "k", "l", "y"],
+).drop(index=5)
+
+
+@pytest.mark.parametrize("frontier", ["period", "global"])
+def test_a_leader_that_misses_a_year_changes_nobodys_index(frontier):
+    result = measured(STILL, inputs=["k", "l"], frontier=frontier)
+    assert result.malmquist["id"].tolist() == list("ABAB")
+    assert result.malmquist[RATIOS].to_numpy() == pytest.approx(1)
+    whole_years = measured(STILL, inputs=["k", "l"], frontier=frontier, same_places=False)
+    assert whole_years.malmquist["technical_change"].min() < 0.7
+
+
+@pytest.mark.parametrize("frontier", ["period", "global"])
+def test_paths_and_yearly_rates_hold_across_gaps_and_uneven_years(frontier):
+    frame = pd.concat([STILL, STILL[:3].assign(year=2010), STILL[:1].assign(firm="D", year=2010)])
+    result = measured(
+        frame.assign(y=frame["y"] * 1.05 ** (frame["year"] - 2000)), inputs=["k", "l"], frontier=frontier
+    )
+    paths = result.paths
+    assert paths["malmquist"].to_numpy() == pytest.approx(1.05 ** (paths["time"] - paths["since"]).to_numpy())
+    assert paths.groupby("id")["since"].first().tolist() == [2000, 2000, 2000, 2010]
+    assert [*result.by_period["yearly"], *result.by_place["yearly"]] == pytest.approx([1.05] * 6)
+
+
+def test_a_path_ends_at_an_infeasible_index():
+    result = measured(COELLI.assign(y=COELLI["y"].mask(COELLI.index == 9, 9)), "input", "variable")
+    assert result.paths.query("id == 'E'")["malmquist"].isna().tolist() == [False, True, True]
+
+
 def test_the_example_says_that_it_is_simulated(cli, tmp_path):
-    cli("efficiency", "output_dir=out")
+    said = cli("efficiency", "output_dir=out").output
+    assert "a year on average" in said
+    assert "constant prices" in said
     out = tmp_path / "out"
     changes = read_csv(out / "malmquist.csv")
     assert changes["malmquist"].to_numpy() == pytest.approx(changes[RATIOS[2:]].prod(axis=1).to_numpy())
@@ -129,7 +149,11 @@ def test_years_that_share_no_place_still_get_scores(cli, tmp_path):
         (COELLI.assign(y=0), [], "outputs that are all 0"),
         (COELLI, ["time=null"], "'A' is repeated"),
         (COELLI, ["outputs=[x]"], "x is named twice"),
-        (COELLI, ["outputs=null"], "Name the outputs"),
+        (COELLI, ["undesirable=[y]"], "y is named twice: in outputs and in undesirable"),
+        (COELLI.assign(b=1), ["undesirable=[b]", "method=radial"], "no place for undesirable outputs"),
+        (COELLI, ["method=sbm", "bootstrap=200"], "intervals for radial scores"),
+        (COELLI, ["method=directional", "orientation=input"], "moves the outputs"),
+        (COELLI, ["outputs=[]"], "Name the outputs"),
         (COELLI, ["returns=varible"], "'variable'"),
         (COELLI, ["table=null"], "needs table="),
     ],

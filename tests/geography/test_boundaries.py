@@ -49,9 +49,11 @@ def test_places_across_the_date_line_stay_neighbours(tmp_path):
     assert east - west == pytest.approx(2 * 111_320 * np.cos(np.radians(59)), rel=0.01)
 
 
-def test_a_yearbook_name_matches_without_its_suffix(tmp_path):
-    path = layer(tmp_path, name_zh=["北京市", "吉林市", "吉林省"])
-    assert read_boundaries(path, ["吉林", "北京"]).ids.fillna("").tolist() == ["北京", "吉林", ""]
+def test_a_yearbook_name_matches_without_its_suffix_and_a_misprint_is_only_proposed(tmp_path):
+    path = layer(tmp_path, name_zh=["北京市", "吉林市", "Qiqihar"])
+    boundaries = read_boundaries(path, ["吉林", "北京", "Qiqiharr"])
+    assert boundaries.ids.fillna("").tolist() == ["北京", "吉林", ""]
+    assert "Qiqiharr like Qiqihar" in boundaries.notes[-1]
 
 
 def test_a_geodataframe_of_points_serves_as_boundaries():

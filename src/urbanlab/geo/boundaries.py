@@ -11,6 +11,7 @@ from urbanlab.core.errors import UserError, unknown
 from urbanlab.core.wording import listing
 from urbanlab.geo.basemap import Basemap
 from urbanlab.geo.layers import checked, gpd, read_layer, usable
+from urbanlab.tables.place_names import match_places, near_matches
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +57,8 @@ def read_boundaries(
     if len(strays := attributes.loc[joined.isna(), key]):
         notes.append(f"{name}: boundaries that match no id ({len(strays):,}): {listing(strays)}.")
     if len(unmapped := places[~places.isin(joined)]):
-        notes.append(f"{name}: ids with no boundary ({len(unmapped):,}): {listing(unmapped)}.")
+        hint = _proposals(unmapped, strays)
+        notes.append(f"{name}: ids with no boundary ({len(unmapped):,}): {listing(unmapped)}.{hint}")
         log.warning(notes[-1])
     sides = ["the table"] * len(strays) + [name] * len(unmapped)
     unmatched = pd.DataFrame({"id": [*strays.astype("str"), *unmapped], "missing_from": sides})
@@ -64,15 +66,14 @@ def read_boundaries(
 
 
 def _join(attribute: pd.Series, places: pd.Series) -> pd.Series:
-    """The place that each value names: as spelt, or else whatever its case, spaces, leading zeros and 市."""
     texts = attribute.astype("str")
-    loose = places.set_axis(_loosely(places))
-    return texts.where(texts.isin(places), _loosely(texts).map(loose[~loose.index.duplicated(keep=False)]))
+    return texts.map(match_places(texts.dropna(), places)).astype("str")
 
 
-def _loosely(texts: pd.Series) -> pd.Series:
-    folded = texts.str.normalize("NFKC").str.casefold().str.replace(r"\s+", "", regex=True)
-    return folded.str.removesuffix("市").str.replace(r"^0*(\d+)(?:\.0)?$", r"\1", regex=True)
+def _proposals(unmapped: pd.Series, strays: pd.Series) -> str:
+    near = near_matches(unmapped, strays.astype("str").dropna().unique(), most=1)
+    pairs = listing(f"{name} like {others[0]}" for name, others in near.items())
+    return f" Spelt nearly alike, and not joined: {pairs}." if near else ""
 
 
 def _best_key(joins: dict[str, pd.Series], places: int, id_column: str | None, name: str) -> str:

@@ -1,95 +1,122 @@
 """The files and the report of `efficiency`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from urbanlab.core.files import write_json
 from urbanlab.reports.figures.maps import number_map
 from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
-from urbanlab.studies.efficiency import figures
+from urbanlab.studies.efficiency import figures, wording
+from urbanlab.studies.efficiency.scores import row_names
 from urbanlab.studies.efficiency.study import Efficiency
+from urbanlab.studies.geography.report import add_geography
 from urbanlab.tables.periods import in_year, latest
 
-if TYPE_CHECKING:
-    from urbanlab.geo.boundaries import Boundaries
+_MOST_INFLUENTIAL = 10
 
 
-def write_efficiency(
-    result: Efficiency, folder: Path, boundaries: "Boundaries | None" = None, notice: str | None = None
-) -> list[str]:
-    """Returns the findings, a sentence each. `notice` says that the data is simulated."""
+def write_efficiency(result: Efficiency, folder: Path, notice: str | None) -> list[str]:
+    """Write the tables and the page. Returns the findings. `notice` says that the data is simulated."""
     tables = {
         "efficiency": result.scores,
+        "targets": result.targets,
+        "influence": result.influence,
         "malmquist": result.malmquist,
         "malmquist_by_period": result.by_period,
         "malmquist_by_place": result.by_place,
+        "paths": result.paths,
     }
-    tables |= {"unmatched": boundaries.unmatched} if boundaries else {}
-    write_tables(tables, folder / "efficiency.xlsx", notice)
+    write_tables(tables | result.spatial.tables, folder / "efficiency.xlsx", notice)
     write_json(result.metrics | {"notice": notice}, folder / "metrics.json")
 
-    scores, leading = latest(result.scores).sort_values(["rank", "id"]), f"{result.returns}_returns"
-    constant, variable = scores["constant_returns"], scores["variable_returns"]
-    lead = (
-        f"Of {len(scores):,} places{in_year(scores)}, the frontier holds {constant.eq(1).sum():,} under "
-        f"constant returns to scale, and {variable.eq(1).sum():,} under variable returns. The mean scores "
-        f"are {constant.mean():.3f} and {variable.mean():.3f}."
-    )
-    page, findings = Page("Efficiency", lead, notice), [lead]
-    inputs, outputs = (
-        ", ".join(np.array(result.system.names)[mask]) for mask in result.system.groups.values()
-    )
-    meaning = {"input": "could do with 80% of its inputs", "output": "makes 80% of the outputs that it could"}
-    page.heading(f"Scores{in_year(scores)}")
-    page.text(
-        f"Inputs: {inputs}. Outputs: {outputs}. A place that scores 0.8 {meaning[result.orientation]}, "
-        f"judged by a mix of its peers. Ranks and peers are under {result.returns} returns."
-    )
-    page.figure(
-        figures.ranking(scores, result.returns),
-        "efficiency",
-        f"The first {min(len(scores), MOST_NAMED)} places.",
-    )
-    page.table(for_reading(scores), "Each peer's weight is in brackets. Every row is in efficiency.csv.")
-    if boundaries:
-        figure = number_map(boundaries, scores.set_index("id")[leading], "efficiency")
-        page.figure(
-            figure,
-            "map_efficiency",
-            f"Efficiency under {result.returns} returns{in_year(scores)}. Grey: no data.",
-        )
-    if result.by_place is not None and len(result.by_place):
-        findings.append(_change(page, result.by_place, result.by_period))
-    if notes := [*result.notes, *(boundaries.notes if boundaries else ())]:
-        page.heading("Notes")
-        page.notes(notes)
+    findings = [wording.scores(result), *wording.growth(result)]
+    title = "Green efficiency" if result.options.named("undesirable") else "Efficiency"
+    page = Page(title, " ".join(findings), notice)
+    _scores(page, result)
+    if len(findings) > 1:
+        _change(page, result)
+    _targets(page, result)
+    findings += [*_influence(page, result), *add_geography(page, result.spatial)]
+    page.heading("Notes")
+    page.notes(result.notes)
     page.save(folder / "report.html")
     return findings
 
 
-def _change(page: Page, by_place: pd.DataFrame, by_period: pd.DataFrame) -> str:
-    mean = np.exp(np.average(np.log(by_period["malmquist"]), weights=by_period["count"]))
-    span = f"{by_period['from'].iloc[0]} to {by_period['to'].iloc[-1]}"
-    each = " from one period to the next" if len(by_period) > 1 else ""
-    finding = (
-        f"From {span}, productivity changes by {mean - 1:+.1%} on average{each}. "
-        f"It rises in {by_place['malmquist'].round(9).gt(1).sum():,} of {len(by_place):,} places."
-    )
+def _scores(page: Page, result: Efficiency) -> None:
+    scores = latest(result.scores).sort_values(["rank", "id"], na_position="first")
+    page.heading(f"Scores{in_year(scores)}")
+    page.text(wording.method(result))
+    caption = f"The first {min(len(scores), MOST_NAMED)} places."
+    page.figure(figures.ranking(scores, result.returns), "efficiency", caption)
+    first = scores.filter(["id", "name", "rank", "efficiency", "corrected", "lower", "upper"]).columns
+    shown = scores[[*first, *scores.columns.drop(first)]].drop(columns=f"{result.returns}_returns")
+    page.table(for_reading(shown), "Each peer's weight is in brackets. Every row is in efficiency.csv.")
+
+
+def _change(page: Page, result: Efficiency) -> None:
+    assert result.by_place is not None
+    assert result.by_period is not None
+    assert result.paths is not None
+    by_place, by_period = result.by_place, result.by_period
     page.heading("Productivity change")
-    page.text(
-        f"{finding} The Malmquist index is the product of efficiency change, which is catching up with the "
-        "frontier, and technical change, which is the frontier's own shift. Above 1 is progress."
-    )
+    page.text(wording.index(result))
+    caption = "The product of the indices since each place's first period. Every row is in paths.csv."
+    page.figure(figures.paths(result.paths, by_period), "paths", caption)
     page.table(for_reading(by_period.astype({"from": "str", "to": "str"})), "Geometric means over places.")
-    page.figure(
-        figures.change_in_parts(by_place), "malmquist", "Productivity rises in the places above the curve."
+    caption = "Productivity rises in the places above the curve."
+    page.figure(figures.change_in_parts(by_place), "malmquist", caption)
+    rate, unit = ("yearly", "year") if "yearly" in by_place else ("malmquist", "period")
+    page.table(for_reading(by_place.sort_values(rate, ascending=False)), "Geometric means over periods.")
+    if boundaries := result.spatial.boundaries:
+        growth = by_place.set_index("id")[rate] - 1
+        figure = number_map(boundaries, growth, f"change a {unit}", diverging=True, percent=True)
+        page.figure(
+            figure, "map_productivity", "Mean change of productivity, in natural breaks either side of 0."
+        )
+
+
+def _targets(page: Page, result: Efficiency) -> None:
+    targets = latest(result.targets)
+    page.heading(f"What would have to change{in_year(targets)}")
+    page.text("A place's target is the mix of its peers. Amounts are in the table's own units.")
+    totals = (
+        targets.groupby(["column", "role"], sort=False)[["value", "target", "change"]].sum().reset_index()
     )
+    share = totals["change"] / totals["value"]
     page.table(
-        for_reading(by_place.sort_values("malmquist", ascending=False)), "Geometric means over periods."
+        for_reading(totals.assign(share=share.map("{:+.1%}".format).where(share.notna()))),
+        "All places together.",
     )
-    return finding
+    columns = result.system.names
+    changes = targets["change"].to_numpy().reshape(-1, len(columns))
+    # The signs keep the user's names apart from ours.
+    wide = targets.filter(["id", "name"])[:: len(columns)].assign(
+        **{f"± {name}": change for name, change in zip(columns, changes.T, strict=True)}
+    )
+    order = np.argsort(latest(result.scores)["efficiency"].to_numpy(), kind="stable")
+    page.table(
+        for_reading(wide.iloc[order], as_typed=list(wide.filter(like="±"))),
+        "What each place would have to cut or add, least efficient first. The slacks are in targets.csv.",
+    )
+
+
+def _influence(page: Page, result: Efficiency) -> list[str]:
+    table = result.influence if result.pooled else latest(result.influence)
+    if table.empty:
+        return []
+    names = row_names(table, result.pooled)
+    finding = (
+        f"{names.iloc[0]} moves the frontier most{'' if result.pooled else in_year(table)}: without it, the "
+        f"other scores would rise by {table['mean_rise'].iloc[0]:.3f} on average."
+    )
+    page.heading("Who moves the frontier")
+    page.text(f"{finding} Check these places' figures first: one misprint there changes many scores.")
+    page.table(
+        for_reading(table.assign(name=names).head(_MOST_INFLUENTIAL)),
+        "The rise in the other scores when that one row is left out. Every peer is in influence.csv.",
+    )
+    return [finding]

@@ -1,118 +1,134 @@
-"""Which places turn inputs into outputs best, and who improves?"""
+"""The stages of `efficiency`, and its result."""
 
-from dataclasses import asdict, dataclass
-from itertools import pairwise
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.errors import UserError
+from urbanlab.core.progress import tracked
 from urbanlab.core.wording import listing
-from urbanlab.methods.frontier.dea import TOLERANCE, Envelopment, Frontier
-from urbanlab.methods.frontier.malmquist import malmquist
-from urbanlab.methods.ranking.ranks import ranks
-from urbanlab.tables.indicators.places import Places, names_of
-from urbanlab.tables.indicators.production import Production, read_production
+from urbanlab.methods.frontier.programs import Model
+from urbanlab.studies.efficiency.frontiers import Frontiers
+from urbanlab.studies.efficiency.options import EfficiencyOptions
+from urbanlab.studies.efficiency.productivity import productivity
+from urbanlab.studies.efficiency.scores import influence_table, score_table, target_table
+from urbanlab.studies.geography.study import Geography, geography, join_boundaries
+from urbanlab.tables.indicators.places import Places
+from urbanlab.tables.indicators.production import read_production
 from urbanlab.tables.indicators.system import IndicatorSystem
 from urbanlab.tables.periods import latest
 from urbanlab.tables.reading.table import Table
 
-ORIENTATIONS, RETURNS = ("input", "output"), ("constant", "variable")
-RATIOS = ["malmquist", "efficiency_change", "technical_change", "pure_efficiency_change", "scale_change"]
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
+log = logging.getLogger(__name__)
+
 PLACES_PER_COLUMN = 3
 
 
 @dataclass(frozen=True)
 class Efficiency:
+    """The result of `urbanlab.efficiency`. The last four tables are None without several periods."""
+
     scores: pd.DataFrame
+    targets: pd.DataFrame
+    """What each place would have to cut or add, in the table's units."""
+    influence: pd.DataFrame
+    """The places that move the frontier most."""
+    spatial: Geography
     system: IndicatorSystem
-    orientation: str
-    returns: str
+    options: EfficiencyOptions
+    model: Model
     notes: tuple[str, ...]
     malmquist: pd.DataFrame | None = None
-    """A row for each place and pair of consecutive years."""
+    """A row for each place and pair of consecutive periods."""
     by_period: pd.DataFrame | None = None
     by_place: pd.DataFrame | None = None
     """Geometric means of `malmquist`."""
+    paths: pd.DataFrame | None = None
+    """Each place's cumulative index."""
+
+    @property
+    def orientation(self) -> str | None:
+        return self.model.orientation
+
+    @property
+    def returns(self) -> str:
+        return self.options.returns
+
+    @property
+    def pooled(self) -> bool:
+        """Whether the scores are against one frontier of several periods."""
+        return self.options.frontier == "global" and self.malmquist is not None
+
+    @property
+    def geography(self) -> pd.DataFrame | None:
+        """Moran's I of `efficiency` for each period, where there are boundaries."""
+        return self.spatial.autocorrelation
 
     @property
     def metrics(self) -> dict[str, float]:
-        """The figures that a sweep compares, of the latest year and under the chosen returns."""
-        scores = latest(self.scores)[f"{self.returns}_returns"]
+        """The figures that a sweep compares, of the latest period."""
+        scores = latest(self.scores)["efficiency"]
         return {
             "places": len(scores),
-            "on_frontier": int(scores.eq(1).sum()),
+            "on_frontier": count_on_frontier(scores),
             "mean_score": float(scores.mean()),
         }
 
 
-class _Period:
-    """One year's places against that year's frontiers. `returns` names the frontier that leads."""
-
-    def __init__(self, places: Places, orientation: str, returns: str) -> None:
-        self.places = places
-        self.amounts = places.values[:, ~places.system.benefit], places.values[:, places.system.benefit]
-        frontiers = {
-            kind: Frontier(*self.amounts, variable=kind == "variable", orientation=orientation)
-            for kind in RETURNS
-        }
-        measured = {kind: frontier.measure(*self.amounts) for kind, frontier in frontiers.items()}
-        self.frontier, self.own = frontiers[returns], measured[returns].scores
-        constant, variable = (measured[kind].scores for kind in RETURNS)
-        scale = np.minimum(constant / variable, 1)
-        size = measured["constant"].shares.sum(axis=1)
-        self.table = places.keys.assign(
-            constant_returns=constant,
-            variable_returns=variable,
-            scale_efficiency=scale,
-            returns_to_scale=np.select(
-                [scale > 1 - TOLERANCE, size < 1, size > 1], ["constant", "increasing", "decreasing"], ""
-            ),
-            rank=ranks(np.nan_to_num(self.own).round(9), np.zeros(len(places))),
-            peers=self._peers(measured[returns]),
-        )
-
-    def _peers(self, measured: Envelopment) -> list[str]:
-        names = names_of(self.places.keys).to_numpy()[self.frontier.members]
-        return [
-            "; ".join(
-                f"{names[peer]} ({row[peer]:.3g})"
-                for peer in np.argsort(-row)
-                if row[peer] > 1e-9 * row.max()
-            )
-            if score < 1
-            else ""
-            for score, row in zip(measured.scores, measured.shares, strict=True)
-        ]
+def count_on_frontier(scores: pd.Series) -> int:
+    """Only a place on the frontier can lack a score, when its super-efficiency is infeasible."""
+    return int((~(scores < 1)).sum())
 
 
-def efficiency(table: Table, columns: Production, *, orientation: str, returns: str) -> Efficiency:
-    """DEA within each year, and the Malmquist index from each year to the next."""
-    for name, value, known in (("orientation", orientation, ORIENTATIONS), ("returns", returns, RETURNS)):
-        if value not in known:
-            raise unknown(name, value, known)
-    places = read_production(table, columns)
-    years = places.keys.get("time", pd.Series(0, places.keys.index))
-    notes = [*places.notes, *_enough_places(places, years.value_counts())]
-    periods = [
-        _Period(places.select(years.eq(year).to_numpy()), orientation, returns)
-        for year in years.sort_values().unique()
+def efficiency(
+    table: Table,
+    options: EfficiencyOptions,
+    boundaries: "str | Path | GeoDataFrame | None",
+    boundaries_id: str | None,
+) -> Efficiency:
+    """Score every row against its frontier, and follow each place from period to period."""
+    places = read_production(table, options)
+    warnings = _enough_places(places)
+    joined = join_boundaries(boundaries, places.keys["id"], places.system.id, boundaries_id)
+    frontiers, rng = Frontiers(places, options), np.random.default_rng(options.seed)
+    parts = [
+        (score_table(frontiers, rows, rng), target_table(frontiers, rows), influence_table(frontiers, rows))
+        for rows in tracked(frontiers.groups, "Frontiers")
     ]
-    scores = pd.concat(period.table for period in periods).sort_index()
-    if len(unsolved := places.labels[scores["scale_efficiency"].isna()]):
-        notes.append(f"The solver found no score for {listing(unsolved)}.")
-    if len(periods) == 1:
-        return Efficiency(scores, places.system, orientation, returns, tuple(notes))
-    changes = pd.concat([_change(*pair) for pair in pairwise(periods)], ignore_index=True)
-    if returns == "variable":
-        changes = changes.drop(columns=RATIOS[3:])
-    names = changes.filter(["id", "name"]).drop_duplicates("id", keep="last")
-    means = _means(changes, ["from", "to"]), names.merge(_means(changes, ["id"]))
-    notes += _gaps(changes, places, len(periods))
-    return Efficiency(scores, places.system, orientation, returns, tuple(notes), changes, *means)
+    scores, targets, influence = map(pd.concat, zip(*parts, strict=True))
+    scores = scores.sort_index().set_axis(places.keys.index)
+    ranks = scores["efficiency"].round(9).groupby(frontiers.period).rank("min", ascending=False)
+    scores["rank"] = ranks.astype("Int64" if ranks.hasnans else int)
+    model, changes = frontiers.models[options.returns], {}
+    warnings += [*_zeros(places, model), *_infeasible(places, scores)]
+    if len(frontiers.periods) > 1:
+        changes = dict(vars(productivity(frontiers)))
+        warnings += changes.pop("notes")
+    for warning in warnings:
+        log.warning(warning)
+    spatial = geography(scores, "efficiency", joined, options.seed)
+    return Efficiency(
+        scores=scores,
+        targets=targets.sort_index(kind="stable").reset_index(drop=True),
+        influence=influence.reset_index(drop=True),
+        spatial=spatial,
+        system=places.system,
+        options=options,
+        model=model,
+        notes=(*places.notes, *warnings, *spatial.notes),
+        **changes,
+    )
 
 
-def _enough_places(places: Places, counts: pd.Series) -> list[str]:
+def _enough_places(places: Places) -> list[str]:
+    counts = places.keys.get("time", pd.Series(0, places.keys.index)).value_counts().loc[lambda n: n > 0]
     fewest = int(counts.min()) if len(counts) else 0
     when = f" in {counts.idxmin()}" if len(counts) and places.system.time else ""
     if fewest < 2:
@@ -125,44 +141,20 @@ def _enough_places(places: Places, counts: pd.Series) -> list[str]:
     return [f"{fewest} places{when} are few for {columns} inputs and outputs: many will look efficient."]
 
 
-def _change(before: _Period, after: _Period) -> pd.DataFrame:
-    def side(period: _Period, other: _Period) -> pd.DataFrame:
-        crossed = other.frontier.measure(*period.amounts).scores
-        return period.table.assign(own=period.own, crossed=crossed).set_index("id")
-
-    old, new = side(before, after).align(side(after, before), join="inner", axis=0)
-    change = malmquist(*(part[name].to_numpy() for name in ("own", "crossed") for part in (old, new)))
-    return (
-        new.filter(["name"])
-        .assign(**{"from": old["time"], "to": new["time"]}, **asdict(change))
-        .assign(
-            pure_efficiency_change=new["variable_returns"] / old["variable_returns"],
-            scale_change=new["scale_efficiency"] / old["scale_efficiency"],
-            infeasible=np.isnan(change.malmquist),
-        )
-        .reset_index()
-    )
+def _zeros(places: Places, model: Model) -> list[str]:
+    if not model.slacks_based or not (zero := places.values == 0).any():
+        return []
+    return [
+        f"Zeros in {listing(np.array(places.system.names)[zero.any(axis=0)])}, for "
+        f"{listing(places.labels[zero.any(axis=1)])}. An input or undesirable output of zero has no slack. "
+        "The slack of an output of zero is set against a tenth of its column's least positive value."
+    ]
 
 
-def _means(changes: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """Over the rows that have an index, so that the mean index is still the product of its parts."""
-    solved = changes[~changes["infeasible"]]
-    logs = np.log(solved.set_index(keys).filter(RATIOS)).groupby(keys)
-    return np.exp(logs.mean()).assign(count=logs.size()).reset_index()
-
-
-def _gaps(changes: pd.DataFrame, places: Places, periods: int) -> list[str]:
-    notes = []
-    if len(failed := changes[changes["infeasible"]]):
-        names = names_of(failed)
-        where = listing(
-            names + " (" + failed["from"].astype("str") + " to " + failed["to"].astype("str") + ")"
-        )
-        notes.append(
-            f"No Malmquist index where the program against the other year's frontier is infeasible "
-            f"({len(failed):,}): {where}."
-        )
-    counts = places.keys["id"].value_counts(sort=False)
-    if len(partial := counts.index[counts < periods]):
-        notes.append(f"Not in every year, so compared only between consecutive years: {listing(partial)}.")
-    return notes
+def _infeasible(places: Places, scores: pd.DataFrame) -> list[str]:
+    return [
+        f"No score under {returns} returns, since the program is infeasible ({len(failed):,}): "
+        f"{listing(failed, 40)}. No mix of the other places can be compared with them."
+        for returns in ("constant", "variable")
+        if len(failed := places.labels[scores[f"{returns}_returns"].isna()])
+    ]

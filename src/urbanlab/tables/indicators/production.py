@@ -19,27 +19,43 @@ class Production(Options):
 
     inputs: Sequence[str] | str | None
     outputs: Sequence[str] | str | None
-    id: str | None = None
-    time: str | None = None
-    label: str | None = None
+    undesirable: Sequence[str] | str | None
+    id: str | None
+    time: str | None
+    label: str | None
+    region: str | None
+
+    def named(self, role: str) -> list[str]:
+        names = getattr(self, role)
+        return [] if names is None else [str(name) for name in np.atleast_1d(names)]
+
+    @property
+    def text_columns(self) -> list[str]:
+        return [name for role in ("id", "time", "label", "region") for name in self.named(role)]
 
 
 def read_production(table: Table, columns: Production) -> Places:
-    """Inputs are the system's costs, and outputs its benefits. Rows that cannot be measured are listed."""
-    indicators = []
+    """Each column's group is its role. Rows that cannot be measured are left out, and listed."""
     for role in ("inputs", "outputs"):
-        names = getattr(columns, role)
-        if not names:
+        if not columns.named(role):
             numbers = listing(table.frame.select_dtypes("number"))
             raise UserError(f"Name the {role}, as in '{role}=[a,b]'. {table.name} has numbers in: {numbers}.")
-        for name in names if isinstance(names, list | tuple) else [names]:
-            indicators.append(Indicator(table.column(str(name)), role, benefit=role == "outputs"))
-    given = {"id": columns.id, "time": columns.time, "name": columns.label}
-    roles = {role: table.column(str(name)) for role, name in given.items() if name}
-    system = IndicatorSystem(tuple(indicators), **roles)
-    used = [*system.names, *(roles[role] for role in ("id", "time") if role in roles)]
-    if twice := {name for name in used if used.count(name) > 1}:
-        raise UserError(f"A column has one part only, but {listing(sorted(twice))} is named twice.")
+    roles: dict[str, str] = {}
+    for role in ("inputs", "outputs", "undesirable", "id", "time"):
+        for name in map(table.column, columns.named(role)):
+            if name in roles:
+                both = role if roles[name] == role else f"{roles[name]} and in {role}"
+                raise UserError(f"A column has one part only, but {name} is named twice: in {both}.")
+            roles[name] = role
+    indicators = tuple(
+        Indicator(name, role, benefit=role == "outputs")
+        for name, role in roles.items()
+        if role not in ("id", "time")
+    )
+    given = {"id": columns.id, "time": columns.time, "name": columns.label, "region": columns.region}
+    system = IndicatorSystem(
+        indicators, **{key: table.column(str(name)) for key, name in given.items() if name}
+    )
     places = read_places(table, system)
     for row, column in np.argwhere(places.values < 0)[:1]:
         raise UserError(
@@ -47,6 +63,8 @@ def read_production(table: Table, columns: Production) -> Places:
             f"{places.values[row, column]:g} is negative. Efficiency is a ratio of amounts, which start at 0."
         )
     places = places.without(np.asarray(places.missing.any(axis=1)), "a missing input or output")
-    for role, members in system.groups.items():
-        places = places.without(places.values[:, members].max(axis=1) == 0, f"{role} that are all 0")
+    for role in ("inputs", "outputs"):
+        places = places.without(
+            places.values[:, system.groups[role]].max(axis=1) == 0, f"{role} that are all 0"
+        )
     return places
