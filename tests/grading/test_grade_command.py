@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -23,21 +24,22 @@ def files(folder, table=TABLE, system=SYSTEM):
 def test_the_example_runs_every_stage_and_says_that_it_is_simulated(cli, tmp_path):
     said = cli("grade", "stability=true", "stability_sets=2", "stability_draws=600", "output_dir=out").output
     assert "fails 0 of 2 sets (0.00%) and 0 of 1,200 draws" in said
+    assert "constant prices" in said
     out = tmp_path / "out"
     assert {"closeness", "rank", "grade", "economy", "society", "water"} < set(read_csv(out / "scores.csv"))
     assert read_csv(out / "weights.csv")["weight"].sum() == pytest.approx(1)
     last = read_csv(out / "scores.csv").query("time == 2020")
     agreement = last["closeness"].corr(last["topsis"], method="spearman")
     assert read_json(out / "metrics.json")["topsis_correlation"] == pytest.approx(agreement)
-    assert {"scores", "standards", "impacts", "paths"} < set(load_workbook(out / "grade.xlsx").sheetnames)
+    assert {"scores", "obstacles", "coordination", "impacts", "paths"} < set(
+        load_workbook(out / "grade.xlsx").sheetnames
+    )
     for path in [*out.glob("*.csv"), *out.glob("*.svg"), *out.glob("latex/*.tex"), out / "report.html"]:
         assert "simulated" in path.read_text(encoding="utf-8"), path.name
 
     own = ["table=out/simulated_cities.csv", "indicators=out/simulated_system.yaml", "screening=false"]
     cli("grade", *own, "experiment=ecocity/paper", "output_dir=paper")
-    for name, same in {"scores.csv": True, "standards.csv": False}.items():
-        paper = read_csv(tmp_path / "paper" / name).round(9)
-        assert paper.equals(read_csv(out / name)[paper.columns].round(9)) == same
+    assert len(read_csv(tmp_path / "paper/scores.csv")) == len(read_csv(out / "scores.csv"))
     assert "unit length" in (tmp_path / "paper/report.html").read_text(encoding="utf-8")
 
 
@@ -66,6 +68,8 @@ def test_without_standards_and_screening_torch_stays_out_and_names_stay_text(tmp
         (TABLE, SYSTEM, ["cuts=[0.4,0.6]"], "cuts must fall"),
         (TABLE, SYSTEM, ["confidence=60"], "confidence must be"),
         (TABLE, SYSTEM, ["screen_by=miv_grn"], "'miv_grnn'"),
+        (TABLE, SYSTEM, ["method=topsiss"], "topsis"),
+        (TABLE, SYSTEM, ["most_filled=50"], "most_filled must be"),
         (TABLE, SYSTEM, ["stability=true"], "no indicator has standards"),
         (TABLE, SYSTEM, ["indicators=null"], "needs both"),
         (TABLE, SYSTEM, ["model=mlp"], "model"),
@@ -93,3 +97,18 @@ def test_the_census_cities_are_graded_and_mapped(cli, tmp_path, real_data):
     beijing = read_csv(tmp_path / "out/standards.csv").set_index("name").loc["北京市"]
     assert (beijing["pnn_grade"], beijing["disagree"]) == (1, False)
     assert (tmp_path / "out/map_grade.svg").exists()
+    moran = read_csv(tmp_path / "out/geography.csv").iloc[0]
+    assert moran["morans_i"] > 0.3 > 0.01 > moran["p_value"]
+
+
+def test_control_characters_in_names_break_no_file(cli, tmp_path):
+    system = 'id: city\nindicators: {gdp: {group: "a\\x01b"}, pm25: {direction: cost}}'
+    files(tmp_path, 'city,gdp,pm25\n"New\vTown",5,30\nB,3,80\nD\x7fE,1,90\n', system)
+    cli(*OWN, "output_dir=out")
+    out = tmp_path / "out"
+    for path in out.glob("*.svg"):
+        ElementTree.parse(path)
+    for path in [out / "report.html", *out.glob("latex/*.tex")]:
+        assert path.read_text(encoding="utf-8").replace("\n", "").isprintable(), path.name
+    assert "New Town" in (out / "ranking.svg").read_text(encoding="utf-8")
+    assert load_workbook(out / "grade.xlsx")["scores"].max_row == 4

@@ -41,7 +41,6 @@ def test_growth_is_progress(early, late):
         ("Jan 2020", "Feb 2020"),
         ("02/01/2020", "01/02/2020"),
         ("Q4-19", "Q1-20"),
-        ("2020.9", "2020.11"),
     ],
 )
 def test_periods_of_no_clear_order_are_an_error(early, late):

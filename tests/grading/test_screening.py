@@ -5,15 +5,11 @@ import pandas as pd
 import pytest
 import torch
 
-from urbanlab.core.settings import defaults
+import urbanlab
 from urbanlab.methods.ranking.impact import mean_impact_values
 from urbanlab.nets.backprop import fit_backprop
 from urbanlab.nets.mlp import MLP
 from urbanlab.studies.grade import screening
-from urbanlab.studies.grade.options import GradeOptions
-from urbanlab.studies.grade.study import grade
-from urbanlab.tables.indicators.system import read_system
-from urbanlab.tables.reading.table import Table
 
 WEIGHTS = {"a": 1, "b": 20, "c": 1, "d": 1, "e": 20, "f": 0}
 FRAME = pd.DataFrame(np.random.default_rng(0).uniform(1, 5, (80, 6)), columns=list(WEIGHTS)).assign(
@@ -23,8 +19,7 @@ FRAME = pd.DataFrame(np.random.default_rng(0).uniform(1, 5, (80, 6)), columns=li
 
 def screened(frame):
     indicators = {name: {"weight": weight} for name, weight in WEIGHTS.items()}
-    system = read_system({"id": "id", "time": "year", "indicators": indicators})
-    return grade(Table.of(frame), system, GradeOptions.of(defaults("grade") | {"rank_draws": 5}))
+    return urbanlab.grade(frame, {"id": "id", "time": "year", "indicators": indicators}, rank_draws=5)
 
 
 @pytest.fixture(scope="module")
@@ -52,9 +47,8 @@ def test_both_networks_find_the_indicators_that_make_the_score(result):
 def test_the_held_out_figure_is_that_of_grading_by_the_smaller_set(result):
     def ranks(names):
         indicators = {name: {"weight": WEIGHTS[name]} for name in names}
-        system = read_system({"id": "id", "time": "year", "indicators": indicators})
-        options = GradeOptions.of(defaults("grade") | {"screening": False})
-        return grade(Table.of(FRAME), system, options).scores["rank"]
+        system = {"id": "id", "time": "year", "indicators": indicators}
+        return urbanlab.grade(FRAME, system, screening=False).scores["rank"]
 
     assert result.impacts["folds_kept"].tolist() == [5, 5, 0, 0, 0]
     assert result.summary["mean_rank_shift"][0] == pytest.approx((ranks("be") - ranks(WEIGHTS)).abs().mean())

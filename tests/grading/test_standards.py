@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from urbanlab.core.settings import defaults
+from urbanlab.config import node
 from urbanlab.methods.ranking.bands import Bands
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.studies.grade.standards import RULES, Grader, stability_test
@@ -22,7 +22,7 @@ def bands(limits, direction="cost"):
 
 
 def options(**changes):
-    return GradeOptions.of(defaults("grade") | {"screening": False, "rank_draws": 5} | changes)
+    return GradeOptions.of(node("", "grade") | {"screening": False, "rank_draws": 5} | changes)
 
 
 @pytest.mark.parametrize(

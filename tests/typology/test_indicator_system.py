@@ -74,6 +74,14 @@ def test_a_list_of_names_takes_the_defaults():
         ("indicators: {a: {weight: 2}, b: }", "no share for b"),
         ("indicators: {a: {standards: [1, 2]}}", "out of order.*benefit fall"),
         ("indicators: {a: {standards: [2, 1]}, b: {standards: [1]}}", "'a' has 2, 'b' has 1"),
+        ("indicators: {a: {direction: 0}}", "unknown direction"),
+        ("indicators:\n  a:\n    direction: -", "needs quotes"),
+        ("indicators: {a: {best: [9, 6]}}", "rising range"),
+        ("indicators: {a: {direction: range}}", "rising range"),
+        ("indicators: {a: {best: 7, direction: cost}}", "takes no direction"),
+        ("groups: {econmy: 1}\nindicators: {a: {group: economy}}", "Did you mean 'economy'"),
+        ("groups: {g: 1}\nindicators: {a: {group: g}, b: {group: h}}", "none for h"),
+        ("groups: {g: 0}\nindicators: {a: {group: g}}", "every group's weight is 0"),
         ("indicators: {a: [", "not valid YAML"),
         ("indicators: !!python/object/apply:os.getcwd []", "not valid YAML"),
     ],
@@ -84,14 +92,14 @@ def test_a_wrong_system_is_explained(tmp_path, text, message):
 
 
 def test_a_misspelt_column_of_a_sheet_is_not_ignored(tmp_path):
-    with pytest.raises(UserError, match="Did you mean 'direction'"):
+    with pytest.raises(UserError, match="Did you mean 'weight'"):
         read_system(
-            written(tmp_path, "system.csv", "indicator,directon,weight\npm25,cost,1\ngdp,benefit,1\n")
+            written(tmp_path, "system.csv", "indicator,direction,wieght\npm25,cost,2\ngdp,benefit,1\n")
         )
 
 
 WORDS = st.sampled_from(
-    ["id", "time", "indicators", "group", "direction", "weight", "standards", "cost", "a"]
+    ["id", "time", "indicators", "group", "direction", "weight", "standards", "cost", "a", "groups", "best"]
 )
 ANYTHING = st.recursive(
     WORDS | st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=3),
@@ -118,8 +126,12 @@ def test_a_gap_takes_the_median_of_its_year_or_else_of_all_years():
     columns = {"c": list("abcdaba"), "y": [1, 1, 1, 1, 2, 2, 3], "x": [1, 2, 9, None, 20, None, None]}
     places = places_of(columns, id="c", time="y").filled()
     np.testing.assert_array_equal(places.values[:, 0], [1, 2, 9, 2, 20, 20, 5.5])
-    assert "x (3)" in places.notes[-1]
-    assert "d (1), b (2), a (3)" in places.notes[-1]
+
+
+def test_a_gap_in_a_series_lies_on_the_line_between_its_neighbours_in_time():
+    columns = {"c": list("aaaaabb"), "y": [2004, 2000, 2001, 1990, 2010, 2000, 2001]}
+    places = places_of(columns | {"x": [50, 10, None, None, None, None, None]}, id="c", time="y")
+    np.testing.assert_array_equal(places.interpolated().values[:, 0], [50, 10, 20, 10, 50, np.nan, np.nan])
 
 
 def test_without_an_id_the_first_text_column_is_used_and_named():
@@ -160,6 +172,39 @@ def test_a_sheet_may_end_in_the_total_of_its_weights(tmp_path):
     )
     (tmp_path / "s.csv").write_text("\n".join(rows), "utf-8")
     assert read_system(tmp_path / "s.csv").names == ["gdp", "pm25", "Total area"]
+
+
+def test_a_last_indicator_that_weighs_as_much_as_the_others_is_no_total(tmp_path):
+    rows = "indicator,direction,weight\ncity,id,\npm25,cost,0.25\nso2,cost,0.25\ngdp,,0.5\n"
+    assert read_system(written(tmp_path, "s.csv", rows)).names == ["pm25", "so2", "gdp"]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "1 -1",
+        "+1 −1",
+        "+ -",
+        "＋ －",
+        "Max MIN",
+        "positive negative",
+        "正向 负向",
+        "正向指标 逆向指标",
+        "正(+) 负(-)",
+    ],
+)
+@pytest.mark.parametrize("header", ["indicator,direction", "指标,属性"])
+def test_directions_are_understood_as_people_write_them(tmp_path, header, pair):
+    more, less = pair.split()
+    sheet = written(tmp_path, "s.csv", f"{header}\ngdp,{more}\npm25,{less}\n")
+    assert read_system(sheet).benefit.tolist() == [True, False]
+
+
+def test_a_sheet_gives_ranges_and_the_weights_of_groups(tmp_path):
+    rows = "indicator,group,best,group weight\nph,water,6.5-8.5,2\nt,water,-5 to -1,\nratio,people,100,1\n"
+    system = read_system(written(tmp_path, "s.csv", rows))
+    assert [each.best for each in system.indicators] == [(6.5, 8.5), (-5, -1), (100, 100)]
+    assert system.group_weights == {"water": 2, "people": 1}
 
 
 @pytest.mark.parametrize("value", ["!!timestamp gdp", "!!bool maybe", "[" * 2000 + "]" * 2000], ids=range(3))

@@ -60,7 +60,7 @@ def test_a_users_table_gives_maps_and_keeps_its_text(cli, tmp_path):
     for figure, text in {
         "radar": "인구",
         "regions": "$东北$",
-        "map_type": "no data",
+        "map_type": "not shrinking",
         "map_change": "change",
     }.items():
         assert f">{text}</text>" in (tmp_path / f"out/{figure}.svg").read_text(encoding="utf-8")

@@ -5,15 +5,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
+import urbanlab
 from urbanlab.core.errors import UserError
-from urbanlab.core.settings import defaults
-from urbanlab.methods.ranking.entropy import entropy_weights, min_max
+from urbanlab.methods.ranking.scaling import min_max
+from urbanlab.methods.ranking.weights import entropy_weights
 from urbanlab.methods.som.consensus import agreement, consensus
-from urbanlab.studies.typology.options import TypologyOptions
-from urbanlab.studies.typology.study import typology
 from urbanlab.tables.examples.shrinking_cities import POPULATIONS, SHRINKING_SYSTEM, shrinking_cities
-from urbanlab.tables.indicators.system import read_system
-from urbanlab.tables.reading.table import Table
 
 CITIES = shrinking_cities().frame.reset_index(drop=True)
 SHRINKS = CITIES["population_2020"] < CITIES["population_2010"]
@@ -21,8 +18,7 @@ NAMES = list(SHRINKING_SYSTEM["indicators"])
 
 
 def study(frame=CITIES, system=SHRINKING_SYSTEM, **changes):
-    settings = defaults("typology") | POPULATIONS | {"compare_sizes": []} | changes
-    return typology(Table.of(frame), read_system(system), TypologyOptions.of(settings))
+    return urbanlab.typology(frame, system, **POPULATIONS | {"compare_sizes": []} | changes)
 
 
 def study_all(values, groups="abcdef", **changes):
@@ -34,7 +30,7 @@ def study_all(values, groups="abcdef", **changes):
 
 @pytest.fixture(scope="module")
 def example():
-    return study(compare_sizes=["1x2", "2x3"])
+    return study()
 
 
 def test_the_planted_kinds_are_found_and_numbered_by_score(example):
@@ -46,7 +42,8 @@ def test_the_planted_kinds_are_found_and_numbered_by_score(example):
     assert types["stability"].min() > 0.9
 
 
-def test_weights_profiles_regions_and_silhouette_are_those_of_the_shrinking_places(example):
+def test_weights_profiles_regions_and_silhouette_are_those_of_the_shrinking_places():
+    example = study(compare_sizes=["1x2", "2x3"], weighting="entropy", outliers="keep")
     shrunk, types = CITIES[SHRINKS], example.types["type"][SHRINKS].astype(int)
     scaled = min_max(shrunk[NAMES].to_numpy(), example.system.benefit)
     weights = entropy_weights(scaled)
@@ -103,25 +100,57 @@ def test_unusable_places_are_listed_and_gaps_are_filled_and_counted():
     frame.loc[rows[2], "population_2020"] = 0
     frame.loc[rows[3], NAMES] = np.nan
     frame.loc[rows[4:7], "pm25"] = np.nan
+    frame.loc[rows[7], NAMES[1:]] = np.nan
     result = study(frame, starts=40)
-    assert result.left_out["id"].tolist() == frame["city"][rows[:4]].tolist()
-    assert result.left_out["reason"].str.split().str[-1].tolist() == ["zero", "missing", "zero", "missing"]
-    assert (len(result.types), result.types["type"].count()) == (len(frame) - 3, len(rows) - 4)
+    assert result.left_out.iloc[-1]["reason"].startswith("too much is missing")
+    assert result.left_out["id"].tolist() == frame["city"][rows[[0, 1, 2, 3, 7]]].tolist()
+    assert result.left_out["reason"].str.split().str[-1].tolist()[:4] == [
+        "zero",
+        "missing",
+        "zero",
+        "missing",
+    ]
+    assert (len(result.types), result.types["type"].count()) == (len(frame) - 3, len(rows) - 5)
     assert result.weights.set_index("indicator")["filled"].loc[lambda count: count > 0].to_dict() == {
         "pm25": 3
     }
     overall = result.profiles.set_index("indicator")["all_typed"]
-    assert overall["pm25"] == pytest.approx(frame["pm25"][rows[4:]].mean())
+    assert overall["pm25"] == pytest.approx(frame["pm25"][rows[4:]].drop(rows[7]).mean())
 
 
 def test_a_threshold_leaves_small_losses_untyped(example):
     assert study(threshold=0.1, starts=1).types["type"].count() == (example.types["change"] < -0.1).sum()
 
 
-def test_a_lone_outlier_is_named():
+def test_a_lone_outlier_is_named_and_takes_a_type_only_if_it_is_kept():
     values = np.random.default_rng(0).random((100, 2))
     values[17, 0] = 1000
-    assert "type of one or two: p17." in " ".join(study_all(values, starts=200).notes)
+    squeezed = study_all(values, starts=200)
+    assert squeezed.outliers[["id", "indicator"]].to_numpy().tolist() == [["p17", "x0"]]
+    assert squeezed.summary["places"].min() > 10
+    assert "type of one or two: p17." in " ".join(study_all(values, starts=200, outliers="keep").notes)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_direction_and_no_sign_changes_the_groups_even_of_one_cloud(seed):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.lognormal(size=(80, 5)), columns=list("abcde"))
+
+    def groups(signs, directions):
+        indicators = {name: {"direction": int(way)} for name, way in zip(frame, directions, strict=True)}
+        table = (frame * signs).assign(id=range(80))
+        return study(table, {"indicators": indicators}, before=None, after=None, starts=3).types["type"]
+
+    assert adjusted_rand_score(groups(1, [1] * 5), groups(*rng.choice([-1, 1], (2, 5)))) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_wild_cell_changes_no_other_places_group(example, seed):
+    rng, frame = np.random.default_rng(seed), CITIES.copy()
+    row, name = rng.choice(CITIES.index[SHRINKS]), rng.choice(NAMES)
+    frame.loc[row, name] = frame[name].abs().max() * rng.choice([-500, 32])
+    before, after = (each.types["type"].drop(row).dropna() for each in (example, study(frame, starts=200)))
+    assert adjusted_rand_score(before, after) == 1
 
 
 def test_a_table_larger_than_the_samples_is_typed_in_full():

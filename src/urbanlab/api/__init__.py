@@ -4,10 +4,11 @@ Keyword options have the names and the defaults of the command line's.
 """
 
 from urbanlab.api.efficiency import efficiency
-from urbanlab.api.places import grade, typology
+from urbanlab.api.grade import grade
 from urbanlab.api.read import read
 from urbanlab.api.runs import Run, compare, predict
 from urbanlab.api.training import augment, fit
+from urbanlab.api.typology import typology
 from urbanlab.core.errors import UserError
 
 __all__ = [

@@ -14,7 +14,7 @@ from pandas.api.types import is_numeric_dtype
 
 from urbanlab.core.files import write_text
 from urbanlab.reports.figures.style import COLOURS
-from urbanlab.tables.writing import cell_text
+from urbanlab.tables.writing import cell_text, printable
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("urbanlab.reports"),
@@ -62,8 +62,8 @@ class Page:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from font")
             figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
-        self._figures[name] = svg.getvalue()
-        encoded = b64encode(svg.getvalue().encode()).decode()
+        self._figures[name] = printable(svg.getvalue())
+        encoded = b64encode(self._figures[name].encode()).decode()
         self._blocks.append({"kind": "figure", "encoded": encoded, "caption": caption})
 
     def embed(self, template: str, **values: Any) -> None:
@@ -73,4 +73,5 @@ class Page:
     def save(self, path: Path) -> None:
         for name, svg in self._figures.items():
             write_text(svg, path.with_name(f"{name}.svg"))
-        write_text(_TEMPLATES.get_template("page.html").render(self._top, blocks=self._blocks), path)
+        html = _TEMPLATES.get_template("page.html").render(self._top, blocks=self._blocks)
+        write_text(printable(html), path)

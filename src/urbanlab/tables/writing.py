@@ -1,5 +1,6 @@
 """Tables for spreadsheets and papers, in which users' text stays text."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Collection, Mapping
 from io import BytesIO
@@ -27,9 +28,9 @@ _SIGNS = {sign: "\\" + sign for sign in "&%$#_{}"} | {
     "[": "{[}",
     "*": "{*}",
     "±": r"$\pm$",
-    "\n": " ",
 }
-_LATEX = str.maketrans(_SIGNS)
+_LATEX = str.maketrans(_SIGNS | dict.fromkeys("\t\n\r\u2028\u2029", " "))
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
@@ -71,7 +72,10 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
 
 
 def write_latex(frame: pd.DataFrame, path: Path, note: str | None = None) -> None:
-    """A `tabular` for the booktabs package, with `note` as its last line."""
+    """A `tabular` for the booktabs package, with `note` as its last line.
+
+    pandas' `Styler` takes over ten times as long, and leaves `<`, `|` and a row's first `[` unescaped.
+    """
 
     def line(cells: Collection[object]) -> str:
         return " & ".join(_for_latex(cell) for cell in cells) + r" \\"
@@ -81,6 +85,11 @@ def write_latex(frame: pd.DataFrame, path: Path, note: str | None = None) -> Non
     foot = [rf"\multicolumn{{{frame.shape[1]}}}{{l}}{{{_for_latex(note)}}} \\"] if note else []
     head = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", line(frame.columns), r"\midrule"]
     write_text("\n".join([*head, *rows, r"\bottomrule", *foot, r"\end{tabular}", ""]), path)
+
+
+def printable(text: str) -> str:
+    """The text with a space for each control character that XML or LaTeX would refuse."""
+    return _CONTROLS.sub(" ", text)
 
 
 def cell_text(value: object) -> str:
@@ -120,4 +129,4 @@ def _unguarded(column: pd.Series) -> pd.Series:
 
 
 def _for_latex(value: object) -> str:
-    return cell_text(value).translate(_LATEX)
+    return printable(cell_text(value)).translate(_LATEX)

@@ -1,9 +1,9 @@
-from urbanlab.cli.findings import NOTICE, publish, save_example
+from urbanlab.cli.findings import NOTICE, conclude, save_example
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
 from urbanlab.runs.folder import RunFolder
 from urbanlab.studies.grade.options import GradeOptions
-from urbanlab.studies.grade.report import write_grading
+from urbanlab.studies.grade.report.page import write_grading
 from urbanlab.studies.grade.study import grade
 from urbanlab.tables.examples.eco_cities import ECO_SYSTEM, eco_cities
 from urbanlab.tables.indicators.system import read_system
@@ -16,7 +16,8 @@ def run(settings: Settings, folder: RunFolder) -> None:
     options, example = GradeOptions.of(settings), settings["table"] is None
     system = read_system(ECO_SYSTEM if example else settings["indicators"])
     table = eco_cities() if example else open_table(settings["table"], settings, system.text_columns)
-    result = grade(table, system, options)
-    publish(result, result.scores["id"], write_grading, settings, folder, NOTICE if example else None)
+    result = grade(table, system, options, settings["boundaries"], settings["boundaries_id"])
+    notice = NOTICE if example else None
+    conclude(result.notes, write_grading(result, folder.path, notice), folder, notice)
     if example:
         save_example(table, ECO_SYSTEM, folder)

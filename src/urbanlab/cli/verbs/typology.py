@@ -1,6 +1,4 @@
-from itertools import chain
-
-from urbanlab.cli.findings import NOTICE, publish, save_example
+from urbanlab.cli.findings import NOTICE, conclude, save_example
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
 from urbanlab.runs.folder import RunFolder
@@ -23,8 +21,8 @@ def run(settings: Settings, folder: RunFolder) -> None:
         raise UserError("typology needs indicators=<a YAML file or a sheet that names the indicators>.")
     options, system = TypologyOptions.of(settings), read_system(settings["indicators"])
     table = shrinking_cities() if simulated else open_table(settings["table"], settings, system.text_columns)
-    result = typology(table, system, options)
-    ids = chain(result.types["id"], result.left_out["id"])
-    publish(result, ids, write_typology, settings, folder, NOTICE if simulated else None)
+    result = typology(table, system, options, settings["boundaries"], settings["boundaries_id"])
+    notice = NOTICE if simulated else None
+    conclude(result.notes, write_typology(result, folder.path, notice), folder, notice)
     if simulated:
         save_example(table, SHRINKING_SYSTEM, folder)

@@ -1,13 +1,10 @@
-"""Ranks, and how far they move when the weights are in doubt."""
-
-from collections.abc import Callable
+"""Ranks and grades, and how far ranks move when the weights are in doubt."""
 
 import numpy as np
 import pandas as pd
 
 # Scores that differ by rounding alone are a tie.
 _DECIMALS = 12
-_CELLS = 2**22
 
 
 def ranks(scores: np.ndarray, periods: np.ndarray) -> np.ndarray:
@@ -21,13 +18,18 @@ def ranks(scores: np.ndarray, periods: np.ndarray) -> np.ndarray:
 
 
 def _rising_ranks(lines: np.ndarray) -> np.ndarray:
-    """`scipy.stats.rankdata(method="min")`, which takes longer to import than a usual table takes to rank."""
+    """`scipy.stats.rankdata(method="min")`, which is slower, and takes longer to import than grading does."""
     order = lines.argsort(axis=1)
     steps = np.diff(np.take_along_axis(lines, order, axis=1), axis=1, prepend=-np.inf)
     firsts = np.maximum.accumulate((steps != 0) * np.arange(1, lines.shape[1] + 1, dtype=np.int32), axis=1)
     ranked = np.empty_like(firsts)
     np.put_along_axis(ranked, order, firsts, axis=1)
     return ranked
+
+
+def grades(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """1 from the highest cut up, and one more for each cut that a score falls short of."""
+    return 1 + (scores[:, None] + 10.0**-_DECIMALS < cuts).sum(axis=1)
 
 
 def rank_correlations(columns: np.ndarray, reference: np.ndarray) -> np.ndarray:
@@ -51,15 +53,8 @@ def doubted_weights(
     return np.where(thinned.any(axis=0), thinned, changed)
 
 
-def rank_intervals(
-    score: Callable[[np.ndarray], np.ndarray], draws: np.ndarray, periods: np.ndarray, level: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The best and the worst rank among the central `level` of the ranks under each column of `draws`."""
-    step = max(1, _CELLS // len(periods))
-    ranked = np.hstack(
-        [ranks(score(draws[:, i : i + step]), periods) for i in range(0, draws.shape[1], step)]
-    )
+def central_ranks(ranked: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
+    """The best and the worst among the central `level` of each row's ranks."""
     tail = (1 - level) / 2
-    return np.quantile(ranked, tail, axis=1, method="lower"), np.quantile(
-        ranked, 1 - tail, axis=1, method="higher"
-    )
+    best = np.quantile(ranked, tail, axis=1, method="lower")
+    return best, np.quantile(ranked, 1 - tail, axis=1, method="higher")

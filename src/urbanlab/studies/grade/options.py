@@ -1,4 +1,4 @@
-"""The options of `grade`, checked. `conf/grade.yaml` explains them and holds their defaults."""
+"""The options of `grade`, checked. `urbanlab.grade` explains them and holds their defaults."""
 
 import math
 from collections.abc import Sequence
@@ -7,9 +7,11 @@ from itertools import pairwise
 
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError, unknown
-from urbanlab.core.options import Options
+from urbanlab.methods.ranking.closeness import METHODS, RATIOS
+from urbanlab.studies.scaled import ScalingOptions
 
 ORDERS = ("miv_grnn", "miv_bp", "classic_grnn", "classic_bp", "weight", "forward")
+_CHOICES = {"method": (*METHODS, RATIOS), "rank_doubt": ("all", "weights"), "screen_by": ORDERS}
 _WHOLE = {
     "seed": (0, math.inf),
     "weakest": (1, math.inf),
@@ -28,9 +30,11 @@ _SHARES = {
 
 
 @dataclass(frozen=True)
-class GradeOptions(Options):
-    cuts: Sequence[float]
+class GradeOptions(ScalingOptions):
+    method: str
+    cuts: Sequence[float] | None
     weakest: int
+    rank_doubt: str
     rank_draws: int
     rank_level: float
     weight_spread: float
@@ -53,8 +57,11 @@ class GradeOptions(Options):
             check_number(name, getattr(self, name), low, high, whole=name in _WHOLE)
         if self.pnn_sigma is not None:
             check_number("pnn_sigma", self.pnn_sigma, 1e-6)
-        if self.screen_by not in ORDERS:
-            raise unknown("screen_by", self.screen_by, ORDERS)
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise unknown(name, getattr(self, name), choices)
+        if self.cuts is None:
+            return
         listed = isinstance(self.cuts, Sequence) and all(isinstance(cut, int | float) for cut in self.cuts)
         if not (listed and self.cuts and all(high > low for high, low in pairwise([1, *self.cuts, 0]))):
             raise UserError(f"cuts must fall between 1 and 0, as in cuts=[0.6,0.4], not {self.cuts}.")

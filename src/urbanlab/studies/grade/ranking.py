@@ -1,92 +1,82 @@
 """Scores, ranks and grades of places against each other."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from urbanlab.core.errors import UserError
-from urbanlab.methods.ranking import set_pairs
-from urbanlab.methods.ranking.entropy import indicator_weights, min_max
-from urbanlab.methods.ranking.ranks import doubted_weights, rank_intervals, ranks
-from urbanlab.methods.ranking.topsis import topsis
+from urbanlab.methods.ranking.closeness import METHODS, RATIOS, Closeness, set_pair_ratios
+from urbanlab.methods.ranking.ranks import grades, ranks
 from urbanlab.studies.grade.options import GradeOptions
+from urbanlab.studies.scaled import Scaled
 from urbanlab.tables.indicators.places import Places
+
+_QUINTILES = (0.8, 0.6, 0.4, 0.2)
+_COLUMNS = {"id", "name", "time", "region", "source", "closeness", "rank", "grade", "rank_best", "rank_worst"}
+_COLUMNS |= {"topsis", "topsis_rank", "filled_weight"}
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """The extremes and the weights come from all years together, and the ranks from each year alone."""
+    """The scale, the weights and the cuts come from all years together, and the ranks from each alone."""
 
-    places: Places
-    scaled: np.ndarray
-    weights: np.ndarray
-    identity: np.ndarray
-    contrary: np.ndarray
-    periods: np.ndarray
+    scaled: Scaled
+    options: GradeOptions
 
-    @classmethod
-    def of(cls, places: Places) -> "Ranking":
-        values, system = places.values, places.system
-        scaled = min_max(values, system.benefit)
-        weights = indicator_weights(scaled, system.given_weights)
-        periods = pd.factorize(places.keys["time"])[0] if system.time else np.zeros(len(places), dtype=int)
-        return cls(places, scaled, weights, *set_pairs.identity_and_contrary(values, system.benefit), periods)
+    @property
+    def places(self) -> Places:
+        return self.scaled.places
 
-    def closeness(self, weights: np.ndarray) -> np.ndarray:
-        return set_pairs.closeness(self.identity, self.contrary, weights)
+    @property
+    def weights(self) -> np.ndarray:
+        return self.scaled.weights
+
+    @cached_property
+    def periods(self) -> np.ndarray:
+        keys = self.places.keys
+        return pd.factorize(keys["time"])[0] if "time" in keys else np.zeros(len(keys), dtype=int)
+
+    @cached_property
+    def closeness(self) -> Closeness:
+        return self.closeness_by(self.options.method, self.scaled.z)
+
+    def closeness_by(self, method: str, z: np.ndarray) -> Closeness:
+        if method == RATIOS:
+            return set_pair_ratios(self.scaled.values, self.places.system.benefit)
+        return METHODS[method](z)
 
     def ranks(self, weights: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         return ranks(self.closeness(weights)[rows], self.periods[rows])
 
-    def scores(self, options: GradeOptions) -> pd.DataFrame:
-        rng = np.random.default_rng(options.seed)
-        draws = doubted_weights(
-            self.weights, options.rank_draws, options.weight_spread, options.drop_chance, rng
+    def cuts(self, closeness: np.ndarray) -> np.ndarray:
+        """The least closeness of each grade but the last."""
+        return (
+            np.quantile(closeness, _QUINTILES) if self.options.cuts is None else np.array(self.options.cuts)
         )
-        best, worst = rank_intervals(self.closeness, draws, self.periods, options.rank_level)
-        closeness, rank = self.closeness(self.weights), self.ranks(self.weights)
-        cross_check = topsis(self.scaled, self.weights)
+
+    @cached_property
+    def group_scores(self) -> pd.DataFrame:
+        """From 0 to 1. In a group with no weight, the indicators count equally."""
+        groups = self.places.system.groups
+        for group in groups.keys() & _COLUMNS:
+            raise UserError(f"The group '{group}' has the name of a column of the scores. Rename the group.")
+        weights = [self.weights * each if self.weights[each].any() else each for each in groups.values()]
+        return pd.DataFrame(self.closeness(np.column_stack(weights)), self.places.keys.index, list(groups))
+
+    def scores(self, best: np.ndarray, worst: np.ndarray) -> pd.DataFrame:
+        """The table of scores, with the given ends of the ranks' intervals."""
+        closeness, topsis = self.closeness(self.weights), METHODS["topsis"](self.scaled.z)(self.weights)
         scores = self.places.keys.assign(
             closeness=closeness,
-            rank=rank,
-            grade=set_pairs.grades(closeness, np.array(options.cuts)),
-            rank_best=np.minimum(best, rank),
-            rank_worst=np.maximum(worst, rank),
-            topsis=cross_check,
-            topsis_rank=ranks(cross_check, self.periods),
+            rank=ranks(closeness, self.periods),
+            grade=grades(closeness, self.cuts(closeness)),
+            rank_best=best,
+            rank_worst=worst,
+            topsis=topsis,
+            topsis_rank=ranks(topsis, self.periods),
         )
         if self.places.missing.any():
             scores["filled_weight"] = self.places.missing @ self.weights
-        for group, members in self.places.system.groups.items():
-            if group in scores or group in {"name", "time", "region", "source"}:
-                raise UserError(
-                    f"The group '{group}' has the name of a column of the scores. Rename the group."
-                )
-            weights = self.weights * members
-            scores[group] = 100 * self.closeness(weights if weights.any() else members)
-        return scores
-
-    def weight_table(self) -> pd.DataFrame:
-        return self.places.weight_table(self.weights).assign(shifted=set_pairs.is_shifted(self.places.values))
-
-    def weakest(self, count: int) -> pd.DataFrame:
-        """Each place's indicators of lowest standing, which is the share of its year's places that do worse.
-
-        Ties count half, and the heavier of two equal standings comes first.
-        Filled values and weights of 0 are passed over.
-        """
-        places = self.places
-        observed = pd.DataFrame(np.where(places.missing, np.nan, self.scaled)).groupby(self.periods)
-        standing = ((observed.rank() - 0.5) / observed.transform("count")).to_numpy()
-        standing = np.where(self.weights > 0, standing, np.nan)
-        columns = np.lexsort([np.broadcast_to(-self.weights, standing.shape), standing])[:, :count]
-        rows, columns = np.arange(len(places)).repeat(columns.shape[1]), columns.ravel()
-        medians = pd.DataFrame(places.values).groupby(self.periods).transform("median").to_numpy()
-        weakest = places.keys.iloc[rows].assign(
-            indicator=np.array(places.system.names)[columns],
-            value=places.values[rows, columns],
-            median=medians[rows, columns],
-            standing=standing[rows, columns],
-        )
-        return weakest.dropna(subset="standing")
+        return scores.join(100 * self.group_scores)

@@ -9,7 +9,6 @@ import torch
 
 from urbanlab.methods.ranking.impact import mean_impact_values
 from urbanlab.methods.ranking.ranks import rank_correlations
-from urbanlab.methods.ranking.set_pairs import forward_order
 from urbanlab.methods.thinning import thinned
 from urbanlab.nets.backprop import fit_backprop
 from urbanlab.nets.parzen import RegressionNet
@@ -104,11 +103,7 @@ def _fit(ranking: Ranking, rows: np.ndarray, place: np.ndarray, options: GradeOp
         name: column.sort_values(ascending=False, kind="stable").index.to_numpy()
         for name, column in weighted.items()
     }
-    weights = ranking.weights[weighted.index]
-    parts = (
-        degrees[np.ix_(fitted, weighted.index)] * weights for degrees in (ranking.identity, ranking.contrary)
-    )
-    orders["forward"] = weighted.index.to_numpy()[forward_order(*parts)]
+    orders["forward"] = ranking.closeness.of_rows(fitted).forward_order(ranking.weights)
     nested = _nested_ranks(ranking, orders[options.screen_by], rows)
     enough = rank_correlations(nested, nested[:, -1]) >= options.screening_target - 1e-12
     return _Fit(impacts, predictions, orders, 1 + int(enough.argmax()) if enough.any() else len(enough))

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,15 +11,22 @@ import pandas as pd
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
 from urbanlab.methods.ranking.bands import Bands
+from urbanlab.methods.ranking.closeness import RATIOS, is_shifted
 from urbanlab.methods.ranking.ranks import rank_correlations
+from urbanlab.studies.geography.study import Geography, geography, join_boundaries
+from urbanlab.studies.grade import diagnosis
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.studies.grade.ranking import Ranking
-from urbanlab.tables.indicators.places import read_places
+from urbanlab.studies.grade.sensitivity import other_choices, rank_intervals, sensitivity
+from urbanlab.studies.scaled import Scaled
+from urbanlab.tables.indicators.places import Places, read_places
 from urbanlab.tables.indicators.system import IndicatorSystem
 from urbanlab.tables.periods import latest
 from urbanlab.tables.reading.table import Table
 
 if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
     from urbanlab.studies.grade.screening import Screening
     from urbanlab.studies.grade.standards import Stability
 
@@ -29,9 +37,21 @@ FEWEST_TO_SCREEN = 10
 
 @dataclass(frozen=True)
 class Grading:
+    """What `urbanlab.grade` returns. Each table is also a file of the command, under the same name."""
+
     scores: pd.DataFrame
     weights: pd.DataFrame
     weakest: pd.DataFrame
+    obstacles: pd.DataFrame
+    coordination: pd.DataFrame | None
+    """With two groups or more."""
+    sensitivity: pd.DataFrame
+    filled: pd.DataFrame
+    outliers: pd.DataFrame
+    left_out: pd.DataFrame
+    cuts: tuple[float, ...]
+    """The least closeness of each grade but the last."""
+    spatial: Geography
     system: IndicatorSystem
     options: GradeOptions
     notes: tuple[str, ...]
@@ -40,6 +60,11 @@ class Grading:
     standards: pd.DataFrame | None = None
     screening: "Screening | None" = None
     stability: "Stability | None" = None
+
+    @property
+    def geography(self) -> pd.DataFrame | None:
+        """With boundaries: Moran's I of the score, for each period."""
+        return self.spatial.autocorrelation
 
     @property
     def metrics(self) -> dict[str, float]:
@@ -54,39 +79,73 @@ class Grading:
         }
 
 
-def grade(table: Table, system: IndicatorSystem, options: GradeOptions) -> Grading:
-    """Weights, then set pair analysis. Only standards and screening load torch."""
-    places = read_places(table, system)
-    places = places.without(np.asarray(places.missing.all(axis=1)), "having no indicator at all")
-    if (count := places.keys["id"].nunique()) < 2:
-        advice = " To compare one place's years, name the year as the id." if system.time else ""
-        raise UserError(f"{table.name}: grading compares places and needs at least two, not {count}.{advice}")
-    bands = Bands.of(system)
+def grade(
+    table: Table,
+    system: IndicatorSystem,
+    options: GradeOptions,
+    boundaries: "str | Path | GeoDataFrame | None" = None,
+    boundaries_id: str | None = None,
+) -> Grading:
+    """Scale, weigh, score and rank. Only standards and screening load torch."""
+    everyone, bands = read_places(table, system), Bands.of(system)
     if options.stability and not bands.columns:
         raise UserError("stability=true tests the grades of standards, and no indicator has standards.")
-    ranking = Ranking.of(places.filled())
-    scores = ranking.scores(options)
+    joined = join_boundaries(boundaries, everyone.keys["id"], everyone.system.id, boundaries_id)
+    scaled, reasons = _with_enough_data(everyone, options)
+    ranking, weights, warnings = Ranking(scaled, options), scaled.weight_table, scaled.warnings()
+    if options.method == RATIOS:
+        weights["shifted"] = shifted = is_shifted(scaled.values)
+        if names := listing(weights["indicator"][shifted]):
+            warnings.append(
+                f"Mapped onto [1, 2] for the ratios, for holding zero or negative values: {names}."
+            )
+    for warning in warnings:
+        log.warning(warning)
+    choices = other_choices(ranking)
+    scores = ranking.scores(*rank_intervals(ranking, choices))
+    spatial = geography(scores, "closeness", joined, options.seed)
     result = Grading(
         scores=scores,
-        weights=ranking.weight_table(),
-        weakest=ranking.weakest(options.weakest),
-        system=places.system,
+        weights=weights,
+        weakest=diagnosis.weakest(ranking),
+        obstacles=diagnosis.obstacles(ranking),
+        coordination=diagnosis.coordination(ranking),
+        sensitivity=sensitivity(ranking, choices),
+        filled=scaled.filled,
+        outliers=scaled.places.cells(scaled.wild),
+        left_out=everyone.keys.join(reasons, how="inner").reset_index(drop=True),
+        cuts=tuple(ranking.cuts(scores["closeness"].to_numpy()).tolist()),
+        spatial=spatial,
+        system=everyone.system,
         options=options,
-        notes=(*ranking.places.notes, *_notes(ranking)),
-        paths=_paths(scores) if system.time and ranking.periods.any() else None,
+        notes=(*scaled.places.notes, *warnings, *spatial.notes),
+        paths=_paths(scores) if ranking.periods.any() else None,
     )
     if bands.columns:
-        result = _with_standards(result, ranking, bands)
+        result = _with_standards(result, everyone, ranking.weights, bands)
     return _with_screening(result, ranking) if options.screening else result
 
 
-def _notes(ranking: Ranking) -> list[str]:
-    table = ranking.weight_table().set_index("indicator")
-    lists = {
-        "Mapped onto [1, 2] for the set pair formula, for holding zero or negative values": table["shifted"],
-        "The same for every place, so of no use to the ranking": np.ptp(ranking.scaled, axis=0) == 0,
-    }
-    return [f"{what}: {listing(table.index[which])}." for what, which in lists.items() if which.any()]
+def _with_enough_data(everyone: Places, options: GradeOptions) -> tuple[Scaled, pd.Series]:
+    """The places that can be ranked, and the `reason` why each of the others cannot."""
+    places = everyone.interpolated() if options.fill == "series" else everyone
+    reasons = pd.Series(None, places.keys.index, "str", "reason")
+
+    def leave_out(places: Places, rows: np.ndarray, reason: str) -> Places:
+        reasons[places.keys.index[rows]] = reason
+        places = places.without(rows, reason)
+        if (count := places.keys["id"].nunique()) < 2:
+            years = " To compare one place's years, name the year as the id." * ("time" in places.keys)
+            advice = f" {places.notes[-1]}" if rows.any() else years
+            raise UserError(f"{places.table_name}: grading needs at least two places, not {count}.{advice}")
+        return places
+
+    places = leave_out(places, np.asarray(places.missing.all(axis=1)), "having no indicator at all")
+    scaled = Scaled.of(places, options)
+    if (sparse := scaled.too_sparse()).any():
+        reason = f"having too little data to be ranked (most_filled={options.most_filled:g})"
+        scaled = Scaled.of(leave_out(places, sparse, reason), options)
+    return scaled, reasons.dropna()
 
 
 def _paths(scores: pd.DataFrame) -> pd.DataFrame:
@@ -99,19 +158,21 @@ def _paths(scores: pd.DataFrame) -> pd.DataFrame:
     return names.join(paths, how="right").rename_axis(columns=None).reset_index()
 
 
-def _with_standards(result: Grading, ranking: Ranking, bands: Bands) -> Grading:
+def _with_standards(result: Grading, places: Places, weights: np.ndarray, bands: Bands) -> Grading:
     from urbanlab.studies.grade.standards import grade_by_standards, stability_test
 
-    options, places, weights = result.options, ranking.places, ranking.weights
+    options = result.options
     standards = grade_by_standards(places, bands, weights, options)
     notes = []
-    if len(ungraded := places.labels.drop(standards.index)):
+    if len(ungraded := places.labels[~places.missing.all(axis=1)].drop(standards.index)):
         notes.append(f"Not graded by standards, for having no value that they cover: {listing(ungraded)}.")
     if options.pnn_unit_length:
         notes.append(
             "The PNN scales each row to unit length, as published. That discards magnitude, which is what a "
             "grade measures, and makes its grades depend on the indicators' units."
         )
+    for note in notes:
+        log.warning(note)
     stability = None
     if options.stability:
         log.info(f"Stability test: {options.stability_sets:,} sets of {options.stability_draws:,} draws.")

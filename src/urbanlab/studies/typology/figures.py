@@ -18,7 +18,7 @@ def type_colours(summary: pd.DataFrame) -> pd.Series:
     return colours[summary.nlargest(MOST_TYPES, "places")["type"]].sort_index()
 
 
-def radar(scaled: pd.DataFrame, costs: pd.Series, colours: pd.Series) -> Figure:
+def radar(scaled: pd.DataFrame, directions: pd.Series, colours: pd.Series) -> Figure:
     figure = new_figure(8, 5.2)
     axes = figure.add_subplot(projection="polar", theta_offset=np.pi / 2, theta_direction=-1)
     angles = np.linspace(0, 2 * np.pi, len(scaled) + 1)
@@ -27,7 +27,8 @@ def radar(scaled: pd.DataFrame, costs: pd.Series, colours: pd.Series) -> Figure:
         axes.plot(angles, closed[f"type_{number}"], color=colour, label=f"type {number}")
         axes.fill(angles, closed[f"type_{number}"], color=colour, alpha=0.06)
     axes.plot(angles, closed["all_typed"], color="#555555", linestyle=":", label="all typed")
-    names = [short(name) + " (cost)" * cost for name, cost in zip(scaled["indicator"], costs, strict=True)]
+    marks = directions.map({"benefit": "", "cost": " (cost)", "range": " (range)"})
+    names = [short(name) + mark for name, mark in zip(scaled["indicator"], marks, strict=True)]
     axes.set_xticks(angles[:-1], names)
     for label, side in zip(axes.get_xticklabels(), np.sin(angles).round(6), strict=False):
         label.set_horizontalalignment("left" if side > 0 else "right" if side < 0 else "center")

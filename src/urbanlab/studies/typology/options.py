@@ -1,13 +1,13 @@
-"""The options of `typology`, checked. `conf/typology.yaml` explains them and holds their defaults."""
+"""The options of `typology`, checked. `urbanlab.typology` explains them and holds their defaults."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError
-from urbanlab.core.options import Options
 from urbanlab.methods.som.lattice import Lattice
 from urbanlab.methods.som.schedule import Schedule
+from urbanlab.studies.scaled import ScalingOptions
 
 MOST_TYPES = 400
 # On a map of a few units, a wider first radius sends most starts into the same poor optimum.
@@ -15,7 +15,7 @@ _NARROW = 0.3
 
 
 @dataclass(frozen=True)
-class TypologyOptions(Options):
+class TypologyOptions(ScalingOptions):
     before: str | None
     after: str | None
     threshold: float

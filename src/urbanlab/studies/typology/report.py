@@ -1,33 +1,29 @@
 """The files and the report of `typology`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from urbanlab.core.files import write_json
-from urbanlab.reports.figures.maps import category_map, number_map
+from urbanlab.reports.figures.maps import number_map
 from urbanlab.reports.figures.som import MOST_PLANES, component_planes, unit_figure
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
+from urbanlab.studies.geography.report import add_geography
 from urbanlab.studies.typology import figures
 from urbanlab.studies.typology.study import Typology
 from urbanlab.tables.periods import in_year, latest
-
-if TYPE_CHECKING:
-    from urbanlab.geo.boundaries import Boundaries
 
 TABLES = ("types", "summary", "weights", "profiles", "contributions", "regions", "sizes", "units", "left_out")
 MOST_LISTED = 1000
 
 
-def write_typology(
-    result: Typology, folder: Path, boundaries: "Boundaries | None" = None, notice: str | None = None
-) -> list[str]:
+def write_typology(result: Typology, folder: Path, notice: str | None = None) -> list[str]:
     """Returns the findings, a sentence each. `notice` says that the data is simulated."""
     tables = {name: getattr(result, name) for name in TABLES}
-    tables |= {"unmatched": boundaries.unmatched} if boundaries else {}
+    tables |= {name: table for name in ("filled", "outliers") if len(table := getattr(result, name))}
+    tables |= result.spatial.tables
     write_tables(tables, folder / "typology.xlsx", notice)
     write_json(result.metrics | {"notice": notice}, folder / "metrics.json")
 
@@ -44,8 +40,7 @@ def write_typology(
         len(colours) < len(summary)
     )
     page.notes([*result.notes, *some])
-    if boundaries:
-        _maps(page, result, boundaries)
+    spatial = _geography(page, result)
     if result.system.region:
         page.heading("Regions")
         page.figure(figures.regions(result.regions.iloc[:-1], colours), "regions", "Typed places by region.")
@@ -55,12 +50,17 @@ def write_typology(
     _sizes(page, result.sizes)
     page.heading("Weights")
     page.table(
-        _readable(result.weights), "Filled: the missing values that took the median of the typed places."
+        _readable(result.weights), "Filled: how many values were missing. filled.csv has what they became."
     )
     _places(page, result)
     page.save(folder / "report.html")
     shown = summary[summary["type"].isin(colours.index)].itertuples()
-    return [lead, *(f"Type {row.type}: {row.places:,} of them. {row.description}" for row in shown), *some]
+    return [
+        lead,
+        *(f"Type {row.type}: {row.places:,} of them. {row.description}" for row in shown),
+        *some,
+        *spatial,
+    ]
 
 
 def _lead(result: Typology) -> str:
@@ -81,16 +81,19 @@ def _lead(result: Typology) -> str:
     return f"{lead} Mean stability is {metrics['stability']:.0%}, among the best of {starts:,} starts."
 
 
-def _maps(page: Page, result: Typology, boundaries: "Boundaries") -> None:
-    shown = latest(result.types)
-    by_id, year = shown.set_index("id"), in_year(shown)
-    page.heading("Maps")
-    if result.options.before:
-        change = number_map(boundaries, by_id["change"], "change", diverging=True, percent=True)
-        page.figure(change, "map_change", f"Change of population{year}. Grey: no data.")
-    by_type = category_map(boundaries, by_id["type"], "type", result.summary["type"].tolist())
-    page.figure(by_type, "map_type", f"Types{year}.")
-    page.notes(boundaries.notes)
+def _geography(page: Page, result: Typology) -> list[str]:
+    types, boundaries = result.types, result.spatial.boundaries
+    if boundaries and result.options.before:
+        shown = latest(types)
+        change = number_map(
+            boundaries, shown.set_index("id")["change"], "change", diverging=True, percent=True
+        )
+        page.heading("Change of population")
+        page.figure(
+            change, "map_change", f"From {result.options.before} to {result.options.after}{in_year(shown)}."
+        )
+    growing = types["shrinking"].eq(False).fillna(False)
+    return add_geography(page, result.spatial, pd.Series("not shrinking", types.index).where(growing))
 
 
 def _profiles(page: Page, result: Typology, colours: pd.Series) -> None:
@@ -98,11 +101,11 @@ def _profiles(page: Page, result: Typology, colours: pd.Series) -> None:
     page.table(
         _readable(result.profiles), "Means in the table's own units, without the values that were filled in."
     )
-    spokes = _heaviest(result, figures.MOST_SPOKES)
+    spokes = _telling(result, figures.MOST_SPOKES)
     if len(spokes) >= 3:
-        costs = result.weights["direction"].eq("cost")[spokes]
-        caption = "Scaled means of the indicators that weigh most: outward is better, so less of a cost."
-        page.figure(figures.radar(result.scaled_profiles.loc[spokes], costs, colours), "radar", caption)
+        directions = result.weights["direction"][spokes]
+        caption = "Scaled means of the most telling indicators: outward is better."
+        page.figure(figures.radar(result.scaled_profiles.loc[spokes], directions, colours), "radar", caption)
     if len(result.contributions) > 1:
         page.heading("Each group's contribution")
         caption = "A group's part in the squared, weighted distance from a type's centre to the average."
@@ -122,11 +125,9 @@ def _map_of_units(page: Page, result: Typology) -> None:
     labels = units["type"].astype("str").fillna("").tolist()
     u_matrix = unit_figure(lattice, units["u_matrix"].to_numpy(), "U-matrix", labels)
     page.figure(u_matrix, "u_matrix", "Mean distance to the neighbouring units: dark units stand apart.")
-    means = result.profiles.loc[_heaviest(result, MOST_PLANES)].set_index("indicator")
+    means = result.profiles.loc[_telling(result, MOST_PLANES)].set_index("indicator")
     planes = means.T.reindex([f"type_{label}" for label in labels])
-    caption = (
-        "Component planes of the indicators that weigh most: each unit's mean, in the table's own units."
-    )
+    caption = "Component planes of the most telling indicators: each unit's mean, in the table's own units."
     page.figure(component_planes(lattice, planes, labels), "component_planes", caption)
 
 
@@ -163,8 +164,10 @@ def _places(page: Page, result: Typology) -> None:
         page.table(result.left_out.head(MOST_LISTED))
 
 
-def _heaviest(result: Typology, count: int) -> pd.Index:
-    return result.weights["weight"].nlargest(count).index.sort_values()
+def _telling(result: Typology, count: int) -> pd.Index:
+    """The indicators that do most to part the types."""
+    spread = result.scaled_profiles.filter(regex=r"^type_\d+$").var(axis=1, ddof=0)
+    return (result.weights["weight"] * spread).nlargest(count).index.sort_values()
 
 
 def _counts_with_shares(regions: pd.DataFrame) -> pd.DataFrame:

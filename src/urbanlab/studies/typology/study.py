@@ -1,13 +1,17 @@
 """Which places shrink, and what types do they fall into?"""
 
+import logging
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
-from urbanlab.methods.ranking.entropy import indicator_weights, min_max
+from urbanlab.studies.geography.study import Geography, geography, join_boundaries
+from urbanlab.studies.scaled import Scaled
 from urbanlab.studies.typology.change import by_region, population_change
 from urbanlab.studies.typology.options import TypologyOptions
 from urbanlab.studies.typology.profiles import Profiles
@@ -15,14 +19,21 @@ from urbanlab.tables.indicators.places import Places, read_places
 from urbanlab.tables.indicators.system import IndicatorSystem
 from urbanlab.tables.reading.table import Table
 
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
+log = logging.getLogger(__name__)
+
 UNSTABLE = 0.5
 _LONELY = 2
 
 
 @dataclass(frozen=True)
 class Typology:
+    """What `urbanlab.typology` returns. Its tables are also files of the command, under the same names."""
+
     types: pd.DataFrame
-    """A row per place with a usable population: `id`, `change`, `shrinking`, `type`, `stability`."""
+    """A row per place with a usable population: `id`, `change`, `shrinking`, `type`, `stability`, `score`."""
     weights: pd.DataFrame
     summary: pd.DataFrame
     profiles: pd.DataFrame
@@ -33,29 +44,35 @@ class Typology:
     """A row per unit of the map, with its type and its value in the U-matrix."""
     sizes: pd.DataFrame
     left_out: pd.DataFrame
+    filled: pd.DataFrame
+    outliers: pd.DataFrame
     metrics: dict[str, float]
+    spatial: Geography
     system: IndicatorSystem
     options: TypologyOptions
     notes: tuple[str, ...]
 
+    @property
+    def geography(self) -> pd.DataFrame | None:
+        """With boundaries: Moran's I of the score, for each period."""
+        return self.spatial.autocorrelation
 
-def typology(table: Table, system: IndicatorSystem, options: TypologyOptions) -> Typology:
-    """Rate of change, then min-max and weights over the shrinking places, then a self-organising map."""
+
+def typology(
+    table: Table,
+    system: IndicatorSystem,
+    options: TypologyOptions,
+    boundaries: "str | Path | GeoDataFrame | None" = None,
+    boundaries_id: str | None = None,
+) -> Typology:
+    """Rate of change, then scaling and weights over the shrinking places, then a self-organising map."""
     everyone = read_places(table, system)
+    joined = join_boundaries(boundaries, everyone.keys["id"], everyone.system.id, boundaries_id)
     change = population_change(table, options)
-    counted = change["reason"].isna().to_numpy()
-    wanted = counted & change["shrinking"].fillna(True).to_numpy(dtype=bool)
-    reason = change["reason"].mask(wanted & everyone.missing.all(axis=1), "every indicator is missing")
-    places = everyone.select(wanted & reason.isna().to_numpy())
-    _check_enough(len(places), f"of {len(everyone):,} places can be typed", table, options)
-    places = places.filled()
-    scaled = min_max(places.values, system.benefit)
-    weights = indicator_weights(scaled, system.given_weights)
-
-    # In order of score, so that neither the starts nor the samples depend on the order of the rows.
+    prepared, reason = _to_type(everyone, change, table, options)
+    places, scaled, weights = prepared.places, prepared.z, prepared.weights
     score = scaled @ weights
-    order = np.argsort(score.round(10), kind="stable")
-    points = ((scaled - scaled.mean(axis=0)) * np.sqrt(weights)).astype(np.float32)[order]
+    points, order = _points(scaled, weights, options)
     _check_enough(_distinct(points), "places differ in their indicators", table, options)
 
     from urbanlab.studies.typology.search import search  # after the checks, since torch is slow to load
@@ -68,13 +85,18 @@ def typology(table: Table, system: IndicatorSystem, options: TypologyOptions) ->
     profiles = Profiles(places, scaled, weights, numbers[units].to_numpy(dtype=int))
     typed = pd.DataFrame({"type": numbers[units], "stability": stability}, index=places.keys.index)
     types = pd.concat([everyone.keys[["id"]], change.drop(columns="reason"), typed], axis=1)
-    types = types.join(everyone.keys.drop(columns="id"))[counted].reset_index(drop=True)
+    types = types.join(everyone.keys.drop(columns="id")).assign(score=pd.Series(score, places.keys.index))
+    types = types[change["reason"].isna()].reset_index(drop=True)
+    spatial = geography(types, "score", joined, options.seed, types="type")
     summary = profiles.summary(change["change"].to_numpy()[places.keys.index], stability)
     cells = options.lattice.cells(np.arange(len(numbers)))
     gaps = options.lattice.u_matrix(grouping.codebook)
+    warnings = [*_left_out(everyone, reason), *prepared.warnings(), *_cautions(profiles, stability, options)]
+    for warning in warnings:
+        log.warning(warning)
     return Typology(
         types=types,
-        weights=places.weight_table(weights),
+        weights=prepared.weight_table,
         summary=summary,
         profiles=profiles.means,
         scaled_profiles=profiles.scaled_means(),
@@ -83,6 +105,8 @@ def typology(table: Table, system: IndicatorSystem, options: TypologyOptions) ->
         units=pd.DataFrame({**cells, "type": numbers, "u_matrix": gaps}),
         sizes=compare_sizes(points, grouping, options),
         left_out=everyone.keys.assign(reason=reason)[reason.notna()].reset_index(drop=True),
+        filled=prepared.filled,
+        outliers=places.cells(prepared.wild),
         metrics={
             "places": len(types),
             "typed": len(places),
@@ -92,10 +116,45 @@ def typology(table: Table, system: IndicatorSystem, options: TypologyOptions) ->
             "quantisation_error": float(grouping.quantisation_error),
             "topographic_error": float(grouping.topographic_error),
         },
+        spatial=spatial,
         system=everyone.system,
         options=options,
-        notes=(*places.notes, *_left_out(everyone, reason), *_cautions(profiles, stability, options)),
+        notes=(*places.notes, *warnings, *spatial.notes),
     )
+
+
+def _to_type(
+    everyone: Places, change: pd.DataFrame, table: Table, options: TypologyOptions
+) -> tuple[Scaled, pd.Series]:
+    """The places to be typed, and for every row the reason, if any, why it was left out."""
+    places = everyone.interpolated() if options.fill == "series" else everyone
+    reason, shrinking = change["reason"], change["shrinking"].fillna(True).to_numpy(dtype=bool)
+
+    def remaining() -> Scaled:
+        chosen = places.select(shrinking & reason.isna().to_numpy())
+        _check_enough(len(chosen), f"of {len(everyone):,} places can be typed", table, options)
+        return Scaled.of(chosen, options)
+
+    reason = reason.mask(shrinking & reason.isna() & places.missing.all(axis=1), "every indicator is missing")
+    scaled = remaining()
+    if (sparse := scaled.too_sparse()).any():
+        reason[scaled.places.keys.index[sparse]] = (
+            f"too much is missing (most_filled={options.most_filled:g})"
+        )
+        scaled = remaining()
+    return scaled, reason
+
+
+def _points(
+    scaled: np.ndarray, weights: np.ndarray, options: TypologyOptions
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weighted places in an order of their own, so that no start or sample depends on the table's."""
+    centred = scaled - scaled.mean(axis=0)
+    if options.weighting == "equal":
+        # Nor on an indicator's direction, which only mirrors its axis: each axis points to its long tail.
+        centred *= np.where((centred**3).sum(axis=0).round(9) < 0, -1, 1)
+    order = np.argsort((centred @ weights).round(10), kind="stable")
+    return (centred * np.sqrt(weights)).astype(np.float32)[order], order
 
 
 def _distinct(points: np.ndarray) -> int:
@@ -134,20 +193,21 @@ def _left_out(everyone: Places, reason: pd.Series) -> list[str]:
 def _cautions(profiles: Profiles, stability: np.ndarray, options: TypologyOptions) -> list[str]:
     counts, labels = np.bincount(profiles.types)[1:], profiles.places.labels
     lonely = (counts[profiles.types - 1] <= _LONELY) & (counts.mean() >= 10 * _LONELY)
-    constant = np.array(profiles.places.system.names)[np.ptp(profiles.scaled, axis=0) == 0]
     empty, unstable = options.lattice.units - len(counts), stability < UNSTABLE
     cautions = []
-    if len(constant):
-        cautions.append(f"The same for every typed place, so of no use to the types: {listing(constant)}.")
     if empty:
         cautions.append(f"Units of the map that hold no place: {empty} of {options.lattice.units}.")
     if lonely.any():
         cautions.append(
             f"So far from the rest that they form a type of one or two: {listing(labels[lonely])}. "
-            "Min-max and entropy favour skewed indicators: check these values, or use rates or logarithms."
+            "Check their values."
         )
     if unstable.any():
         cautions.append(f"In another type on most maps ({unstable.sum():,}): {listing(labels[unstable])}.")
+    if options.weighting != "equal":
+        cautions.append(
+            f"With weighting={options.weighting}, the types depend on the indicators' directions."
+        )
     if not options.consensus:
         cautions.append(
             "These are the types of a single run, and another seed can give others. "

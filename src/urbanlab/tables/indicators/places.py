@@ -1,5 +1,6 @@
 """A table seen through an indicator system: who each row is, and its indicators as numbers."""
 
+import logging
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -8,9 +9,12 @@ import pandas as pd
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import counted, listing
+from urbanlab.tables.indicators.gaps import interpolate
 from urbanlab.tables.indicators.system import IndicatorSystem
 from urbanlab.tables.periods import in_order
 from urbanlab.tables.reading.table import Table
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Places:
     values: np.ndarray
     """A row per place and a column per indicator."""
     missing: np.ndarray
-    """Which values the table lacks. They are NaN until `filled`."""
+    """Which values the table lacks. They are NaN until they are filled."""
     system: IndicatorSystem
     """With the `id` column that was used."""
     table_name: str
@@ -43,37 +47,37 @@ class Places:
         """Leaves out, and lists, the rows of a boolean mask."""
         if not rows.any():
             return self
-        note = f"{rows.sum():,} left out for {reason}: {listing(self.labels[rows])}."
-        return replace(self.select(~rows), notes=(*self.notes, note))
+        return self.select(~rows).warning(
+            f"{rows.sum():,} left out for {reason}: {listing(self.labels[rows])}."
+        )
 
-    def weight_table(self, weights: np.ndarray) -> pd.DataFrame:
-        columns = {
-            "indicator": self.system.names,
-            "weight": weights,
-            "group": [indicator.group for indicator in self.system.indicators],
-            "direction": np.where(self.system.benefit, "benefit", "cost"),
-            "basis": np.where(np.isnan(self.system.given_weights), "entropy", "given"),
-            "filled": self.missing.sum(axis=0),
-        }
-        return pd.DataFrame(columns)
+    def warning(self, note: str) -> "Places":
+        """Log a note, and keep it for the report."""
+        log.warning(note)
+        return replace(self, notes=(*self.notes, note))
+
+    def cells(self, chosen: np.ndarray) -> pd.DataFrame:
+        """A row for each chosen cell: its place, `indicator` and `value`."""
+        rows, columns = np.nonzero(chosen)
+        names = np.array(self.system.names)[columns]
+        return self.keys.iloc[rows].assign(indicator=names, value=self.values[chosen]).reset_index(drop=True)
+
+    def interpolated(self) -> "Places":
+        """In a panel, a missing value comes from the place's own series, if that has any value."""
+        if "time" not in self.keys or not self.missing.any():
+            return self
+        return replace(self, values=interpolate(self.values, self.keys)[0])
 
     def filled(self) -> "Places":
-        """A missing value takes its indicator's median over these places: of its year, where possible."""
+        """A value that is still missing takes its indicator's median: of its year, where possible."""
         if not self.missing.any():
             return self
-        counts = pd.Series(self.missing.sum(axis=0), self.system.names)
-        if empty := listing(counts.index[counts == len(self)]):
+        if empty := listing(np.array(self.system.names)[self.missing.all(axis=0)]):
             raise UserError(f"{self.table_name}: none of the {len(self):,} places has a value for {empty}.")
-        values = frame = pd.DataFrame(self.values)
+        values, known = pd.DataFrame(self.values), pd.DataFrame(np.where(self.missing, np.nan, self.values))
         if "time" in self.keys:
-            values = frame.fillna(frame.groupby(self.keys["time"].to_numpy()).transform("median"))
-        columns = listing(f"{name} ({count:,})" for name, count in counts.items() if count)
-        rule = "their indicator's median" + (" of the year" if "time" in self.keys else "")
-        note = (
-            f"Missing values filled with {rule}: {counts.sum():,}, in {columns}. "
-            f"They belong to {listing(self.labels[self.missing.any(axis=1)])}."
-        )
-        return replace(self, values=values.fillna(frame.median()).to_numpy(), notes=(*self.notes, note))
+            values = values.fillna(known.groupby(self.keys["time"].to_numpy()).transform("median"))
+        return replace(self, values=values.fillna(known.median()).to_numpy())
 
 
 def names_of(table: pd.DataFrame) -> pd.Series:

@@ -1,8 +1,7 @@
-"""An indicator system: which columns count, in which direction, and by which standards."""
+"""An indicator system, checked as it is read from a file or a dict."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,57 +9,12 @@ import numpy as np
 
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.core.wording import listing
+from urbanlab.tables.indicators.directions import DIRECTIONS, direction_of
+from urbanlab.tables.indicators.indicator import ONE_GROUP, Indicator, IndicatorSystem
 from urbanlab.tables.indicators.system_files import OPTIONS, ROLES, load_system
 from urbanlab.tables.reading.text import name_key
 
-DIRECTIONS = ("benefit", "cost")
-ONE_GROUP = "all"
-
-
-@dataclass(frozen=True)
-class Indicator:
-    name: str
-    group: str = ONE_GROUP
-    benefit: bool = True
-    weight: float | None = None
-    standards: tuple[float, ...] = ()
-    """The grades' limits, best grade first."""
-
-
-@dataclass(frozen=True)
-class IndicatorSystem:
-    """`id`, `time`, `region` and `name` are columns of the table. `name` is what reports call a place."""
-
-    indicators: tuple[Indicator, ...]
-    id: str | None = None
-    time: str | None = None
-    region: str | None = None
-    name: str | None = None
-
-    @property
-    def names(self) -> list[str]:
-        return [indicator.name for indicator in self.indicators]
-
-    @property
-    def benefit(self) -> np.ndarray:
-        return np.array([indicator.benefit for indicator in self.indicators])
-
-    @property
-    def given_weights(self) -> np.ndarray:
-        """NaN where none is given."""
-        return np.array([indicator.weight for indicator in self.indicators], dtype=float)
-
-    @property
-    def groups(self) -> dict[str, np.ndarray]:
-        """Each group, in the order of first mention, with a mask of its indicators."""
-        groups = [indicator.group for indicator in self.indicators]
-        return {group: np.array(groups) == group for group in groups}
-
-    @property
-    def text_columns(self) -> list[str]:
-        """The columns to pass to `read_table` as text, so that codes keep their zeros."""
-        return [column for column in (self.id, self.region, self.name) if column]
-
+__all__ = ["Indicator", "IndicatorSystem", "SystemSource", "read_system"]
 
 SystemSource = IndicatorSystem | Mapping[str, Any] | str | Path
 
@@ -77,8 +31,8 @@ def read_system(source: SystemSource) -> IndicatorSystem:
 def _system(content: object, where: str) -> IndicatorSystem:
     if not isinstance(content, Mapping):
         raise UserError(f"{where}: must hold 'id: <column>' and 'indicators:' with a line for each.")
-    fields = _fields(content, (*ROLES, "indicators"), where)
-    entries = fields.pop("indicators", None)
+    fields = _fields(content, (*ROLES, "groups", "indicators"), where)
+    entries, groups = fields.pop("indicators", None), fields.pop("groups", {})
     if isinstance(entries, list | tuple):
         pairs = [pair for entry in entries for pair in _pairs(entry)]
     else:
@@ -87,8 +41,9 @@ def _system(content: object, where: str) -> IndicatorSystem:
         raise UserError(f"{where}: names no indicators. Under 'indicators:', give a line to each column.")
     indicators = tuple(_indicator(_word(name, "an indicator", where), entry, where) for name, entry in pairs)
     roles = {role: _word(column, role, where) for role, column in fields.items()}
-    system = IndicatorSystem(indicators, **roles)
+    system = IndicatorSystem(indicators, **roles, group_weights=_group_weights(groups, where))
     _check_together(system, where)
+    _check_weights(system, where)
     return system
 
 
@@ -101,18 +56,47 @@ def _indicator(name: str, entry: object, where: str) -> Indicator:
     if entry is not None and not isinstance(entry, Mapping):
         raise UserError(f"{where}: '{entry}' is not a set of options such as {{direction: cost}}.")
     fields = _fields(entry or {}, OPTIONS, where)
-    direction = name_key(_word(fields.get("direction", "benefit"), "direction", where))
-    if direction not in DIRECTIONS:
-        meaning = "A direction is benefit (more is better) or cost (less is better)."
-        raise UserError(f"{unknown('direction', direction, DIRECTIONS, where)} {meaning}")
-    weight = _number(fields["weight"], "weight", where) if "weight" in fields else None
-    if weight is not None and weight < 0:
+    group = _word(fields.get("group", ONE_GROUP), "group", where)
+    weight = _weight(fields["weight"], where) if "weight" in fields else None
+    typed = _word(fields.get("direction", "range" if "best" in fields else "benefit"), "direction", where)
+    if "best" in fields or name_key(typed) == "range":
+        if name_key(typed) != "range" or "standards" in fields:
+            raise UserError(f"{where}: an indicator with a best range takes no direction and no standards.")
+        return Indicator(name, group, False, weight, best=_best(fields.get("best"), where))
+    if not (direction := direction_of(typed)):
+        raise UserError(
+            f"{unknown('direction', typed, DIRECTIONS, where)} A direction is benefit (more is better) or "
+            "cost (less is better). For a range that is best, give best: [low, high]."
+        )
+    standards = _standards(fields.get("standards", ()), direction, where)
+    return Indicator(name, group, direction == "benefit", weight, standards)
+
+
+def _weight(given: object, where: str) -> float:
+    if (weight := _number(given, "weight", where)) < 0:
         raise UserError(
             f"{where}: the weight {weight:g} is negative. If less is better, set direction: cost."
         )
-    group = _word(fields.get("group", ONE_GROUP), "group", where)
-    standards = _standards(fields.get("standards", ()), direction, where)
-    return Indicator(name, group, direction == "benefit", weight, standards)
+    return weight
+
+
+def _group_weights(given: object, where: str) -> dict[str, float]:
+    if not isinstance(given, Mapping):
+        raise UserError(f"{where}: groups must give each group's weight, as in {{economy: 2, nature: 1}}.")
+    weights = {}
+    for group, entry in given.items():
+        name, here = _word(group, "a group", where), f"{where}, group '{group}'"
+        weight = _fields(entry, ["weight"], here).get("weight") if isinstance(entry, Mapping) else entry
+        weights[name] = _weight(weight, here)
+    return weights
+
+
+def _best(given: object, where: str) -> tuple[float, float]:
+    ends = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    limits = [_number(end, "best value", where) for end in ends]
+    if not 1 <= len(limits) <= 2 or limits[0] > limits[-1]:
+        raise UserError(f"{where}: best must be one value or a rising range, as in best: [6.5, 8.5].")
+    return limits[0], limits[-1]
 
 
 def _standards(given: object, direction: str, where: str) -> tuple[float, ...]:
@@ -137,15 +121,29 @@ def _check_together(system: IndicatorSystem, where: str) -> None:
     if len(lengths) > 1:
         counts = listing(f"'{name}' has {length}" for length, name in lengths.items())
         raise UserError(f"{where}: all standards need the same number of limits, but {counts}.")
-    weights = system.given_weights
-    total, absent = np.nansum(weights), np.array(system.names)[np.isnan(weights)]
-    if not len(absent) and total == 0:
-        raise UserError(f"{where}: every weight is 0.")
-    if len(absent) and total > 1 - 1e-9:
-        raise UserError(
-            f"{where}: the given weights add up to {total:g}, which leaves no share for {listing(absent)}. "
-            "Give every indicator a weight, or give shares that add up to less than 1."
-        )
+
+
+def _check_weights(system: IndicatorSystem, where: str) -> None:
+    """With weights for the groups, an indicator's weight is its share of its group."""
+    parts, names = {where: np.full(len(system.names), True)}, np.array(system.names)
+    if system.group_weights:
+        for group in system.group_weights.keys() - system.groups.keys():
+            raise unknown("group", group, system.groups, where)
+        if lacking := listing(group for group in system.groups if group not in system.group_weights):
+            raise UserError(f"{where}: give every group a weight, or none. There is none for {lacking}.")
+        if not any(system.group_weights.values()):
+            raise UserError(f"{where}: every group's weight is 0.")
+        parts = {f"{where}, group '{group}'": members for group, members in system.groups.items()}
+    for part, members in parts.items():
+        weights = system.given_weights[members]
+        total, absent = np.nansum(weights), names[members][np.isnan(weights)]
+        if not len(absent) and total == 0:
+            raise UserError(f"{part}: every weight is 0.")
+        if len(absent) and total > 1 - 1e-9:
+            raise UserError(
+                f"{part}: the given weights add up to {total:g}, which leaves no share for "
+                f"{listing(absent)}. Give every indicator a weight, or shares that add up to less than 1."
+            )
 
 
 def _fields(content: Mapping[Any, Any], known: Sequence[str], where: str) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def ranking(scores: pd.DataFrame, groups: list[str]) -> Figure:
 
 def cross_check(scores: pd.DataFrame) -> Figure:
     figure = new_figure(4.4, 3.8)
-    axes = figure.add_subplot(xlabel="set pair rank", ylabel="rank")
+    axes = figure.add_subplot(xlabel="rank", ylabel="other ranks")
     axes.fill_between(
         scores["rank"], scores["rank_best"], scores["rank_worst"], color=_GREY, label="interval"
     )
@@ -72,12 +72,13 @@ def paths(scores: pd.DataFrame, change: pd.Series) -> Figure:
     return figure
 
 
-def weights(table: pd.DataFrame, groups: list[str]) -> Figure:
-    shown = table.nlargest(MOST_NAMED, "weight")
+def by_indicator(table: pd.DataFrame, column: str, groups: list[str]) -> Figure:
+    """The largest values of a column, in their groups' colours."""
+    shown = table.nlargest(MOST_NAMED, column)
     figure, (axes,) = named_rows(shown["indicator"], width=7)
     colours = {group: f"C{number}" for number, group in enumerate(groups)}
-    axes.barh(np.arange(len(shown)), shown["weight"], color=shown["group"].map(colours))
-    axes.set_xlabel("weight")
+    axes.barh(np.arange(len(shown)), shown[column], color=shown["group"].map(colours))
+    axes.set_xlabel(column)
     figure.legend([Patch(color=colour) for colour in colours.values()], groups, loc="outside right center")
     return figure
 

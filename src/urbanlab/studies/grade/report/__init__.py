@@ -1,0 +1,1 @@
+"""The files, the page and the figures of `grade`."""
