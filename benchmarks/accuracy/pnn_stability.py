@@ -10,7 +10,7 @@ grade, with equal weights.
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.settings import defaults
+from urbanlab.config import node
 from urbanlab.methods.ranking.bands import Bands
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.studies.grade.standards import stability_test
@@ -24,7 +24,7 @@ def measure() -> pd.DataFrame:
     bands, rows = Bands.of(read_system(ECO_SYSTEM)), []
     for name, changes in FORMS.items():
         result = stability_test(
-            bands, np.ones(len(bands.columns)), GradeOptions.of(defaults("grade") | changes)
+            bands, np.ones(len(bands.columns)), GradeOptions.of(node("", "grade") | changes)
         )
         errors, mixed = result.sets["errors"], result.mixed.iloc[0]
         rows.append(

@@ -15,18 +15,19 @@ import pandas as pd
 from minisom import MiniSom
 from sklearn.cluster import KMeans
 
+import urbanlab
 from benchmarks.harness import real_data
 from benchmarks.inputs.census import PEOPLE, POPULATIONS, SYSTEM, census_cities, census_columns
-from urbanlab.core.settings import defaults
-from urbanlab.methods.ranking.entropy import entropy_weights, min_max
+from urbanlab.config import node
 from urbanlab.methods.som.consensus import aligned
-from urbanlab.studies.typology.options import TypologyOptions
-from urbanlab.studies.typology.study import typology
+from urbanlab.studies.scaled import Scaled, ScalingOptions
+from urbanlab.tables.indicators.places import read_places
 from urbanlab.tables.indicators.system import read_system
 from urbanlab.tables.reading.table import Table
 
 SEEDS, SYSTEMS, TYPES = range(4), 20, 4
-OURS, PAPER = "typology", "typology, experiment=shrinking/paper"
+OURS, PAPER = "typology", "one run of the published online rule"
+ONLINE = {"consensus": False, "starts": 1, "rule": "online", "radius": 1.5, "final_radius": 0}
 
 
 def random_systems():
@@ -41,14 +42,13 @@ def random_systems():
 
 
 def trials(frame, source):
-    system, table = read_system(source), Table.of(frame)
-    values = frame.loc[frame[POPULATIONS["after"]] < frame[POPULATIONS["before"]], system.names]
-    scaled = min_max(values.fillna(values.median()).to_numpy(float), system.benefit)
-    points = (scaled - scaled.mean(axis=0)) * np.sqrt(entropy_weights(scaled))
+    shrinking = Table.of(frame[frame[POPULATIONS["after"]] < frame[POPULATIONS["before"]]])
+    scaled = Scaled.of(read_places(shrinking, read_system(source)), ScalingOptions.of(node("", "typology")))
+    points = (scaled.z - scaled.z.mean(axis=0)) * np.sqrt(scaled.weights)
 
     def ours(seed, changes):
-        settings = defaults("typology") | POPULATIONS | changes | {"seed": seed, "compare_sizes": []}
-        return typology(table, system, TypologyOptions.of(settings)).types["type"].dropna().to_numpy(int) - 1
+        result = urbanlab.typology(frame, source, **POPULATIONS, **changes, seed=seed, compare_sizes=[])
+        return result.types["type"].dropna().to_numpy(int) - 1
 
     def minisom(seed):
         som = MiniSom(2, 2, points.shape[1], random_seed=seed)
@@ -58,7 +58,7 @@ def trials(frame, source):
 
     methods = {
         OURS: lambda seed: ours(seed, {}),
-        PAPER: lambda seed: ours(seed, defaults("experiment", "shrinking/paper") | {"starts": 1}),
+        PAPER: lambda seed: ours(seed, ONLINE),
         "MiniSom, 20 epochs": minisom,
         "k-means++, best of 10": lambda seed: KMeans(TYPES, n_init=10, random_state=seed).fit_predict(points),
     }
