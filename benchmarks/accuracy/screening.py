@@ -2,9 +2,9 @@
 
 Spearman's correlation between the ranks of held-out places by the smaller set and by all indicators, over
 five folds. "Census, 12" is the system of `benchmarks/inputs/census.py`, and "census, 60" the last 60 census
-columns, counts taken per head. Columns are the ways to order the indicators; `forward` is the default, because it is
-the best of them here. With equal weights, `weight` is only the order of the system. The networks' logarithmic
-inputs and the criterion of forward selection were settled after trials on these sources.
+columns, counts taken per head. Columns are the ways to order the indicators; `forward`, the best of
+them here, is the default. With equal weights, `weight` is only the order of the system. The networks'
+logarithmic inputs and the criterion of forward selection were settled after trials on these sources.
 """
 
 import pandas as pd
