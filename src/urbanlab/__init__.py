@@ -4,7 +4,19 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from urbanlab.api import Run, UserError, augment, compare, efficiency, fit, grade, predict, read, typology
+    from urbanlab.api import (
+        Run,
+        UserError,
+        augment,
+        compare,
+        efficiency,
+        fit,
+        grade,
+        panel,
+        predict,
+        read,
+        typology,
+    )
 
 __all__ = [
     "Run",
@@ -14,6 +26,7 @@ __all__ = [
     "efficiency",
     "fit",
     "grade",
+    "panel",
     "predict",
     "read",
     "typology",

@@ -5,6 +5,7 @@ Keyword options have the names and the defaults of the command line's.
 
 from urbanlab.api.efficiency import efficiency
 from urbanlab.api.grade import grade
+from urbanlab.api.panel import panel
 from urbanlab.api.read import read
 from urbanlab.api.runs import Run, compare, predict
 from urbanlab.api.training import augment, fit
@@ -19,6 +20,7 @@ __all__ = [
     "efficiency",
     "fit",
     "grade",
+    "panel",
     "predict",
     "read",
     "typology",

@@ -12,7 +12,10 @@ from urbanlab.runs.folder import RunFolder
 
 
 def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> None:
-    """A verb's module has `run(settings, folder)`, and perhaps `show(folder)` for a job that runs alone."""
+    """A verb's module has `run(settings, folder)`, and perhaps `show(folder)` for a job that runs alone.
+
+    Its `with_inputs(settings)`, if it has one, adds the files that the options name only indirectly.
+    """
     if (verb == "fetch" and alone) or (verb == "predict" and settings["output"]):
         _module(verb).run(settings, None)
         return
@@ -20,6 +23,8 @@ def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> No
         if verb == "train" and not RunFolder(path, verb, settings).finished:
             _module(verb).run(settings, RunFolder(path, verb, settings))
         return
+    if hasattr(_module(verb), "with_inputs"):
+        settings = _module(verb).with_inputs(settings)
     folder = RunFolder.claim(path, verb, settings)
     # A comparison is made again, because its sweep may have gone on.
     if folder.finished and verb != "compare":

@@ -1,0 +1,1 @@
+"""From publishers' tables to one checked table of places and periods."""

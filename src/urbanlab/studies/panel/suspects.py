@@ -1,0 +1,215 @@
+"""Cells that are probably wrong: outliers, spikes and jumps in a series, and changes of unit.
+
+Columns of positive numbers are judged by their logarithms, and others by asinh(x / typical size), which is
+the same far from 0. Spreads are interquartile ranges, scaled to a normal's deviation, so that the
+suspects do not hide themselves. Nothing is ever changed.
+"""
+
+import warnings
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from urbanlab.studies.panel.grid import Grid
+
+OUTLIER_SPREADS, OUTLIER_GAP = 4, 3
+"""An outlier lies this many spreads from the median, and this many times beyond the nearest usual value."""
+JUMP_SPREADS, JUMP_FACTOR = 8, 2
+"""A jump differs from the usual change of its period by this many spreads, and by this factor."""
+UNIT_FACTOR = 6
+FEWEST = 8
+COLUMNS = ["column", "kind", "value", "expected", "reason", "origin"]
+
+
+class Suspect(NamedTuple):
+    cell: int
+    kind: str
+    expected: float
+    reason: str
+
+
+def find_suspects(grid: Grid, kept: np.ndarray, filled: dict[str, np.ndarray]) -> pd.DataFrame:
+    """The suspect cells, worst first. A computed cell is listed only if none that went into it is."""
+    marked: dict[str, np.ndarray] = {}
+    found: list[tuple[str, Suspect]] = []
+    for name, column in grid.columns.items():
+        if column.dtype.kind != "f":
+            continue
+        values = grid.wide(column.where(grid.present & ~filled.get(name, np.False_)))
+        shown, mark = kept, filled.get(name, np.zeros(len(grid), bool)).copy()
+        if name in grid.constants:
+            shown = (grid.wide(kept).cumsum(axis=1) == 1).ravel() & kept
+            values = pd.DataFrame(values).bfill(axis=1).to_numpy()[:, :1]
+        for used, cells in grid.uses.get(name, ()):
+            mark |= marked.get(used, np.zeros(len(grid), bool))[cells] & (cells >= 0)
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            suspects = list(_suspects(values, grid.timeline.labels, name in grid.uses))
+        for suspect in suspects:
+            cell, (place, period) = suspect.cell, divmod(suspect.cell, values.shape[1])
+            if name in grid.constants:
+                cell = place * len(grid.timeline) + grid.wide(shown)[place].argmax()
+            whole = suspect.kind == "unit"
+            if (grid.wide(kept)[:, period].any() if whole else shown[cell]) and not mark[cell]:
+                found.append((name, suspect._replace(cell=cell)))
+            if name in grid.constants:
+                grid.wide(mark)[place] = True
+            else:
+                grid.wide(mark)[slice(None) if whole else place, period] = True
+        marked[name] = mark
+    return _table(grid, found)
+
+
+def _table(grid: Grid, found: list[tuple[str, Suspect]]) -> pd.DataFrame:
+    arrays = {name: grid.columns[name].to_numpy() for name, _ in dict(found).items()}
+    rows = [
+        (name, kind, arrays[name][cell], expected, reason, grid.origin(name, cell))
+        for name, (cell, kind, expected, reason) in found
+    ]
+    keys = grid.keys(np.array([suspect.cell for _, suspect in found], int))
+    table = pd.concat([keys, pd.DataFrame(rows, columns=COLUMNS)], axis=1).astype(
+        {"value": float, "expected": float}
+    )
+    with np.errstate(all="ignore"):
+        size = np.log((table["value"] / table["expected"]).abs()).abs().replace(np.inf, 0).fillna(0)
+    order = np.lexsort([-size, table["kind"] != "unit"])
+    return table.iloc[order].reset_index(drop=True)
+
+
+def _suspects(values: np.ndarray, labels: pd.Index, computed: bool) -> Iterator[Suspect]:
+    known = values[~np.isnan(values)]
+    if len(np.unique(known[:: 1 + len(known) // 5000])) <= 2:
+        return
+    positive = (known > 0).mean() >= 0.95
+    size = np.median(np.abs(known[known != 0]))
+    scaled = np.log(np.where(values > 0, values, np.nan)) if positive else np.arcsinh(values / size)
+    seen: set[int] = set()
+    shifts = np.zeros(values.shape[1])
+    for period, shift, suspect in _changes_of_unit(values, labels, positive):
+        shifts[period:] += shift
+        yield suspect
+    searches = [_outliers(values, scaled), _signs(values) if positive else iter(())]
+    # A rate of change leaps from year to year by its nature.
+    if positive or not computed:
+        searches.insert(0, _jumps(values, scaled, labels, shifts, positive))
+    for search in searches:
+        for suspect in search:
+            if suspect.cell not in seen:
+                seen.add(suspect.cell)
+                yield suspect
+
+
+def _previous(known: np.ndarray) -> np.ndarray:
+    """For each cell, the place's last earlier period that has a value, or -1."""
+    last = np.maximum.accumulate(np.where(known, np.arange(known.shape[1]), -1), axis=1)
+    return np.column_stack([np.full(len(known), -1), last[:, :-1]])
+
+
+def _at(values: np.ndarray, periods: np.ndarray) -> np.ndarray:
+    return np.where(periods < 0, np.nan, np.take_along_axis(values, periods, axis=1))
+
+
+def _spread(values: np.ndarray) -> float:
+    low, high = np.nanquantile(values, [0.25, 0.75])
+    return float(high - low) / 1.349
+
+
+def _changes_of_unit(
+    values: np.ndarray, labels: pd.Index, positive: bool
+) -> Iterator[tuple[int, float, Suspect]]:
+    """Most places leap by about the same large factor from one period to the next."""
+    sizes = np.log(np.abs(np.where(values == 0, np.nan, values)))
+    before = _previous(~np.isnan(sizes))
+    steps = np.where(before == np.arange(values.shape[1]) - 1, sizes - _at(sizes, before), np.nan)
+    steps = np.where(np.isnan(steps).all(axis=0), sizes - _at(sizes, before), steps)
+    for period in np.flatnonzero((~np.isnan(steps)).any(axis=0)):
+        step = steps[:, period]
+        typical, count = np.nanmedian(step), np.count_nonzero(~np.isnan(step))
+        least = UNIT_FACTOR if positive else UNIT_FACTOR**2
+        if abs(typical) < np.log(least) or _spread(step) > abs(typical) / 3 or count < min(3, len(values)):
+            continue
+        place = int(np.nanargmin(np.abs(step - typical)))
+        earlier = before[place, period]
+        reason = f"all places, like this one, are about {_times(typical)} their value of {labels[earlier]}"
+        cell = place * values.shape[1] + period
+        yield period, typical, Suspect(cell, "unit", values[place, earlier], reason)
+
+
+def _jumps(
+    values: np.ndarray, scaled: np.ndarray, labels: pd.Index, shifts: np.ndarray, positive: bool
+) -> Iterator[Suspect]:
+    """A spike leaves a place's series and comes back. A jump stays."""
+    known, periods = ~np.isnan(scaled), np.arange(values.shape[1])
+    if len(periods) < 2:
+        return
+    steps = np.diff(scaled, axis=1)
+    usual = np.where((~np.isnan(steps)).sum(axis=0) >= 3, np.nanmedian(steps, axis=0), np.diff(shifts))
+    level = scaled - np.r_[0, usual.cumsum()]
+    before = _previous(known)
+    change = (level - _at(level, before)) / np.sqrt(periods - before)
+    if np.count_nonzero(~np.isnan(change)) < 3:
+        return
+    # A series that is always erratic, such as a small town's investment, sets its own limit.
+    own = pd.DataFrame(np.abs(change))
+    own = (own.median(axis=1) * 1.48).where(own.count(axis=1) >= 5, 0).to_numpy()[:, None]
+    limit = np.maximum(JUMP_SPREADS * np.maximum(own, _spread(change)), np.log(JUMP_FACTOR))
+    leaps = np.abs(change) > limit
+    for place in np.flatnonzero(leaps.any(axis=1)):
+        series = np.flatnonzero(known[place]).tolist()
+        skip = -1
+        for at, period in enumerate(series):
+            if not leaps[place, period] or period == skip:
+                continue
+            earlier, later = series[at - 1], series[at + 1] if at + 1 < len(series) else None
+            step = level[place, period] - level[place, earlier]
+            expected, kind, against = values[place, earlier], "jump", f"its value of {labels[earlier]}"
+            if later is not None and abs(level[place, later] - level[place, earlier]) < abs(step) / 3:
+                skip, kind, against = later, "spike", f"its values of {labels[earlier]} and {labels[later]}"
+                expected = (expected + values[place, later]) / 2
+            elif at == 1 and later is not None:
+                period, expected, against = earlier, values[place, period], f"its value of {labels[period]}"
+            ratio = np.log(values[place, period] / expected)
+            reason = f"{_times(ratio)} {against}" if positive else f"far from {against}"
+            yield Suspect(place * len(periods) + period, kind, expected, reason)
+
+
+def _outliers(values: np.ndarray, scaled: np.ndarray) -> Iterator[Suspect]:
+    """Far beyond all other places of the period, unless the place's other periods bear it out."""
+    for period in np.flatnonzero((~np.isnan(scaled)).sum(axis=0) >= FEWEST):
+        for sign, end in ((1, "highest"), (-1, "lowest")):
+            side = sign * scaled[:, period]
+            order = np.argsort(side)[: np.count_nonzero(~np.isnan(side))]
+            ranked = side[order]
+            far = ranked[1:] > np.median(ranked) + OUTLIER_SPREADS * _spread(ranked)
+            breaks = np.flatnonzero(far & (np.diff(ranked) >= np.log(OUTLIER_GAP)))
+            breaks = breaks[breaks >= len(ranked) - 1 - max(1, len(ranked) // 20)]
+            for place in order[breaks[0] + 1 :] if len(breaks) else ():
+                others = np.abs(np.delete(scaled[place], period) - scaled[place, period])
+                if not (others < np.log(OUTLIER_GAP)).any():
+                    nearest = values[order[breaks[0]], period]
+                    reason = (
+                        f"the {end} of the other places is {nearest:,.{0 if abs(nearest) >= 1000 else 3}f}"
+                    )
+                    typical = np.nanmedian(values[:, period])
+                    yield Suspect(place * values.shape[1] + period, "outlier", typical, reason)
+
+
+def _signs(values: np.ndarray) -> Iterator[Suspect]:
+    """A 0 or a negative number among large amounts is often a value that was missing or mistyped."""
+    least, typical = np.nanquantile(np.where(values > 0, values, np.nan), [0.02, 0.5])
+    usual = np.nanmedian(np.where(values > 0, values, np.nan), axis=1) if (values <= 0).any() else None
+    for place, period in np.argwhere(values <= 0) if usual is not None else ():
+        value, own = values[place, period], usual[place] if usual is not None else np.nan
+        alone = (values[place] <= 0).sum() == 1
+        if alone and (least > typical / 4 or (value == 0 and own > least and (values[place] > 0).sum() > 2)):
+            reason = f"{'zero' if value == 0 else 'negative'}, among positive amounts"
+            yield Suspect(
+                place * values.shape[1] + period, "outlier", typical if np.isnan(own) else own, reason
+            )
+
+
+def _times(log_ratio: float) -> str:
+    factor = np.exp(abs(log_ratio))
+    text = f"{float(f'{factor:.2g}'):,.{int(factor < 10)}f}"
+    return f"{text} times" if log_ratio > 0 else f"1/{text} of"
