@@ -7,6 +7,7 @@ defaults:
   - data: city10
   - split: holdout
   - trainer: default
+  - callbacks: none
   - logger: none
   - experiment: null
 

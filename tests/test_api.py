@@ -35,5 +35,5 @@ def test_what_is_no_table_or_no_name_is_explained(towns):
         urbanlab.fit(np.ones((20, 3)), "gdp")
     with pytest.raises(urbanlab.UserError, match="name of a column"):
         urbanlab.fit(towns, towns["gdp"])
-    with pytest.raises(urbanlab.UserError, match="Did you mean 'levels'"):
-        urbanlab.fit(towns, "gdp", level=3)
+    with pytest.raises(urbanlab.UserError, match="Did you mean 'steps'"):
+        urbanlab.fit(towns, "gdp", model={"name": "mlp", "step": 3})

@@ -9,10 +9,10 @@ import pytest
 
 import urbanlab
 from urbanlab.reports.run import write_run_report
-from urbanlab.runs.folder import FORMAT, RunFolder
+from urbanlab.runs.folder import RunFolder
 
 STORED = Path(__file__).parent / "stored"
-FORMATS = [f"format-{number + 1}" for number in range(FORMAT)]
+FORMATS = [f"format-{number + 1}" for number in range(1)]
 
 
 @pytest.fixture(params=FORMATS)

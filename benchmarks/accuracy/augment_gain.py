@@ -11,10 +11,10 @@ and GAN-test use unfiltered draws. The recipe was chosen by cross-validation ins
 import shutil
 
 import pandas as pd
+from urbanlab.reports.augment import METHODS, gain_table
 
 from benchmarks.harness import ROOT, real_data, run_verb
 from urbanlab.core.files import read_json
-from urbanlab.reports.augment import METHODS, gain_table
 from urbanlab.studies.augment.evidence import gains
 from urbanlab.tables.writing import read_csv
 

@@ -17,7 +17,7 @@ import pandas as pd
 import yaml
 
 from urbanlab.core.files import PARTIAL
-from urbanlab.runs.tensors import load_tensors
+from urbanlab.predictors.tensors import load_tensors
 
 KILLS = 20
 JOB = "model=cnn_custom", "data=county10", "split=all", "model.dropout=0.2", "model.steps=50"

@@ -20,19 +20,20 @@ from torch import nn
 
 from benchmarks.harness import Timing, best_time, run_anew
 from benchmarks.inputs.paris import as_options, layers
-from urbanlab.core.settings import defaults
+from urbanlab.config import node
 from urbanlab.nets.depthwise import HalvingDepthwise
 from urbanlab.nets.mobilenet import MobileNet
-from urbanlab.runs.catalogue import build_data, build_model, model_class
+from urbanlab.runs.catalogue import build_data, build_model
 from urbanlab.runs.fitting.hardware import has_fast_bf16
 
 PUBLISHED_BATCH = 256
 
 
 def model_on(data, name: str):
-    settings, (split,) = defaults("model", name), data.splits()
-    data.use(data.fit_transform(split, settings["scaling"]), model_class(settings).view)
-    return build_model(settings, data.train_on(split))
+    """The model, and the view of the buildings that it reads."""
+    model = build_model(node("model", name), data.spec)
+    data.feed = model.feed
+    return model, data.places.view(model.view, data.transform)
 
 
 def plain(net: MobileNet) -> MobileNet:
@@ -43,7 +44,7 @@ def plain(net: MobileNet) -> MobileNet:
 
 
 def window_rates(data, rows: np.ndarray) -> tuple[float, float]:
-    city, raster = data.area.survey.city, data.area.survey.raster
+    city, raster = data.places.area.survey.city, data.places.area.survey.raster
     tree = shapely.STRtree(city.shapes)
 
     def directly() -> None:
@@ -65,15 +66,16 @@ def step_rate(optimizer: torch.optim.Optimizer, loss, size: int, repeats: int) -
 
 
 def training_rates(data, rows: np.ndarray) -> list[tuple]:
-    model = model_on(data, "mobilenet64_fusion")
+    model, view = model_on(data, "mobilenet64_fusion")
+    held = view.batch(rows)
     peer, size = plain(MobileNet(2, 2, model.spec.features, [200, 200], 0.5)), model.batch_size
 
     def our_loss() -> torch.Tensor:
         with torch.autocast("cpu", enabled=has_fast_bf16("cpu")):
-            return model.training_step(data.batch(rows[:size]))
+            return model.loss(view.completed(held.take(range(size))))
 
     def plain_rate(size: int, repeats: int) -> float:
-        batch = data.batch(rows[:size])
+        batch = view.completed(held.take(range(size)))
 
         def loss() -> torch.Tensor:
             return nn.functional.cross_entropy(peer(batch.image.float(), batch.features), batch.target)
@@ -91,10 +93,10 @@ def training_rates(data, rows: np.ndarray) -> list[tuple]:
 def scoring_rates(data, rows: np.ndarray) -> tuple[float, float]:
     peer, everything = plain(MobileNet(2, 2)).eval(), np.arange(len(data.dataset))
     windows = torch.from_numpy(
-        data.area.survey.raster.windows(data.area.survey.city.places[rows[:64]])
+        data.places.area.survey.raster.windows(data.places.area.survey.city.places[rows[:64]])
     ).float()
-    model = model_on(data, "footprint_field").eval()
-    ours = best_time(lambda: [model.infer(batch) for batch in data.batches(everything)], 2)
+    model, view = model_on(data, "footprint_field")
+    ours = best_time(lambda: list(map(model.eval().infer, view.scoring(everything, model.device))), 2)
     return len(everything) / ours, len(windows) / best_time(lambda: peer(windows, None), 4)
 
 
@@ -115,7 +117,7 @@ def measure() -> Iterator[Timing]:
         cost = run_anew("train", f"model={model}", *as_options(layers("paris")))
         yield Timing.of(f"`train model={model}`, from files to map", cost)
     yield from (towns(2, 5), towns(2, 500), towns(20, 500))
-    data = build_data(defaults("data", "buildings") | layers("paris"), defaults("split", "holdout"))
+    data = build_data(node("data", "buildings") | layers("paris"), node("split", "holdout"))
     rows = np.random.default_rng(0).permutation(len(data.dataset))[:2000]
     rates = [
         ("Cutting the windows of", "rasterio", *window_rates(data, rows)),

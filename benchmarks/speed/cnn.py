@@ -13,18 +13,18 @@ import pandas as pd
 
 from benchmarks.harness import Timing, real_data, run_anew
 from benchmarks.inputs.plain_cnn import plain_epoch_seconds
-from urbanlab.core.settings import defaults
+from urbanlab.config import node
 from urbanlab.runs.catalogue import build_data
-from urbanlab.runs.fitting.fit import Job, fit_split
+from urbanlab.runs.fitting.fit import fit_split
+from urbanlab.runs.job import Job
 
 ROWS = 10_000
 
 
 def our_rate(folder: Path, **options: object) -> float:
-    data = build_data(defaults("data", "city10"), defaults("split", "holdout"))
-    model = defaults("model", "cnn_custom") | {"epochs": 5} | options
-    (split,) = data.splits()
-    history = fit_split(data, replace(split, val=split.val[:0]), Job(model), folder).history
+    data = build_data(node("data", "city10"), node("split", "holdout"))
+    model = node("model", "cnn_custom") | {"epochs": 5} | options
+    history = fit_split(data.on(replace(data.split, val=data.split.val[:0])), Job(model), folder).history
     return 5 * history["rows_per_epoch"] / history["seconds"]
 
 

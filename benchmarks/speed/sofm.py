@@ -5,11 +5,9 @@ map. In brackets are the quantisation and the topographic error, by one function
 and overshoot were chosen on these two tables and two real ones.
 """
 
-import tempfile
 import warnings
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -20,30 +18,23 @@ from sklearn.datasets import make_blobs
 from sklearn.preprocessing import scale
 
 from benchmarks.harness import Timing, best_time
-from urbanlab.core.settings import defaults
+from urbanlab.config import node
+from urbanlab.data import TableDataModule
 from urbanlab.methods.som.lattice import Lattice
-from urbanlab.runs.catalogue import build_data, build_model
-from urbanlab.runs.fitting.trainer import run_trainer
+from urbanlab.runs.fitting.fit import train_model
+from urbanlab.runs.job import Job, TrainerOptions
 from urbanlab.tables.splits import Split
 
 SIZE, EPOCHS = (25, 15), 30
 
 
 def ours(rows, **options):
-    source = {"name": "table", "path": pd.DataFrame(rows), "id": False}
-    data = build_data(source, defaults("split", "all"))
-    split = Split(np.arange(len(rows)), np.arange(0), np.arange(0))
-    data.use(data.fit_transform(split, "none"), "table")
-    spec, trainer = data.train_on(split), defaults("trainer", "default") | {"accelerator": "cpu"}
-
-    def fit():
-        model = build_model({"name": "sofm", "size": SIZE, "epochs": EPOCHS, **options}, spec)
-        data.batch_size = model.batch_size
-        with tempfile.TemporaryDirectory() as folder:
-            run_trainer(model, data, trainer, [], None, Path(folder) / "last.ckpt")
-        return model.map.codebook.numpy()
-
-    return fit
+    data = TableDataModule(pd.DataFrame(rows), id=False).on(
+        Split(np.arange(len(rows)), np.arange(0), np.arange(0))
+    )
+    model = node("model", "sofm", {"scaling": "none", "size": SIZE, "epochs": EPOCHS, **options})
+    job = Job(model, trainer=TrainerOptions(accelerator="cpu"))
+    return lambda: train_model(data, job, None).map.codebook.numpy()
 
 
 def minisom(rows, sigma):

@@ -1,5 +1,5 @@
 defaults:
-  - /shared/mobilenet@_here_
+  - /signature/urbanlab.models.mobilenet.MobileNet64@_here_
   - _self_
 
 name: mobilenet64

@@ -1,4 +1,5 @@
+defaults:
+  - /signature/urbanlab.tables.plans.everything@_here_
+  - _self_
+
 kind: all
-seed: 0
-val: 0.2  # the share of places held out of a first fit, to calibrate probabilities and sets
-refit: true  # then fit again on every row

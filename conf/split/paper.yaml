@@ -1,4 +1,5 @@
-kind: paper  # the published sides, or rows at random whatever their place
-seed: 0
-test: 0.1
-val: 0.1111
+defaults:
+  - /signature/urbanlab.tables.plans.paper@_here_
+  - _self_
+
+kind: paper

@@ -1,22 +1,21 @@
-"""Machine learning on cities. The functions of `urbanlab.api` are also here, loaded when first used."""
+"""Machine learning on cities. Each verb is loaded from `urbanlab.api` when it is first used."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from urbanlab.core.errors import UserError
+
 if TYPE_CHECKING:
-    from urbanlab.api import (
-        Run,
-        UserError,
-        augment,
-        compare,
-        efficiency,
-        fit,
-        grade,
-        panel,
-        predict,
-        read,
-        typology,
-    )
+    from urbanlab.api.augment import augment
+    from urbanlab.api.compare import compare
+    from urbanlab.api.efficiency import efficiency
+    from urbanlab.api.fit import fit
+    from urbanlab.api.grade import grade
+    from urbanlab.api.panel import panel
+    from urbanlab.api.predict import predict
+    from urbanlab.api.read import read
+    from urbanlab.api.run import Run
+    from urbanlab.api.typology import typology
 
 __all__ = [
     "Run",
@@ -38,7 +37,7 @@ def __getattr__(name: str) -> Any:
         return importlib.import_module("importlib.metadata").version(__name__)
     if name not in __all__:
         raise AttributeError(name)
-    return getattr(importlib.import_module("urbanlab.api"), name)
+    return getattr(importlib.import_module(f"urbanlab.api.{name.lower()}"), name)
 
 
 def __dir__() -> list[str]:

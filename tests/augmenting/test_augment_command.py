@@ -101,10 +101,10 @@ def test_an_interrupted_run_goes_on_from_its_last_stage(cli, towns, tmp_path, mo
     cli(*BARE, "output_dir=whole")
     fit_split = stages.fit_split
 
-    def until_retraining(data, split, job, folder, *rest):
+    def until_retraining(data, job, folder, *rest):
         if folder.name == "augmented":
             raise KeyboardInterrupt
-        return fit_split(data, split, job, folder, *rest)
+        return fit_split(data, job, folder, *rest)
 
     with monkeypatch.context() as patch:
         patch.setattr(stages, "fit_split", until_retraining)

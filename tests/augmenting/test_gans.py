@@ -7,14 +7,16 @@ import pandas as pd
 import pytest
 import torch
 
+from urbanlab.config import node
 from urbanlab.core.files import read_json
-from urbanlab.core.settings import defaults
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.models.dcgan import DCGANModule
 from urbanlab.nets.gan import Discriminator, Generator, PerClass
+from urbanlab.runs.extras.generator import draw
 from urbanlab.runs.fitting.callbacks import Checkpoints
-from urbanlab.runs.fitting.fit import Job, fit_split
+from urbanlab.runs.fitting.fit import fit_split
+from urbanlab.runs.job import Job
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.splits import Split
 from urbanlab.tables.target import Target
@@ -27,13 +29,12 @@ def fitted(folder, points, codes, name, **options):
     target = Target.of_codes("kind", codes, "abc", ordered=False)
     frame, rows = pd.DataFrame(points, columns=["x", "y"]), np.arange(len(codes))
     data = PlacesDataModule(None, Dataset("points", frame, rows, "simulated", target))
-    job = Job(defaults("model", name) | SMALL | options)
-    return fit_split(data, Split(rows, rows[:0], rows[:0]), job, folder), data
+    job = Job(node("model", name) | SMALL | options)
+    return fit_split(data.on(Split(rows, rows[:0], rows[:0])), job, folder), data.places
 
 
 def drawn(fit):
-    torch.manual_seed(0)
-    frame = fit.model.draw(400, fit.transform)
+    frame = draw(fit, 400, seed=0)
     return {name: rows[["x", "y"]].to_numpy() for name, rows in frame.groupby("target")}
 
 
@@ -75,7 +76,7 @@ def test_a_separate_generator_that_diverges_spares_the_others(tmp_path, monkeypa
     codes = np.repeat([0, 1, 2], 20)
     points = CENTRES[codes] + np.random.default_rng(0).normal(size=(60, 2))
     fit, _ = fitted(tmp_path, points, codes, "dcgan", shared=False, steps=4)
-    assert list(fit.model.barren) == [1]
+    assert list(fit.predictor.model.skipped_classes) == [1]
     assert list(drawn(fit)) == ["a", "c"]
 
 
@@ -120,7 +121,7 @@ def test_a_resumed_generator_draws_what_an_unbroken_one_does(tmp_path, monkeypat
             train(tmp_path / "broken")
     resumed = train(tmp_path / "broken")[0]
     assert resumed.history["resumed_from_epoch"] == 3
-    assert len(resumed.model.snapshots) == 4
+    assert len(resumed.predictor.model.snapshots) == 4
     np.testing.assert_equal(drawn(resumed), drawn(whole))
 
 

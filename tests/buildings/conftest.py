@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import shapely
 
-from urbanlab.core.settings import defaults
+from urbanlab.config import node
 from urbanlab.geo.buildings.simulated import simulated_city
 from urbanlab.runs.catalogue import build_data
 
@@ -19,9 +19,7 @@ def load(town):
 
     def loaded(split="holdout", plan=None, **options):
         layers = {"buildings": town["buildings"], "venues": town["venues"], "block": 125}
-        return build_data(
-            defaults("data", "buildings") | layers | options, defaults("split", split) | (plan or {})
-        )
+        return build_data(node("data", "buildings") | layers | options, node("split", split) | (plan or {}))
 
     return loaded
 

@@ -15,7 +15,8 @@ import torch
 from torch import nn
 
 from urbanlab.cli.main import run
-from urbanlab.core.settings import defaults
+from urbanlab.config import node
+from urbanlab.data.views import Share
 from urbanlab.geo.buildings.raster import BUILT
 from urbanlab.geo.buildings.simulated import simulated_city
 from urbanlab.models.footprint_field import net_inputs
@@ -25,6 +26,7 @@ from urbanlab.nets.mobilenet import MobileNet
 from urbanlab.runs.catalogue import build_model
 from urbanlab.tables.writing import read_csv
 
+CPU = torch.device("cpu")
 NAUGHTY = "</script><b>x</b>"
 
 
@@ -54,9 +56,7 @@ def trained(tmp_path_factory):
 @pytest.fixture(scope="module")
 def on_map(load):
     data = load()
-    (split,) = data.splits()
-    data.use(data.fit_transform(split, "log"), "map")
-    return data, data.train_on(split)
+    return data.places.view("map", data.transform), data
 
 
 def test_mobilenet_has_the_layers_of_mobilenet_v1_with_a_stem_of_stride_one():
@@ -95,12 +95,10 @@ def test_augmentations_give_eight_turns_or_the_four_published_sets():
 @pytest.mark.parametrize(("name", "reads_attributes"), [("mobilenet64", False), ("mobilenet64_fusion", True)])
 def test_the_image_models_learn_from_what_they_should(load, name, reads_attributes):
     data = load(measures=False)
-    (split,) = data.splits()
-    data.use(data.fit_transform(split, "log"), "windows")
-    model = build_model(defaults("model", name), data.train_on(split))
-    batch = data.batch(split.train[:2])
+    model = build_model(node("model", name), data.spec)
+    (batch,) = data.places.view("windows", data.transform).scoring(data.split.train[:2], CPU)
     batch.features.requires_grad_()
-    model.training_step(batch).backward()
+    model.loss(batch).backward()
     assert all(parameter.grad.any() for parameter in model.parameters())
     assert (batch.features.grad is not None) == reads_attributes
 
@@ -116,7 +114,7 @@ def test_a_turned_scene_keeps_buildings_under_their_points(on_map, angle, mirror
 
 
 def test_quarter_turns_keep_each_point_in_its_cell(on_map):
-    batch = next(iter(on_map[0].batches(np.arange(50))))
+    batch = next(iter(on_map[0].scoring(np.arange(50), CPU)))
     side = batch.image.shape[1]
     marks = torch.randint(255, (1, side // 4, side // 4), dtype=torch.uint8)
     batch.image[..., 3] = marks.repeat_interleave(4, 1).repeat_interleave(4, 2)
@@ -125,9 +123,10 @@ def test_quarter_turns_keep_each_point_in_its_cell(on_map):
 
 
 def test_only_training_buildings_give_a_loss_and_devices_share_the_scenes(on_map):
-    data, _ = on_map
+    view, data = on_map
     whole, *shares = (
-        next(data.scenes.at_random([0], 1, 4, slice(*share))) for share in [(4,), (0, 4, 2), (1, 4, 2)]
+        next(iter(view.training(data.split.train, 4, Share(0, lambda: 0, CPU, *part))))
+        for part in [(0, 1), (0, 2), (1, 2)]
     )
     assert len(whole.features) > len(whole.row) > 0
     assert np.isin(whole.row, data.split.train).all()
@@ -135,12 +134,12 @@ def test_only_training_buildings_give_a_loss_and_devices_share_the_scenes(on_map
 
 
 def test_a_score_depends_on_the_neighbours_but_not_on_which_are_asked_for(on_map):
-    data, spec = on_map
+    view, data = on_map
     torch.manual_seed(0)
-    model = build_model(defaults("model", "footprint_field"), spec).eval()
+    model = build_model(node("model", "footprint_field") | {"scaling": "log"}, data.spec).eval()
 
     def score(rows, change=lambda batch: batch):
-        batch = next(batch for batch in data.batches(np.array(rows)) if 100 in batch.row)
+        batch = next(batch for batch in view.scoring(np.array(rows), CPU) if 100 in batch.row)
         with torch.no_grad():
             return model(change(batch))[batch.row == 100]
 

@@ -120,7 +120,7 @@ def test_heights_with_units_and_ids_with_zeros(town, load):
 
 
 def learned_from(data):
-    return set(data.fit_transform(data.splits()[0], "standard").indicators)
+    return set(data.transform.indicators)
 
 
 def test_columns_that_give_the_label_away_are_left_out_and_honest_ones_kept(town, load, caplog):
@@ -147,7 +147,7 @@ def test_columns_that_give_the_label_away_are_left_out_and_honest_ones_kept(town
 
 def test_the_labels_of_held_out_buildings_choose_no_column(town, load):
     plain = load(measures=False)
-    (split,), labels = plain.splits(), plain.dataset.target.codes
+    (split,), labels = plain.splits, plain.dataset.target.codes
     held_out = ~np.isin(np.arange(len(labels)), split.train)
     buildings = town["buildings"].assign(survey=np.where(held_out & (labels == 1), "seen", "unseen"))
     assert "survey" in learned_from(load(buildings=buildings, measures=False))
@@ -220,7 +220,7 @@ def test_venues_that_cover_part_of_the_city_are_remarked_on(town, load):
 def test_another_city_is_read_in_the_categories_and_centres_of_training(town, load, caplog):
     centre = shapely.get_coordinates(town["venues"].to_crs(4326).geometry[:1]).tolist()
     buildings, land = town["buildings"].assign(roof="flat"), town["landuse"]
-    area = load(buildings=buildings, landuse=land, centres=centre, measures=False).area
+    area = load(buildings=buildings, landuse=land, centres=centre, measures=False).places.area
     transforms = [Transform.fit(area.dataset.indicators, "standard")]
 
     def read(**changes):

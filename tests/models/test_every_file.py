@@ -7,21 +7,24 @@ import pandas as pd
 import pytest
 import torch
 
+from urbanlab.config import choices, node
 from urbanlab.config.composer import Composer
 from urbanlab.config.space import Space
 from urbanlab.core.files import read_json
-from urbanlab.core.settings import choices, defaults
 from urbanlab.runs.catalogue import build_data, build_model, model_class
-from urbanlab.runs.fitting.trainer import run_trainer
+from urbanlab.runs.fitting.fit import train_model
+from urbanlab.runs.job import Job, TrainerOptions
 from urbanlab.tables.splits import Split
 
 ONE_STEP = "trainer.max_epochs=1", "trainer.limit_train_batches=1"
-TABLE_MODELS = [name for name in choices("model") if model_class(defaults("model", name)).view == "table"]
+PRESETS = Composer("train").choices("experiment")
+OURS = [name for name in choices("model") if name not in {"custom", "sklearn"}]
+TABLE_MODELS = [name for name in OURS if model_class(node("model", name)).view == "table"]
 
 
-@pytest.mark.parametrize("name", choices("model"))
+@pytest.mark.parametrize("name", OURS)
 def test_a_model_trains_saves_loads_and_predicts(name, cli, on_towns, tmp_path, request):
-    kind = model_class(defaults("model", name))
+    kind = model_class(node("model", name))
     if kind.view == "table":
         data, new = on_towns, ["input=towns.csv"]
     else:
@@ -31,7 +34,7 @@ def test_a_model_trains_saves_loads_and_predicts(name, cli, on_towns, tmp_path, 
     for weights in tmp_path.glob("moved/**/*.pt"):
         torch.load(weights, weights_only=True)
     assert (tmp_path / "moved/report.html").exists()
-    if kind.output == "rows":
+    if name == "dcgan":
         cli("predict", "run=moved", "rows=3", "output=drawn.csv")
         assert list(pd.read_csv("drawn.csv")["target"].value_counts()) == [3, 3, 3]
         return
@@ -47,6 +50,32 @@ def test_a_model_learns_and_names_the_indicators_that_matter(name, cli, on_towns
     cli("train", f"model={name}", *on_towns, "trainer.max_epochs=40", "output_dir=run")
     assert read_json(tmp_path / "run/metrics.json")["test"]["accuracy"] > 0.65
     assert set(pd.read_csv("run/importance.csv")["indicator"][:2]) == {"people", "wage"}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["model=cnn_custom", "model.weight_decay=0.1", "model.batch_size=32"],
+        ["model=vit"],
+        ["model=vgg11", "model.width=0.06", "model.lr=0.003"],
+    ],
+    ids=lambda options: options[0],
+)
+def test_a_model_of_pictures_learns(options, cli, on_towns, tmp_path):
+    cli("train", *options, *on_towns, "model.steps=40", "model.bf16=false", "output_dir=run")
+    metrics = read_json(tmp_path / "run/metrics.json")
+    assert metrics["test"]["accuracy"] > 0.65 > 0.45 > metrics["test_majority"]["accuracy"]
+
+
+@pytest.mark.parametrize("name", ["logistic", "mlp", "lightgbm", "ordinal_ensemble", "grnn", "pnn"])
+def test_a_model_predicts_a_number_in_its_own_units(name, cli, on_towns, towns):
+    cli("train", f"model={name}", *on_towns, "data.levels=null", "trainer.max_epochs=60", "output_dir=run")
+    cli("predict", "run=run", "input=towns.csv", "coverage=0.8", "explain=1", "output=out.csv")
+    tested = pd.read_csv("run/predictions.csv")["split"] == "test"
+    out, truth = pd.read_csv("out.csv")[tested], towns["gdp"][tested]
+    assert np.log(out["prediction"] / truth).abs().mean() < 0.5 * np.log(truth / truth.median()).abs().mean()
+    assert truth.between(out["lower"], out["upper"]).mean() > 0.5
+    assert out["driver_1"].isin(["people", "wage"]).mean() > 0.8
 
 
 def test_the_ensemble_learns_classes_whose_numbers_are_no_order(cli, tmp_path):
@@ -66,7 +95,7 @@ def test_the_ensemble_learns_classes_whose_numbers_are_no_order(cli, tmp_path):
     assert read_json(tmp_path / "run/metrics.json")["test"]["accuracy"] > 0.85
 
 
-@pytest.mark.parametrize("name", choices("experiment"))
+@pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_composes_and_takes_a_step(name, cli, tmp_path):
     if verb := {"shrinking/paper": "typology"}.get(name):
         cli(verb, f"experiment={name}", "output_dir=run")
@@ -75,19 +104,21 @@ def test_a_preset_composes_and_takes_a_step(name, cli, tmp_path):
     verb = "augment" if name.endswith("augment") else "train"
     space = Space.of(Composer(verb), {"experiment": name}, sweeping=False)
     if members := space.swept.get("experiment"):
-        assert set(members) <= set(choices("experiment"))
+        assert set(members) <= set(PRESETS)
         return
     settings = Composer(verb).settings(space.fixed | {key: values[-1] for key, values in space.swept.items()})
     if "source" in settings["data"]:
         settings["data"]["source"] = "simulated"
     data = build_data(settings["data"], settings["split"])
-    (split,) = data.splits()
-    few = Split(split.train[:: len(split.train) // 4][:4], split.val[:0], split.test[:0])
-    data.use(data.fit_transform(split, settings["model"]["scaling"]), model_class(settings["model"]).view)
-    model = build_model(settings["model"], data.train_on(few))
-    before = [tensor.abs().sum() for tensor in model.state_dict().values() if torch.is_tensor(tensor)]
-    run_trainer(model, data, settings["trainer"] | {"max_epochs": 1}, [], None, tmp_path / "last.ckpt")
-    assert before != [tensor.abs().sum() for tensor in model.state_dict().values() if torch.is_tensor(tensor)]
+    train, none = data.split.train, data.split.val[:0]
+    data = data.on(Split(train[:: len(train) // 4][:4], none, none))
+    trained = train_model(data, Job(settings["model"], trainer=TrainerOptions(max_epochs=1)), None)
+    torch.manual_seed(0)
+    untrained = build_model(settings["model"], data.spec)
+    # Batch norm's buffers move with no step of the optimiser, so they do not count. The PNN has only buffers.
+    pairs = zip(*(list(each.parameters()) or each.buffers() for each in (trained, untrained)), strict=True)
+    moved = [not torch.equal(after, before) for after, before in pairs]
+    assert np.mean(moved) > 0.4
 
 
 @pytest.mark.gpu
@@ -111,7 +142,7 @@ def test_a_model_trains_on_a_gpu(name, cli, on_towns, tmp_path):
     [
         (["model=timm", "model.backbone=resnet81"], "Did you mean 'resnet18'"),
         (["model=timm", "model.backbone=hf-hub:someone/model"], "unknown model.backbone"),
-        (["model=mlp", "data.levels=null"], "give data.levels"),
+        (["model=dcgan", "data.levels=null"], "give data.levels"),
         (["model=footprint_field"], "needs data=buildings"),
     ],
 )

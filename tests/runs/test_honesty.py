@@ -21,7 +21,8 @@ def test_changing_the_test_rows_indicators_changes_nothing_that_is_fitted(towns,
     changed = towns.copy()
     changed.loc[tested, ["people", "wage", "noise", "coast"]] = [-1e9, np.nan, 1e6, "island"]
     second = fit(changed, model)
-    for name in ("model/fitted.json", "model/weights.pt", "predictor.json"):
+    learned = "trees.txt" if model == "lightgbm" else "weights.pt"
+    for name in ("model/fitted.json", f"model/{learned}"):
         assert (first.folder / name).read_bytes() == (second.folder / name).read_bytes()
     assert not first.predictions[tested].equals(second.predictions[tested])
 

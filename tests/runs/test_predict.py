@@ -104,5 +104,5 @@ def test_a_strangers_folder_runs_no_code(cli, run):
 
 
 def test_a_later_format_is_refused_by_name(cli, run):
-    (run / "config.yaml").write_text((run / "config.yaml").read_text().replace("format: 1", "format: 99"))
+    (run / "config.yaml").write_text((run / "config.yaml").read_text().replace("format: 2", "format: 99"))
     assert "later urbanlab" in cli("predict", "run=run", "input=towns.csv", fails=True).output

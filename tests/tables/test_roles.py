@@ -2,15 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from urbanlab.config import node
 from urbanlab.core.errors import UserError
-from urbanlab.core.settings import defaults
 from urbanlab.runs.catalogue import build_data
 from urbanlab.tables.columns.target_leakage import find_target_leakage
 
 
 def dataset(frame, **options):
-    settings = defaults("data", "table") | {"path": frame, "target": "gdp", "levels": 4} | options
-    return build_data(settings, defaults("split", "holdout")).dataset
+    settings = node("data", "table") | {"path": frame, "target": "gdp", "levels": 4} | options
+    return build_data(settings, node("split", "holdout")).dataset
 
 
 @pytest.mark.parametrize("name", ["town", "城市", "where"])

@@ -11,7 +11,6 @@ from sklearn.decomposition import PCA
 
 from urbanlab.methods.som.lattice import Lattice
 from urbanlab.methods.som.schedule import Schedule
-from urbanlab.models.sofm import SOFMModule
 from urbanlab.nets.som import SelfOrganisingMaps
 
 LATTICES = [Lattice(2, 2), Lattice(1, 3), Lattice(7, 4), Lattice(3, 8, "hexagonal")]
@@ -127,6 +126,6 @@ def test_a_map_orders_a_table_with_no_target_and_places_new_rows(cli, tmp_path, 
 def test_neither_units_nor_the_size_of_a_batch_change_the_map(cli, towns, monkeypatch):
     first = train(cli, "first", "model.size=3x4", "model.epochs=10")
     towns.assign(people=towns["people"] / 1e6, share=towns["share"] * 100).to_csv("other.csv", index=False)
-    monkeypatch.setattr(SOFMModule, "batch_size", 50)
+    monkeypatch.setattr("urbanlab.models.sofm._ROWS_AT_ONCE", 50)
     second = train(cli, "second", "model.size=3x4", "model.epochs=10", path="other.csv")
     assert_array_equal(first["prediction"], second["prediction"])

@@ -9,6 +9,7 @@ from urbanlab.cli.arguments import Command
 from urbanlab.core.settings import Settings
 from urbanlab.runs.fitting.ranks import is_writer
 from urbanlab.runs.folder import RunFolder
+from urbanlab.runs.trust import foreign_code
 
 
 def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> None:
@@ -34,7 +35,8 @@ def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> No
             with folder.working():
                 _module(verb).run(settings, folder)
         except KeyboardInterrupt:
-            raise KeyboardInterrupt(f"To go on: {Command(verb, resume=str(path)).line()}") from None
+            again = Command(verb, typed={"trust": "true"} if foreign_code(settings) else {}, resume=str(path))
+            raise KeyboardInterrupt(f"To go on: {again.line()}") from None
     if alone and folder.finished and hasattr(_module(verb), "show"):
         _module(verb).show(folder)
 

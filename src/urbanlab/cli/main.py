@@ -16,6 +16,7 @@ from urbanlab.cli.sweep import run_sweep
 from urbanlab.config.space import Space
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.runs.folder import RunFolder, new_path
+from urbanlab.runs.trust import check_trusted
 
 INTERRUPTED = 130
 
@@ -59,6 +60,7 @@ def _run_command(command: Command) -> int:
         folder = RunFolder.open(Path(command.resume).expanduser())
         if folder.verb not in VERBS:
             raise unknown("verb", folder.verb, VERBS, where=command.resume)
+        check_trusted(folder.path, folder.settings, str(command.typed.get("trust")).lower() == "true")
         run_job(folder.verb, folder.settings, folder.path)
         return 0
     composer = command.composer()

@@ -1,10 +1,11 @@
 """Checks on the options that users set."""
 
 import math
+from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any
 
-from urbanlab.core.errors import UserError
+from urbanlab.core.errors import UserError, unknown
 
 
 def check_number(name: str, value: Any, low: float, high: float = math.inf, whole: bool = False) -> None:
@@ -14,3 +15,8 @@ def check_number(name: str, value: Any, low: float, high: float = math.inf, whol
     ):
         end = "up" if high == math.inf else f"to {high:,}"
         raise UserError(f"{name} must be a {'whole ' * whole}number from {low} {end}, not {value!r}.")
+
+
+def check_choice(name: str, value: Any, choices: Iterable[object]) -> None:
+    if value not in (known := list(choices)):
+        raise unknown(name, value, known)

@@ -1,22 +1,76 @@
 """What a model must know of its data to be built."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
 class DataSpec:
+    """The shape of a data set, from which a model sizes its layers. A DataModule has one as `spec`.
+
+    Parameters
+    ----------
+    features : int
+        Width of a row of features.
+    rows : int
+        Number of training rows.
+    classes : tuple of str
+        The labels, lowest level first. Empty where the target is a number, or there is none.
+    class_counts : tuple of int
+        Training rows in each class. By default they are taken as equal.
+    ordered : bool
+        Whether the classes are levels.
+    sublevels : int
+        Steps within each level, where the number behind the levels is known.
+    rare_event : bool
+        Whether the second of two classes is a rare event, which is to be detected.
+    scale : tuple of float
+        For a number: the fields of the `TargetScale` on which it is fitted.
+    themes : tuple of int
+        Each feature's theme, where themes are given.
+    image_shape : tuple of int
+        Channels, height and width of a row's picture, where it has one.
+    numbers, copies : int
+        The features start with `copies` scaled copies of `numbers` indicators.
+
+    Examples
+    --------
+    >>> DataSpec(features=4, rows=90, classes=("low", "mid", "high"), ordered=True).class_counts
+    (30, 30, 30)
+    """
+
     features: int
-    """Width of `Batch.features`."""
     rows: int
-    """Number of training rows."""
     classes: tuple[str, ...] = ()
-    """The user's labels, lowest level first. Empty where there is no target."""
     class_counts: tuple[int, ...] = ()
-    """Training rows in each class."""
     ordered: bool = False
     sublevels: int = 1
-    """Steps within each level, where the number behind the levels is known."""
+    rare_event: bool = False
+    scale: tuple[float, ...] = ()
     themes: tuple[int, ...] = ()
-    """Each feature's theme, where themes are given."""
     image_shape: tuple[int, ...] = ()
-    """Channels, height and width of `Batch.image`, where there is one."""
+    numbers: int = 0
+    copies: int = 1
+
+    def __post_init__(self) -> None:
+        if self.classes and not self.class_counts:
+            object.__setattr__(self, "class_counts", (self.rows // len(self.classes),) * len(self.classes))
+
+    @classmethod
+    def of(cls, spec: "DataSpec | Mapping[str, Any]") -> "DataSpec":
+        """The spec itself, or the one that was saved as plain values."""
+        if isinstance(spec, DataSpec):
+            return spec
+        saved: dict[str, Any] = {n: tuple(v) if isinstance(v, list) else v for n, v in spec.items()}
+        return cls(**saved)
+
+    def scaled(self, scaling: str) -> Self:
+        """The spec under that scaling, of which one such as `log+standard` repeats the numbers."""
+        copies, numbers = scaling.count("+") + 1, self.numbers
+        return replace(
+            self,
+            features=self.features + (copies - self.copies) * numbers,
+            themes=self.themes[:numbers] * copies + self.themes[numbers * self.copies :],
+            copies=copies,
+        )

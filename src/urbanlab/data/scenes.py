@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from torch import Tensor
 from urbanlab.data.batch import Batch
 from urbanlab.geo.buildings.raster import PIXEL, by_square
 from urbanlab.geo.buildings.survey import Survey
-from urbanlab.methods.thinning import thinned
+from urbanlab.methods.sampling import subsample
 
 TRAINING_SIDE = 128  # pixels
 SCORING_SIDE, HALO = 512, 48
@@ -32,8 +32,8 @@ class SceneBatch(Batch):
     sight: Tensor
     doors: Tensor
     """(scored building, point): whether a venue lies at that facade point. It is a target, not an input."""
-    regional: Tensor
-    """For each feature, the share of its variance that lies between blocks."""
+    regional: Tensor | None = None
+    """In training: for each feature, the share of its variance that lies between blocks."""
 
 
 @dataclass(frozen=True)
@@ -44,34 +44,40 @@ class Scene:
     sight: np.ndarray
 
 
+def scenes_per_epoch(centres: np.ndarray) -> int:
+    """The number of scenes that show each of these buildings about once."""
+    pixels, radius = centres / PIXEL, TRAINING_SIDE / math.sqrt(math.pi)
+    usual = KDTree(pixels).query_ball_point(subsample(pixels, 2000), radius, return_length=True).mean()
+    return math.ceil(len(pixels) / usual)
+
+
 class Scenes:
+    """Cuts scenes from a surveyed city. `rows` holds every building."""
+
     def __init__(self, survey: Survey, rows: Batch) -> None:
         self.raster, self.facades, self.rows = survey.raster, survey.facades, rows
         self.places = survey.city.places / PIXEL
         self.tree, self.doors = KDTree(self.places), torch.from_numpy(survey.doors())
-        self.regional = torch.zeros(rows.features.shape[1])
 
-    def train_on(self, rows: np.ndarray, blocks: np.ndarray) -> None:
-        self.training = rows
-        self.is_training = np.isin(np.arange(len(self.places)), rows)
-        features = pd.DataFrame(self.rows.features[rows].cpu().numpy())
-        between = features.groupby(blocks[rows]).transform("mean").var() / features.var()
-        self.regional = torch.tensor(between.fillna(0).to_numpy(), dtype=torch.float32)
-        sample = self.places[thinned(rows, 2000)]
-        radius = TRAINING_SIDE / math.sqrt(math.pi)
-        usual = KDTree(self.places[rows]).query_ball_point(sample, radius, return_length=True).mean()
-        self.per_epoch = math.ceil(len(rows) / usual)
-        """So many scenes show each training building about once."""
+    def regional(self, training: np.ndarray) -> Tensor:
+        """For each feature, the share of its variance over those rows that lies between blocks."""
+        rows = self.rows.take(training)
+        features = pd.DataFrame(rows.features.numpy())
+        between = features.groupby(rows.places.numpy()).transform("mean").var() / features.var()
+        return torch.tensor(between.fillna(0).to_numpy(), dtype=torch.float32)
 
-    def at_random(self, seed: list[int], steps: int, size: int, share: slice) -> Iterator[SceneBatch]:
+    def at_random(
+        self, training: np.ndarray, regional: Tensor, seed: list[int], steps: int, size: int, share: slice
+    ) -> Iterator[SceneBatch]:
         """Scenes around training buildings, at any angle. A device takes its `share` of each batch."""
-        random = np.random.default_rng(seed)
-        centres = self.places[random.choice(self.training, (steps, size))]
+        random, is_training = np.random.default_rng(seed), np.isin(np.arange(len(self.places)), training)
+        centres = self.places[random.choice(training, (steps, size))]
         centres = np.rint(centres + random.uniform(-0.25, 0.25, centres.shape) * TRAINING_SIDE).astype(int)
         angles, mirrors = random.uniform(0, 2 * np.pi, (steps, size)), random.choice([1, -1], (steps, size))
         for step in zip(centres[:, share], angles[:, share], mirrors[:, share], strict=True):
             scenes = [self.turned(*scene) for scene in zip(*step, strict=True)]
-            yield self._batch(scenes, self.is_training[np.concatenate([scene.buildings for scene in scenes])])
+            batch = self._batch(scenes, is_training[np.concatenate([scene.buildings for scene in scenes])])
+            yield replace(batch, regional=regional)
 
     def squares(self, rows: np.ndarray) -> list[tuple[int, int, np.ndarray]]:
         """A fixed grid, so that a building's score does not depend on which others are asked for."""
@@ -118,5 +124,4 @@ class Scenes:
             points=joined([scene.points for scene in scenes]).long().clamp(0, len(scenes[0].pixels) - 1),
             sight=joined([scene.sight for scene in scenes]),
             doors=self.doors[row],
-            regional=self.regional,
         )

@@ -1,49 +1,72 @@
 """The auxiliary classifier GAN of Odena, Olah and Shlens (2017)."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
-import torch
 from torch import Tensor, nn
 
-from urbanlab.core.checks import check_number
-from urbanlab.core.errors import unknown
-from urbanlab.core.spec import DataSpec
+from urbanlab.core.checks import check_choice
 from urbanlab.data.batch import Batch
-from urbanlab.models.adversarial import AdversarialModel, Game
-from urbanlab.models.differentiable import DifferentiableClassifier
+from urbanlab.models.adversarial import AdversarialModel
+from urbanlab.models.base import Spec
 from urbanlab.nets.cnn import HIDDEN, Trunk
 from urbanlab.nets.gan import Generator
 from urbanlab.nets.grid import Grid
-from urbanlab.nets.heads import OrdinalHead, SoftmaxHead
-
-_HEADS = ("ordinal", "softmax")
+from urbanlab.tasks import task_of
 
 
-class ACGAN(AdversarialModel, DifferentiableClassifier):
-    """DCGAN's generator with a class input, against CNNCustom's trunk with a real-or-fake and a class head.
+class ACGAN(AdversarialModel):
+    """Classify and draw rows: DCGAN's generator with a class input, against CNNCustom's trunk with two heads.
 
     The class head learns from real and generated rows, and the generator is also rewarded for rows that it
     classifies as meant. That head is what predicts.
+
+    Parameters
+    ----------
+    spec : DataSpec
+        The DataModule's `spec`.
+    dropout : float
+        The share of the discriminator's units that a step leaves out.
+    head : {"ordinal", "softmax"}
+        For ordered levels. Classes with no order always get softmax.
+    **options
+        As for `AdversarialModel`. The signature shows the defaults that differ.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from urbanlab.data import DataSpec
+    >>> model = ACGAN(DataSpec(features=45, rows=500, classes=("low", "mid", "high")))
+    >>> model(torch.zeros(2, 45)).shape, model.sample(torch.tensor([0, 2])).shape
+    (torch.Size([2, 3]), torch.Size([2, 45]))
     """
 
+    differentiable = True
     calibrate = True
 
     def __init__(
-        self, spec: DataSpec, discriminator_width: int, dropout: float, head: str, **options: Any
+        self,
+        spec: Spec,
+        *,
+        dropout: float = 0.1,
+        head: Literal["ordinal", "softmax"] = "ordinal",
+        discriminator_lr: float = 0.0005,
+        decay: bool = True,
+        steps: int = 400,
+        bf16: bool = True,
+        **options: Any,
     ) -> None:
-        game = Game(**options)
-        super().__init__(spec, game, Generator(spec, game.width, game.anchor))
-        check_number("The generator's discriminator_width", discriminator_width, 1, whole=True)
-        if head not in _HEADS:
-            raise unknown("head", head, _HEADS)
-        ordinal = head == "ordinal" and spec.ordered and len(spec.classes) > 2
+        super().__init__(
+            spec, discriminator_lr=discriminator_lr, decay=decay, steps=steps, bf16=bf16, **options
+        )
+        check_choice("head", head, ("ordinal", "softmax"))
+        generator = Generator(self.spec, self.width, self.anchor.whiten)
         # Generated rows have a level, but no number behind it.
-        classes = OrdinalHead(replace(spec, sublevels=1)) if ordinal else SoftmaxHead(spec)
-        grid = Grid(spec.features, spec.themes)
-        trunk = Trunk(grid.side, dropout, tuple(discriminator_width * 2**depth for depth in range(4)))
+        classes = task_of(replace(self.spec, sublevels=1)).head(head == "ordinal")
+        grid = Grid(self.spec.features, self.spec.themes)
+        trunk = Trunk(grid.side, dropout, tuple(self.discriminator_width * 2**depth for depth in range(4)))
         net = nn.Sequential(grid, trunk, nn.Linear(HIDDEN, 1 + classes.inputs))
-        self.discriminator = nn.ModuleList([net, classes])
+        self.play(generator, nn.ModuleList([net, classes]))
         self._parts = net, classes
 
     def discriminate(self, seen: Tensor, classes: Tensor) -> tuple[Tensor, Tensor]:
@@ -53,4 +76,4 @@ class ACGAN(AdversarialModel, DifferentiableClassifier):
 
     def infer(self, batch: Batch) -> Tensor:
         net, head = self._parts
-        return torch.softmax(head(net(batch.features)[:, 1:]), dim=-1)
+        return head.predict(net(batch.features)[:, 1:])

@@ -2,74 +2,131 @@
 
 import math
 from copy import deepcopy
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
+from lightning.pytorch.utilities.types import OptimizerLRSchedulerConfig
 from torch import Tensor, nn
 from torch.nn import functional
 
 from urbanlab.core.checks import check_number
-from urbanlab.core.spec import DataSpec
-from urbanlab.data.batch import Batch
-from urbanlab.methods.generation.fidelity import SAMPLE
-from urbanlab.methods.thinning import thinned
-from urbanlab.models.generative import GenerativeModel
-from urbanlab.nets.anchor import Anchor
+from urbanlab.core.errors import UserError
+from urbanlab.data.batch import Batch, Inputs
+from urbanlab.methods.generation import fidelity
+from urbanlab.methods.sampling import subsample
+from urbanlab.models.base import Model, Spec
+from urbanlab.models.optimising import can_fuse
 from urbanlab.nets.gan import NOISE
+from urbanlab.nets.whitening import ClassWhitening
+from urbanlab.tables.dataset import Dataset
 
+PROBES = 100
 _PENALTY_EVERY = 4
 _MOST_STRETCH = 1.5
 
 
-@dataclass(frozen=True)
-class Game:
-    """The options of `conf/shared/adversarial.yaml`."""
-
-    width: int
-    anchor: bool
-    lr: float
-    discriminator_lr: float
-    decay: bool
-    penalty: float
-    noise: float
-    average: float
-    snapshots: int
-    batch_size: int
-    steps: int
-    epochs: int | None
-    fewest_rows: int
-    bf16: bool
-
-    def __post_init__(self) -> None:
-        for name in ("width", "snapshots", "batch_size", "steps", "fewest_rows"):
-            check_number(f"The generator's {name}", getattr(self, name), 1, whole=True)
-        check_number("The generator's epochs", 1 if self.epochs is None else self.epochs, 1, whole=True)
-        check_number("The generator's average", self.average, 0, 0.9999)
-        for name in ("lr", "discriminator_lr"):
-            check_number(f"The generator's {name}", getattr(self, name), 1e-12)
-
-
-class AdversarialModel(GenerativeModel):
-    """A subclass sets `self.discriminator`, and says in `discriminate` what it makes of a batch.
+class AdversarialModel(Model):
+    """Draw new rows of each class, from a generator that is trained against a discriminator.
 
     Both networks move at once, from one pass of the discriminator over real and generated rows. So there is
-    a single backward pass for DDP to share out, and the discriminator runs once a step, not twice.
+    a single loss for Lightning to step and DDP to share out. A subclass calls `play` with the two networks,
+    and says in `discriminate` what the second makes of a batch.
+
+    Parameters
+    ----------
+    spec : DataSpec
+        The DataModule's `spec`.
+    scaling : str
+        Of the indicators: log, standard, minmax or none.
+    width : int
+        The generator's channels are 4, 2 and 1 times this. 64 is as published.
+    discriminator_width : int
+        The discriminator's channels start at this, and double in each layer. 64 is as published.
+    anchor : bool
+        Start from each class's mean and the pooled covariance. False ends in tanh, as published.
+    lr : float
+        The generator's learning rate.
+    discriminator_lr : float
+        The discriminator's.
+    decay : bool
+        Lower both rates to 0 over the second half.
+    penalty : float
+        On the discriminator's gradient, at real and generated rows.
+    noise : float
+        Added to every row that the discriminator sees.
+    average : float
+        The share of the averaged weights that each step keeps. 0 draws from the weights as they are.
+    snapshots : int
+        Of the averaged weights, evenly over the second half. Rows are drawn from all.
+    batch_size : int
+        Real rows in a step, over all devices.
+    steps : int
+        Updates, rounded up to whole epochs.
+    epochs : int, optional
+        If given, in place of steps.
+    fewest_rows : int
+        A class with fewer training rows gets no generated rows.
+    bf16 : bool
+        Mixed precision, where the hardware is fast at it.
     """
 
-    shareable = True
-    discriminator: nn.Module
+    supports_ddp = True
+    skips_parameters = True
+    report_section = "generator"
     spread: Tensor
 
-    def __init__(self, spec: DataSpec, game: Game, generator: nn.Module) -> None:
-        super().__init__(spec, game.fewest_rows)
-        self.game, self.batch_size, self.bf16 = game, game.batch_size, game.bf16
-        self.automatic_optimization = False
-        self.anchor = Anchor(spec, game.anchor)
-        self.generator, self.averaged = generator, deepcopy(generator).requires_grad_(False)
+    def __init__(
+        self,
+        spec: Spec,
+        *,
+        scaling: str = "log",
+        width: int = 16,
+        discriminator_width: int = 32,
+        anchor: bool = True,
+        lr: float = 0.002,
+        discriminator_lr: float = 0.002,
+        decay: bool = False,
+        penalty: float = 0.3,
+        noise: float = 0.1,
+        average: float = 0.99,
+        snapshots: int = 8,
+        batch_size: int = 128,
+        steps: int = 800,
+        epochs: int | None = None,
+        fewest_rows: int = 3,
+        bf16: bool = False,
+    ) -> None:
+        super().__init__(spec, scaling, batch_size)
+        for name in ("width", "discriminator_width", "snapshots", "batch_size", "steps", "fewest_rows"):
+            check_number(f"The generator's {name}", locals()[name], 1, whole=True)
+        check_number("The generator's epochs", 1 if epochs is None else epochs, 1, whole=True)
+        check_number("The generator's average", average, 0, 0.9999)
+        check_number("The generator's lr", lr, 1e-12)
+        check_number("The generator's discriminator_lr", discriminator_lr, 1e-12)
+        if not self.spec.classes:
+            raise UserError(f"{type(self).__name__} draws rows of each class, so it needs data.levels.")
+        self.width, self.discriminator_width = width, discriminator_width
+        self.lr, self.discriminator_lr, self.decay, self.bf16 = lr, discriminator_lr, decay, bf16
+        self.penalty, self.noise, self.average, self.most_snapshots = penalty, noise, average, snapshots
+        self.steps, self.given_epochs, self.fewest_rows = steps, epochs, fewest_rows
+        self.anchor = ClassWhitening(self.spec, anchor)
         self.register_buffer("spread", torch.ones(()))
         self.snapshots: list[dict[str, Tensor]] = []
+        self.diverged: list[int] = []
+
+    @classmethod
+    def check(cls, name: str, dataset: Dataset) -> None:
+        super().check(name, dataset)
+        if dataset.target and not dataset.target.classes:
+            raise UserError(
+                f"{dataset.name}, column '{dataset.target.name}': model={name} needs classes and this is "
+                "a number, so give data.levels=10 or another count to cut it into levels."
+            )
+
+    def play(self, generator: nn.Module, discriminator: nn.Module) -> None:
+        self.generator, self.averaged = generator, deepcopy(generator).requires_grad_(False)
+        self.discriminator = discriminator
 
     def presented(self, rows: Tensor, classes: Tensor) -> Tensor:
         """The rows as the discriminator gets them."""
@@ -79,98 +136,107 @@ class AdversarialModel(GenerativeModel):
         """Each row's logit of being real, and perhaps a loss for each row that both networks lower."""
         raise NotImplementedError
 
-    def setup(self, stage: str) -> None:
-        training = self.data.batch(self.data.split.train).to(torch.device("cpu"))
-        self.anchor.fit(training.features, training.target)
-
     def epochs(self, steps_per_epoch: int) -> int:
-        return self.game.epochs or math.ceil(self.game.steps / steps_per_epoch)
+        return self.given_epochs or math.ceil(self.steps / steps_per_epoch)
 
-    def configure_optimizers(self) -> torch.optim.Optimizer:
+    def configure_optimizers(self) -> OptimizerLRSchedulerConfig:
         groups = [
-            {"params": list(network.parameters()), "lr": lr, "first_lr": lr}
-            for network, lr in (
-                (self.generator, self.game.lr),
-                (self.discriminator, self.game.discriminator_lr),
-            )
+            {"params": list(self.generator.parameters()), "lr": self.lr},
+            {"params": list(self.discriminator.parameters()), "lr": self.discriminator_lr},
         ]
-        return torch.optim.Adam(groups, betas=(0.5, 0.99), fused=True)
+        optimizer = torch.optim.Adam(groups, betas=(0.5, 0.99), fused=can_fuse(self.trainer))
+        steps = self.trainer.estimated_stepping_batches
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimizer, lambda step: min(2 * (1 - step / steps), 1) if self.decay else 1
+        )
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
-    def training_step(self, batch: Batch) -> dict[str, Tensor]:
+    def on_train_start(self) -> None:
+        if self.global_step == 0:
+            self.anchor.fit(*self.training_rows())
+            self.snapshots = []
+
+    def training_step(self, inputs: Inputs, index: int = 0) -> Tensor:
+        batch = Batch.of(inputs)
         size, classes = len(batch.row), batch.target.repeat(2)
         made = self.presented(torch.cat([batch.features, self._make(self.generator, batch.target)]), classes)
-        seen = (made.detach() + self.game.noise * torch.randn_like(made)).requires_grad_()
+        seen = (made.detach() + self.noise * torch.randn_like(made)).requires_grad_()
         logits, shared_loss = self.discriminate(seen, classes)
         real, fake = logits.split(size)
         judging = functional.softplus(-real).mean() + functional.softplus(fake).mean()
         fooling = functional.softplus(-fake).mean()
-        curves = {"discriminator_loss": judging.detach(), "generator_loss": fooling.detach()}
+        self.log_means("train", {"discriminator_loss": judging, "generator_loss": fooling}, batch)
         if shared_loss is not None:
             judging, fooling = judging + shared_loss.sum() / size, fooling + shared_loss[size:].mean()
-        if self.game.penalty and self.global_step % _PENALTY_EVERY == 0:
+        if self.penalty and self.global_step % _PENALTY_EVERY == 0:
             (slopes,) = torch.autograd.grad(logits.sum(), seen, create_graph=True)
-            judging = judging + self.game.penalty / 2 * _PENALTY_EVERY * slopes.square().sum(1).mean()
+            judging = judging + self.penalty / 2 * _PENALTY_EVERY * slopes.square().sum(1).mean()
         (push,) = torch.autograd.grad(fooling, seen, retain_graph=True)
-        self._step(judging + (made * push).sum())
-        return curves
+        # The second term is 0, and has the generator's gradient.
+        return judging + ((made - made.detach()) * push).sum()
+
+    @torch.no_grad()
+    def on_train_batch_end(self, *_: Any) -> None:
+        # The average starts short, so that it soon forgets the untrained weights.
+        weight = max(1 - self.average, 5 / (max(self.global_step, 1) + 4))
+        torch._foreach_lerp_(list(self.averaged.parameters()), list(self.generator.parameters()), weight)
+        steps = self.trainer.estimated_stepping_batches
+        if (
+            steps < math.inf
+            and self.global_step in np.linspace(steps, steps / 2, self.most_snapshots).round()
+        ):
+            self.snapshots.append(self._snapshot())
+
+    def on_train_end(self) -> None:
+        self.snapshots = self.snapshots or [self._snapshot()]
+        rows, classes = self.training_rows(), len(self.spec.classes)
+        if self.anchor.whiten:
+            self._match_spread(rows.take(subsample(np.arange(len(rows.row)), fidelity.SAMPLE)))
+        probes = self.sample(torch.arange(classes).repeat_interleave(PROBES)).view(classes, PROBES, -1)
+        self.diverged = fidelity.astray(probes.numpy(), *(tensor.cpu().numpy() for tensor in rows))
+
+    @torch.no_grad()
+    def sample(self, classes: Tensor) -> Tensor:
+        """Draw a row of features for each class given. The snapshots take the rows in turn."""
+        network, snapshots = deepcopy(self.averaged).eval(), self.snapshots or [self._snapshot()]
+        rows = torch.empty(len(classes), self.spec.features)
+        for turn, snapshot in enumerate(snapshots[: len(classes)]):
+            network.load_state_dict(snapshot)
+            for part in torch.arange(turn, len(classes), len(snapshots)).split(1024):
+                rows[part] = self._make(network, classes[part].to(self.device)).cpu()
+        return rows
+
+    @property
+    def skipped_classes(self) -> dict[int, str]:
+        """The classes of which it draws nothing, and why."""
+        small = f"it has fewer than {self.fewest_rows} training rows to learn from"
+        too_small = {
+            code: small for code, rows in enumerate(self.spec.class_counts) if rows < self.fewest_rows
+        }
+        return dict.fromkeys(self.diverged, "its generator diverged or did not converge") | too_small
+
+    def get_extra_state(self) -> dict[str, Any]:
+        return {"diverged": self.diverged, "snapshots": self.snapshots}
+
+    def set_extra_state(self, state: dict[str, Any]) -> None:
+        self.diverged, self.snapshots = state["diverged"], state["snapshots"]
 
     def _make(self, generator: nn.Module, classes: Tensor) -> Tensor:
         noise = torch.randn(len(classes), max(self.spec.features, NOISE), device=self.device)
         return self.anchor.features(generator(noise, classes) * self.spread, classes)
 
-    def _step(self, loss: Tensor) -> None:
-        optimizer: Any = self.optimizers()
-        step, steps = self.global_step, int(self.trainer.estimated_stepping_batches)
-        for group in optimizer.optimizer.param_groups:
-            group["lr"] = group["first_lr"] * (min(2 * (1 - step / steps), 1) if self.game.decay else 1)
-        optimizer.zero_grad()
-        self.manual_backward(loss)
-        optimizer.step()
-        with torch.no_grad():
-            # The average starts short, so that it soon forgets the untrained weights.
-            weight = max(1 - self.game.average, 5 / (step + 5))
-            torch._foreach_lerp_(list(self.averaged.parameters()), list(self.generator.parameters()), weight)
-        if step + 1 in np.linspace(steps, steps / 2, self.game.snapshots).round():
-            self._take_snapshot()
-
-    def _take_snapshot(self) -> None:
+    def _snapshot(self) -> dict[str, Tensor]:
         weights = self.generator.state_dict() | dict(self.averaged.named_parameters())
-        self.snapshots.append({name: tensor.detach().cpu().clone() for name, tensor in weights.items()})
+        return {name: tensor.detach().cpu().clone() for name, tensor in weights.items()}
 
-    def on_train_end(self) -> None:
-        if not self.snapshots:
-            self._take_snapshot()
-        if self.game.anchor:
-            self._match_spread()
-        super().on_train_end()
-
-    def _match_spread(self) -> None:
+    def _match_spread(self, real: Batch) -> None:
         """A GAN neglects the tails, so its rows are too typical. Stretch them as far out as real rows lie."""
-        real = self.data.batch(thinned(self.data.split.train, SAMPLE)).to(self.device)
-        wanted = self.anchor.deviations(real.features, real.target).norm(dim=1).mean()
+
+        def reach(features: Tensor) -> Tensor:
+            return self.anchor.deviations(features.to(self.device), real.target).norm(dim=1).mean()
+
+        wanted = reach(real.features)
         # The bounds hold some of each stretch back.
         for _ in range(3):
-            found = (
-                self.anchor.deviations(self.sample(real.target).to(self.device), real.target)
-                .norm(dim=1)
-                .mean()
-            )
-            self.spread.mul_((wanted / found).nan_to_num(1)).clamp_(1 / _MOST_STRETCH, _MOST_STRETCH)
-
-    @torch.no_grad()
-    def sample(self, classes: Tensor) -> Tensor:
-        """The snapshots take the rows in turn, so each class has its share of every one."""
-        network = deepcopy(self.averaged).eval()
-        rows = torch.empty(len(classes), self.spec.features)
-        for turn, snapshot in enumerate(self.snapshots[: len(classes)]):
-            network.load_state_dict(snapshot)
-            for part in torch.arange(turn, len(classes), len(self.snapshots)).split(1024):
-                rows[part] = self._make(network, classes[part].to(self.device)).cpu()
-        return rows
-
-    def get_extra_state(self) -> dict[str, Any]:
-        return super().get_extra_state() | {"snapshots": self.snapshots}
-
-    def set_extra_state(self, state: dict[str, Any]) -> None:
-        super().set_extra_state(state)
-        self.snapshots = state["snapshots"]
+            stretch = (wanted / reach(self.sample(real.target))).nan_to_num(1)
+            self.spread.mul_(stretch).clamp_(1 / _MOST_STRETCH, _MOST_STRETCH)

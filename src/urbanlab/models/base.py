@@ -1,127 +1,152 @@
-"""What every model is to the rest of the program."""
+"""What every model is to Lightning, and to the rest of the program."""
 
-from dataclasses import replace
-from pathlib import Path
-from typing import ClassVar, Literal, cast
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
 
-import numpy as np
-import pandas as pd
 import torch
 from lightning import LightningModule
-from torch import Tensor
+from torch import Tensor, nn
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.spec import DataSpec
-from urbanlab.data.base import PlacesDataModule
-from urbanlab.data.batch import Batch
+from urbanlab.data.base import Feed
+from urbanlab.data.batch import Batch, Inputs
+from urbanlab.data.hyperparameters import save_plain_hyperparameters
+from urbanlab.predictors.base import Predictor
 from urbanlab.tables.dataset import Dataset
-from urbanlab.tables.features.transform import Transform
+from urbanlab.tasks import Supervised, Task, task_of
+
+if TYPE_CHECKING:
+    from lightning.pytorch.utilities.types import STEP_OUTPUT
+
+Spec = DataSpec | Mapping[str, Any]
+"""A DataModule's `spec`, or the plain values that a checkpoint keeps of it."""
 
 
 class Model(LightningModule):
-    """Built as `cls(spec, **options)` from its file in `conf/model`. All it learns is in its state dict."""
+    """A LightningModule that is built from a `DataSpec`, and holds all that it learns in its state dict.
 
-    output: ClassVar[Literal["classes", "number", "unit", "rows"]] = "classes"
-    """What `infer` gives for each row: probabilities, a number, or a place on a map. `rows` only draws."""
+    It logs `train_loss`, and on held-out rows `val_loss` or `test_loss` and its task's scores, such as
+    `val_accuracy`. A subclass gives `infer` and the way it is trained.
+    """
+
     view: ClassVar[str] = "table"
-    """What it reads: one of a DataModule's `views`."""
-    shareable: ClassVar[bool] = False
-    """Whether several devices can train it together."""
-    judged_by: ClassVar[str | None] = None
-    """The score that ranks it, where that is one of its `own_scores`."""
+    """What it reads: one of the `views` of its data."""
+    supports_ddp: ClassVar[bool] = False
+    skips_parameters: ClassVar[bool] = False
+    """Whether a step may leave some parameters without a gradient, which DDP must be told."""
+    predicts: ClassVar[bool] = True
+    """Whether it predicts a target."""
+    resumes: ClassVar[bool] = True
+    """Whether it trains in epochs, from which a run can go on."""
+    differentiable: ClassVar[bool] = False
+    """Whether `infer` has gradients, by which its predictions are explained."""
     report_section: ClassVar[str | None] = None
-    """A module of `reports.sections` with `add(page, folder)`."""
+    """A module of `runs.extras` that saves more results, and one of `reports.sections` that shows them."""
+    checks: ClassVar[int] = 15
+    """How often in a run the validation rows are scored for the learning curves."""
 
-    batch_size = 256
     bf16 = False
     """Train in mixed precision where the hardware is fast at it."""
-    checks = 15
-    """How often in a run the validation rows are scored for the learning curves."""
     keep_best = False
-    """End with the weights of the best validation accuracy, and not the last."""
+    """End with the weights of the best validation score, and not the last."""
     calibrate = False
     """Fit a temperature on the validation rows."""
 
-    def __init__(self, spec: DataSpec) -> None:
+    def __init__(self, spec: Spec, scaling: str, batch_size: int) -> None:
         super().__init__()
-        self.spec = spec
-
-    @property
-    def data(self) -> PlacesDataModule:
-        """The DataModule, while training."""
-        return cast(PlacesDataModule, self.trainer.datamodule)  # type: ignore[attr-defined]
+        save_plain_hyperparameters(self, logger=True)
+        self.spec = DataSpec.of(spec).scaled(scaling)
+        self.task = self.task_for(self.spec)
+        self.scaling, self.batch_size = scaling, batch_size
+        self.metrics = nn.ModuleDict(
+            {
+                f"{side}_{name}": metric
+                for side in ("val", "test")
+                for name, metric in (self.task.metrics() if isinstance(self.task, Supervised) else {}).items()
+            }
+        )
 
     @classmethod
     def check(cls, name: str, dataset: Dataset) -> None:
         """Say in one sentence why this model cannot use the data."""
-        if cls.output == "unit":
-            return
         if dataset.target is None:
             raise UserError(f"model={name} needs data.target, the column of {dataset.name} to predict.")
-        if cls.output != "number" and not dataset.target.classes:
-            raise UserError(
-                f"{dataset.name}, column '{dataset.target.name}': model={name} needs classes and this is "
-                "a number, so give data.levels=10 or another count to cut it into levels."
-            )
+
+    def task_for(self, spec: DataSpec) -> Task:
+        return task_of(spec)
+
+    @property
+    def trained(self) -> LightningModule:
+        """What a Trainer fits."""
+        return self
+
+    @property
+    def feed(self) -> Feed:
+        return Feed(self.view, self.scaling, self.batch_size)
 
     def epochs(self, steps_per_epoch: int) -> int:
-        """How long it trains where `trainer.max_epochs` does not say."""
+        """Number of epochs, where `trainer.max_epochs` does not say."""
         return 1
 
     def infer(self, batch: Batch) -> Tensor:
+        """Each row's probabilities, or its number."""
         raise NotImplementedError
 
-    def predict_step(self, batch: Batch) -> Tensor:
-        return self.infer(batch)
+    def predictor(self) -> Predictor:
+        """The fitted model as it predicts. Ours give one that needs no Lightning, where they can."""
+        from urbanlab.models.whole import WholeModel
 
-    def validation_step(self, batch: Batch) -> dict[str, Tensor]:
-        """Means over the batch. Like what `training_step` returns, they become the learning curves."""
-        if self.output != "classes":
-            return {}
-        probabilities = self.infer(batch).float()
-        truth = probabilities.gather(1, batch.target[:, None]).clamp_min(1e-12)
-        return {
-            "loss": -truth.log().mean(),
-            "accuracy": (probabilities.argmax(1) == batch.target).float().mean(),
-        }
+        return WholeModel(self)
 
-    def columns(self, outputs: np.ndarray) -> pd.DataFrame:
-        """What `infer` gave, as the columns of a predictions file."""
-        if self.output == "rows":
-            return pd.DataFrame(index=range(len(outputs)))
-        if self.output != "classes":
-            return pd.DataFrame({"prediction": outputs})
-        frame = pd.DataFrame(outputs, columns=[f"p_{name}" for name in self.spec.classes])
-        frame.insert(0, "prediction", np.array(self.spec.classes, dtype=object)[outputs.argmax(axis=1)])
-        return frame
+    def forward(self, inputs: Inputs) -> Tensor:
+        """For a tensor of features or a batch: the classes' log-probabilities, or else what `infer` gives."""
+        outputs = self.infer(Batch.of(inputs))
+        classifies = isinstance(self.task, Supervised) and self.spec.classes
+        return outputs.clamp_min(torch.finfo(outputs.dtype).tiny).log() if classifies else outputs
 
-    def draw(self, rows: int, transform: Transform) -> pd.DataFrame:
-        """That many new rows of each class, in the user's columns and units, with the class in `target`."""
-        raise UserError(
-            "rows= draws from a generator, and this run holds none. Give input=<a table> to predict."
-        )
+    def loss(self, batch: Batch) -> Tensor:
+        """The mean loss that a step of training lowers."""
+        raise NotImplementedError
 
-    def own_scores(self, data: PlacesDataModule, train: np.ndarray, rows: np.ndarray) -> dict[str, float]:
-        """Scores on `rows` that do not follow from the predictions. `train` is what it learned from."""
-        return {}
+    def training_step(self, inputs: Inputs, index: int = 0) -> "STEP_OUTPUT":
+        batch = Batch.of(inputs)
+        loss = self.loss(batch)
+        self.log_means("train", {"loss": loss}, batch)
+        return loss
 
-    def write_extras(self, data: PlacesDataModule, train: np.ndarray, folder: Path) -> None:
-        """Save what its report section draws. Under cross-validation, this is the first fold's model."""
+    def validation_step(self, inputs: Inputs, index: int = 0) -> None:
+        self.evaluate(Batch.of(inputs), "val")
 
-    def outcome(self, probabilities: Tensor, predicted: Tensor) -> Tensor:
-        """The number that `attribute` explains: the expected level, or the chance of the predicted class."""
-        if self.spec.ordered or len(self.spec.classes) == 2:
-            return probabilities @ torch.arange(probabilities.shape[1]).to(probabilities)
-        return probabilities.gather(1, predicted[:, None]).squeeze(1)
+    def test_step(self, inputs: Inputs, index: int = 0) -> None:
+        self.evaluate(Batch.of(inputs), "test")
 
-    @torch.no_grad()
-    def attribute(self, batch: Batch, typical: Tensor) -> Tensor:
-        """Each feature's part in each row's outcome: here, what is lost when it takes its `typical` value."""
-        probabilities = self.infer(batch)
-        predicted = probabilities.argmax(1)
-        effects = self.outcome(probabilities, predicted)[:, None].repeat(1, len(typical))
-        for feature, value in enumerate(typical):
-            features = batch.features.clone()
-            features[:, feature] = value
-            effects[:, feature] -= self.outcome(self.infer(replace(batch, features=features)), predicted)
-        return effects
+    def predict_step(self, inputs: Inputs, index: int = 0) -> Tensor:
+        return self.infer(Batch.of(inputs))
+
+    def evaluate(self, batch: Batch, side: str) -> None:
+        """Log the scores of held-out rows."""
+        assert isinstance(self.task, Supervised)
+        predicted = self.infer(batch).float()
+        self.log_means(side, {"loss": self.task.loss(predicted, batch.target)}, batch)
+        for name, metric in self.metrics.items():
+            if name.startswith(side):
+                metric.update(predicted, batch.target)  # type: ignore[operator]
+                self.log(name, metric, batch_size=len(batch.row))  # type: ignore[arg-type]
+
+    def log_means(self, side: str, means: Mapping[str, Tensor | float], batch: Batch) -> None:
+        """Log means over a batch, which become means over the epoch."""
+        for name, mean in means.items():
+            self.log(
+                f"{side}_{name}",
+                mean,
+                prog_bar=True,
+                on_step=False,
+                on_epoch=True,
+                sync_dist=True,
+                batch_size=len(batch.row),
+            )
+
+    def training_rows(self) -> Batch:
+        """Every row of the training loader, for what is fitted on all of them at once."""
+        return Batch.joined(self.trainer.train_dataloader).to(self.device)  # type: ignore[arg-type]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import torch
 from torch import Tensor, nn
@@ -10,11 +10,11 @@ from torch.nn import functional
 
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError
-from urbanlab.core.spec import DataSpec
 from urbanlab.data.batch import Batch
 from urbanlab.data.scenes import SceneBatch
 from urbanlab.geo.buildings.facades import SIGHT_LINES
 from urbanlab.geo.buildings.raster import LAND_USE, LAND_USES
+from urbanlab.models.base import Spec
 from urbanlab.models.classifier import GradientClassifier
 from urbanlab.nets.field import CELL, FieldNet
 
@@ -25,7 +25,40 @@ _LARGE_CITY = 100_000  # training buildings
 
 
 class FootprintField(GradientClassifier):
-    """The mean logits of a few networks, each of which scores the map at its own quarter turns."""
+    """Read the map once by a U-Net, and score each building from its facades and its attributes.
+
+    Its logits are the mean of a few networks', each of which scores the map at its own quarter turns.
+
+    Parameters
+    ----------
+    spec : DataSpec
+        The DataModule's `spec`.
+    widths : list of int
+        Channels at cells of 8, 16, 32 and 64 m.
+    hidden : int
+        Channels at a facade point.
+    members : int
+        Networks whose logits are averaged.
+    turns : int
+        Quarter turns of the map that each member scores, up to 4.
+    noise : float
+        On the attributes while training, in standard deviations.
+    most_epochs : int
+        For 100,000 training buildings or more. Fewer get fewer.
+    batch_size : int
+        Scenes of 256 m in a step.
+    **recipe
+        How it is trained, as for `GradientClassifier`. The signature shows the defaults that differ.
+
+    Examples
+    --------
+    >>> from urbanlab.data import BuildingsDataModule
+    >>> from urbanlab.geo.buildings.simulated import simulated_city
+    >>> town = simulated_city(side=7)
+    >>> data = BuildingsDataModule(town["buildings"], town["venues"], block=125, measures=False)
+    >>> FootprintField(data.spec).feed.view
+    'map'
+    """
 
     view = "map"
     checks = 5
@@ -33,33 +66,48 @@ class FootprintField(GradientClassifier):
 
     def __init__(
         self,
-        spec: DataSpec,
-        widths: Sequence[int],
-        hidden: int,
-        members: int,
-        turns: int,
-        noise: float,
-        most_epochs: int,
+        spec: Spec,
+        *,
+        widths: Sequence[int] = (32, 48, 64, 64),
+        hidden: int = 48,
+        members: int = 2,
+        turns: int = 1,
+        noise: float = 0.5,
+        most_epochs: int = 40,
+        scaling: str = "log+standard",
+        batch_size: int = 8,
+        lr: float = 0.01,
+        weight_decay: float = 0.08,
+        head: Literal["ordinal", "softmax"] = "softmax",
         **recipe: Any,
     ) -> None:
-        super().__init__(spec, **recipe)
+        super().__init__(
+            spec,
+            scaling=scaling,
+            batch_size=batch_size,
+            lr=lr,
+            weight_decay=weight_decay,
+            head=head,
+            **recipe,
+        )
         for name, count in {"hidden": hidden, "members": members, "most_epochs": most_epochs}.items():
             check_number(f"model.{name}", count, 1, whole=True)
         check_number("model.turns", turns, 1, 4, whole=True)
         if not 1 <= len(widths) <= 4 or not all(isinstance(width, int) and width > 0 for width in widths):
             raise UserError(f"model.widths is a list of one to four channel counts, not {widths}.")
         self.turns, self.noise, self.most_epochs = turns, noise, most_epochs
-        sizes = spec.features, SIGHT_LINES, LAND_USES, widths, hidden, self.head.inputs
+        sizes = self.spec.features, SIGHT_LINES, LAND_USES, widths, hidden, self.head.inputs
         self.members = nn.ModuleList(FieldNet(*sizes) for _ in range(members))
-        self.register_buffer("log_shares", torch.tensor(spec.class_counts).add(1).div(spec.rows).log())
+        shares = torch.tensor(self.spec.class_counts).add(1).div(self.spec.rows)
+        self.register_buffer("log_shares", shares.log())
         self.to(memory_format=torch.channels_last)
 
     def epochs(self, steps_per_epoch: int) -> int:
-        """A town would be learned by heart in the steps that a city needs."""
+        """Number of epochs; fewer for a small city, which overfits sooner."""
         most = math.ceil(self.most_epochs * min(self.spec.rows / _LARGE_CITY, 1) ** 0.3)
-        return self.recipe.epochs or min(super().epochs(steps_per_epoch), most)
+        return self.given_epochs or min(super().epochs(steps_per_epoch), most)
 
-    def forward(self, batch: Batch) -> Tensor:
+    def outputs(self, batch: Batch) -> Tensor:
         scenes = cast(SceneBatch, batch)
         logits = [
             net(*net_inputs(scenes, member + turn), scenes.features)[0]
@@ -68,7 +116,7 @@ class FootprintField(GradientClassifier):
         ]
         return torch.stack(logits).mean(0) + self.log_shares
 
-    def training_step(self, batch: Batch) -> Tensor:
+    def loss(self, batch: Batch) -> Tensor:
         """Each member has its own loss: for the building, and for which facade its venues are at."""
         scenes = cast(SceneBatch, batch)
         inputs = net_inputs(scenes, 0)
@@ -81,10 +129,11 @@ class FootprintField(GradientClassifier):
         # A label column says nothing of where the venue is.
         located = scenes.doors.any(1) == batch.target.bool()
         losses = losses + door_losses.sum(-1) * located
-        return (losses if self.class_weights is None else losses * self.class_weights[batch.target]).mean()
+        return self.weighted_mean(losses, batch)
 
     def _jittered(self, batch: SceneBatch) -> Tensor:
         """Smooth attributes, such as the stations within 2 km, would let a district be learned by heart."""
+        assert batch.regional is not None
         shift = batch.regional * torch.randn_like(batch.regional)
         return batch.features + self.noise * (shift + _OWN_NOISE * torch.randn_like(batch.features))
 

@@ -2,66 +2,102 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
-from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 import torch
 from torch import Tensor
 
-from urbanlab.core.checks import check_number
-from urbanlab.core.errors import unknown
-from urbanlab.core.files import write_json
+from urbanlab.core.checks import check_choice, check_number
 from urbanlab.core.spec import DataSpec
-from urbanlab.data.base import PlacesDataModule
-from urbanlab.data.batch import Batch
+from urbanlab.data.batch import Batch, Inputs
+from urbanlab.methods.sampling import subsample
 from urbanlab.methods.som.lattice import Lattice
 from urbanlab.methods.som.schedule import Schedule
-from urbanlab.methods.thinning import thinned
-from urbanlab.models.base import Model
+from urbanlab.models.base import Model, Spec
 from urbanlab.nets.som import SelfOrganisingMaps
-from urbanlab.tables.writing import write_csv
+from urbanlab.tables.dataset import Dataset
+from urbanlab.tasks import Task
+from urbanlab.tasks.unsupervised import Mapping
 
-STARTS = ("pca", "samples")
 _LONGEST_USUAL_SIDE = 30
 _ROWS_AT_ONCE = 2**15
 
 
 class SOFMModule(Model):
-    """Kohonen's map, by the batch rule (one update an epoch) or the online rule (one a row)."""
+    """Place rows on Kohonen's map, so that like rows lie near each other.
 
-    output = "unit"
-    judged_by = "quantisation_error"
+    It predicts each row's unit, and its distance from it. Its `val_loss` is the quantisation error.
+
+    Parameters
+    ----------
+    spec : DataSpec
+        The DataModule's `spec`.
+    scaling : str
+        Of the indicators: log, standard, minmax or none.
+    size : str or list of int, optional
+        Rows and columns, such as 25x15. By default a square of about 5 sqrt(rows) units, up to 30x30.
+    grid : {"rectangular", "hexagonal"}
+        The shape of the units.
+    start : {"pca", "samples"}
+        A flat sheet on two principal components, or random rows.
+    rule : {"batch", "online"}
+        One update an epoch or, as published, a row at a time with a hard radius.
+    epochs : int
+        Passes over the rows. A Trainer of your own has its `max_epochs` for this.
+    radius : float, optional
+        Of the first neighbourhood, in steps of the grid. By default a third of the longer side.
+    final_radius : float
+        0.3 fits the rows closely, and 1 gives a smoother, better ordered map.
+    overshoot : float
+        The length of a batch update until the map settles. 1 is the plain rule.
+    rate : float
+        The online rule's first learning rate.
+
+    Examples
+    --------
+    >>> model = SOFMModule(DataSpec(features=4, rows=500), size="3x2")
+    >>> model(torch.zeros(5, 4)).shape, model.lattice.units
+    (torch.Size([5, 2]), 6)
+    """
+
     report_section = "sofm"
-    batch_size = _ROWS_AT_ONCE
     checks = 10
+    predicts = False
 
     def __init__(
         self,
-        spec: DataSpec,
-        size: Sequence[int] | str | None,
-        grid: str,
-        start: str,
-        rule: str,
-        epochs: int,
-        radius: float | None,
-        final_radius: float,
-        overshoot: float,
-        rate: float,
+        spec: Spec,
+        *,
+        scaling: str = "log",
+        size: str | Sequence[int] | None = None,
+        grid: Literal["rectangular", "hexagonal"] = "rectangular",
+        start: Literal["pca", "samples"] = "pca",
+        rule: Literal["batch", "online"] = "batch",
+        epochs: int = 30,
+        radius: float | None = None,
+        final_radius: float = 0.3,
+        overshoot: float = 1.9,
+        rate: float = 0.9,
     ) -> None:
-        super().__init__(spec)
-        if start not in STARTS:
-            raise unknown("model.start", start, STARTS)
+        side = int(np.clip(round(math.sqrt(5 * math.sqrt(DataSpec.of(spec).rows))), 2, _LONGEST_USUAL_SIDE))
+        self.lattice = Lattice.of((side, side) if size is None else size, grid)
+        super().__init__(spec, scaling, _ROWS_AT_ONCE)
+        check_choice("model.start", start, ("pca", "samples"))
         check_number("model.epochs", epochs, 1, whole=True)
         check_number("model.overshoot", overshoot, 1, 2)
-        side = int(np.clip(round(math.sqrt(5 * math.sqrt(spec.rows))), 2, _LONGEST_USUAL_SIDE))
-        self.lattice = Lattice.of((side, side) if size is None else size, grid)
         usual = max(self.lattice.rows, self.lattice.columns) / 3
         self.schedule = Schedule.of(rule, radius, final_radius, rate, usual)
-        self.map = SelfOrganisingMaps(self.lattice, spec.features)
+        self.map = SelfOrganisingMaps(self.lattice, self.spec.features)
         self.start, self.usual_epochs, self.overshoot = start, epochs, overshoot
         self.automatic_optimization = False
+
+    @classmethod
+    def check(cls, name: str, dataset: Dataset) -> None:
+        """Any table will do."""
+
+    def task_for(self, spec: DataSpec) -> Task:
+        return Mapping(spec, self.lattice)
 
     def epochs(self, steps_per_epoch: int) -> int:
         return self.usual_epochs
@@ -72,65 +108,38 @@ class SOFMModule(Model):
     def on_train_epoch_start(self) -> None:
         self._totals: Tensor | float = 0.0
         if self.current_epoch == 0:
-            rows = self.data.batch(thinned(self.data.split.train, _ROWS_AT_ONCE)).features.to(self.device)
+            rows = self.training_rows().features
+            rows = rows[subsample(np.arange(len(rows)), _ROWS_AT_ONCE)]
             (self.map.start_from_pca if self.start == "pca" else self.map.start_from_samples)(rows)
 
-    def training_step(self, batch: Batch, index: int) -> None:
-        epochs, batches = self.trainer.max_epochs or 1, self.trainer.num_training_batches
+    def training_step(self, inputs: Inputs, index: int = 0) -> None:
+        # An empty step, since ModelCheckpoint saves no model that has taken none.
+        optimizer: Any = self.optimizers()
+        optimizer.step()
+        rows, batches = Batch.of(inputs).features, self.trainer.num_training_batches
+        epochs = epochs if (epochs := self.trainer.max_epochs or 0) > 0 else self.usual_epochs
         if self.schedule.online:
-            for done, row in enumerate(batch.features[:, None]):
-                progress = (self.current_epoch + (index + done / len(batch.row)) / batches) / epochs
+            for done, row in enumerate(rows[:, None]):
+                progress = min((self.current_epoch + (index + done / len(rows)) / batches) / epochs, 1)
                 self.map.online_update(
                     row, self.schedule.rate_at(progress), self.schedule.radius_at(progress)
                 )
             return
-        self._totals = totals = self._totals + self.map.totals(batch.features)
+        self._totals = totals = self._totals + self.map.totals(rows)
         if index + 1 == batches:
             progress = (self.current_epoch + 1) / epochs
             step = 1 if self.current_epoch == 0 or self.schedule.settling(progress) else self.overshoot
             self.map.batch_update(totals, self.schedule.radius_at(progress), step)
 
-    def validation_step(self, batch: Batch) -> dict[str, Tensor]:
-        return {name: torch.tensor(error) for name, error in self._errors(batch).items()}
+    def evaluate(self, batch: Batch, side: str) -> None:
+        errors = self.errors(batch.features)
+        self.log_means(side, {"loss": errors["quantisation_error"], **errors}, batch)
 
     def infer(self, batch: Batch) -> Tensor:
-        """Each row's unit, and its distance from it."""
         units = self.map(batch.features)[0]
         return torch.stack([units, (batch.features - self.map.codebook[0, units]).norm(dim=1)], dim=1)
 
-    def columns(self, outputs: np.ndarray) -> pd.DataFrame:
-        units = outputs[:, 0].astype(int)
-        return pd.DataFrame({"prediction": units, **self.lattice.cells(units), "distance": outputs[:, 1]})
-
-    def own_scores(self, data: PlacesDataModule, train: np.ndarray, rows: np.ndarray) -> dict[str, float]:
-        parts = _parts(rows)
-        errors = pd.DataFrame(self._errors(data.batch(part).to(self.device)) for part in parts)
-        return errors.apply(np.average, weights=[len(part) for part in parts]).to_dict()
-
-    def write_extras(self, data: PlacesDataModule, train: np.ndarray, folder: Path) -> None:
-        """Each unit's count and U-matrix value, and its mean of each numeric indicator, over all the rows."""
-        parts = _parts(np.arange(len(data.dataset)))
-        placed = (
-            torch.cat([self.map(data.batch(part).features.to(self.device))[0] for part in parts])
-            .cpu()
-            .numpy()
-        )
-        every = np.arange(self.lattice.units)
-        units = {
-            "unit": every,
-            **self.lattice.cells(every),
-            "rows": np.bincount(placed, minlength=len(every)),
-            "u_matrix": self.lattice.u_matrix(self.map.codebook[0].cpu().numpy()),
-        }
-        means = data.dataset.indicators.select_dtypes("number").groupby(placed).mean().reindex(every)
-        table = pd.concat([pd.DataFrame(units), means.add_prefix("mean_")], axis=1)
-        write_csv(data.dataset.marked(table), folder / "units.csv")
-        write_json(asdict(self.lattice), folder / "lattice.json")
-
-    def _errors(self, batch: Batch) -> dict[str, float]:
-        distances, torn = self.map.errors(batch.features)
+    def errors(self, features: Tensor) -> dict[str, float]:
+        """The mean distance to the nearest unit, and the share of rows whose two nearest do not touch."""
+        distances, torn = self.map.errors(features)
         return {"quantisation_error": float(distances.mean()), "topographic_error": float(torn.mean())}
-
-
-def _parts(rows: np.ndarray) -> list[np.ndarray]:
-    return np.array_split(rows, math.ceil(len(rows) / _ROWS_AT_ONCE))

@@ -1,70 +1,207 @@
 """The baselines that read a row as a picture, from timm."""
 
-from typing import Any
+from typing import Any, Literal
 
 import torch
-from torch import nn
 
 from urbanlab.core.errors import UserError
-from urbanlab.core.spec import DataSpec
+from urbanlab.models.base import Spec
 from urbanlab.models.classifier import GradientClassifier
-from urbanlab.nets.backbones import Enlarge, named_backbone, vgg_net, vit_net
-from urbanlab.nets.grid import Grid
-
-_VGG_SMALLEST = 32
+from urbanlab.nets import architectures
 
 
 class VGG(GradientClassifier):
+    """Read a row's grid by VGG (Simonyan and Zisserman, 2015).
+
+    Parameters
+    ----------
+    spec : DataSpec
+        The DataModule's `spec`.
+    layers : str
+        vgg11, vgg13, vgg16 or vgg19.
+    width : float
+        The share of the published channels.
+    batch_norm : bool
+        Normalise after each convolution.
+    dense : bool
+        Keep the two layers of 4096 units.
+    size : int
+        The side of the picture that the grid is enlarged to.
+    enlarge : {"repeat", "pad"}
+        Repeat each cell, or pad with zeros.
+    **recipe
+        How it is trained, as for `GradientClassifier`. The signature shows the defaults that differ.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from urbanlab.data import DataSpec
+    >>> model = VGG(DataSpec(features=45, rows=500, classes=("low", "mid", "high")))
+    >>> model(torch.zeros(2, 45)).shape
+    torch.Size([2, 3])
+    """
+
     def __init__(
         self,
-        spec: DataSpec,
-        layers: str,
-        width: float,
-        batch_norm: bool,
-        dense: bool,
-        size: int,
-        enlarge: str,
+        spec: Spec,
+        *,
+        layers: str = "vgg11",
+        width: float = 0.25,
+        batch_norm: bool = True,
+        dense: bool = False,
+        size: int = 32,
+        enlarge: Literal["repeat", "pad"] = "repeat",
+        weight_decay: float = 5.0,
+        decay_rows: int | None = 2000,
+        batch_size: int = 64,
+        steps: int = 500,
         **recipe: Any,
     ) -> None:
-        super().__init__(spec, **recipe)
-        grid = Grid(spec.features, spec.themes)
-        net = vgg_net(layers, width, batch_norm, dense, self.head.inputs)
-        self.net = _channels_last(grid, Enlarge(grid.side, max(size, _VGG_SMALLEST), enlarge), net)
+        super().__init__(
+            spec,
+            weight_decay=weight_decay,
+            decay_rows=decay_rows,
+            batch_size=batch_size,
+            steps=steps,
+            **recipe,
+        )
+        self.build(
+            architectures.vgg,
+            layers=layers,
+            width=width,
+            batch_norm=batch_norm,
+            dense=dense,
+            size=size,
+            enlarge=enlarge,
+        )
 
 
 class ViT(GradientClassifier):
+    """Read a row's grid by a vision transformer (Dosovitskiy et al., 2021).
+
+    Parameters
+    ----------
+    spec : DataSpec
+        The DataModule's `spec`.
+    patch : int, optional
+        The side of a patch. By default the grid is cut into at most 4 x 4 patches.
+    width : int
+        Channels of a token.
+    depth : int
+        Blocks.
+    heads : int
+        Heads of attention.
+    **recipe
+        How it is trained, as for `GradientClassifier`. The signature shows the defaults that differ.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from urbanlab.data import DataSpec
+    >>> model = ViT(DataSpec(features=45, rows=500, classes=("low", "mid", "high")))
+    >>> model(torch.zeros(2, 45)).shape
+    torch.Size([2, 3])
+    """
+
     def __init__(
-        self, spec: DataSpec, patch: int | None, width: int, depth: int, heads: int, **recipe: Any
+        self,
+        spec: Spec,
+        *,
+        patch: int | None = None,
+        width: int = 64,
+        depth: int = 3,
+        heads: int = 4,
+        lr: float = 0.002,
+        weight_decay: float = 1.0,
+        decay_rows: int | None = 2000,
+        batch_size: int = 64,
+        steps: int = 600,
+        bf16: bool = False,
+        **recipe: Any,
     ) -> None:
-        super().__init__(spec, **recipe)
-        grid = Grid(spec.features, spec.themes)
-        self.net = nn.Sequential(grid, vit_net(grid.side, patch, width, depth, heads, self.head.inputs))
+        super().__init__(
+            spec,
+            lr=lr,
+            weight_decay=weight_decay,
+            decay_rows=decay_rows,
+            batch_size=batch_size,
+            steps=steps,
+            bf16=bf16,
+            **recipe,
+        )
+        self.build(architectures.vit, patch=patch, width=width, depth=depth, heads=heads)
 
 
 class Timm(GradientClassifier):
+    """Read a row's grid by any network of timm.
+
+    Parameters
+    ----------
+    spec : DataSpec
+        The DataModule's `spec`.
+    backbone : str
+        Any of timm.list_models().
+    pretrained : bool
+        Start from weights that timm downloads.
+    size : int
+        The side of the picture that the grid is enlarged to.
+    enlarge : {"repeat", "pad"}
+        Repeat each cell, or pad with zeros.
+    **recipe
+        How it is trained, as for `GradientClassifier`. The signature shows the defaults that differ.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from urbanlab.data import DataSpec
+    >>> model = Timm(DataSpec(features=45, rows=500, classes=("low", "mid", "high")))
+    >>> model(torch.zeros(2, 45)).shape
+    torch.Size([2, 3])
+    """
+
     def __init__(
-        self, spec: DataSpec, backbone: str, pretrained: bool, size: int, enlarge: str, **recipe: Any
+        self,
+        spec: Spec,
+        *,
+        backbone: str = "resnet18",
+        pretrained: bool = False,
+        size: int = 32,
+        enlarge: Literal["repeat", "pad"] = "repeat",
+        weight_decay: float = 5.0,
+        decay_rows: int | None = 2000,
+        batch_size: int = 64,
+        steps: int = 300,
+        **recipe: Any,
     ) -> None:
-        super().__init__(spec, **recipe)
-        grid = Grid(spec.features, spec.themes)
-        enlarged = Enlarge(grid.side, size, enlarge)
-        self.pretrained, self._shape = pretrained, (backbone, enlarged.size, self.head.inputs)
-        self.net = _channels_last(grid, enlarged, named_backbone(*self._shape, pretrained=False))
+        super().__init__(
+            spec,
+            weight_decay=weight_decay,
+            decay_rows=decay_rows,
+            batch_size=batch_size,
+            steps=steps,
+            **recipe,
+        )
+        self.build(architectures.timm, backbone=backbone, size=size, enlarge=enlarge)
+        self.backbone, self._to_fetch = backbone, pretrained
 
     def setup(self, stage: str) -> None:
         """Weights are fetched only to train, so prediction needs no network."""
-        name, size, _ = self._shape
-        if self.pretrained:
-            self.net[-1].load_state_dict(named_backbone(*self._shape, pretrained=True).state_dict())  # type: ignore[index]
+        from urbanlab.nets.backbones import named_backbone
+
+        _, enlarge, backbone = self.net.children()
+        size = getattr(enlarge, "size", 0)
+        if stage == "fit" and self._to_fetch:
+            fetched = named_backbone(self.backbone, size, self.head.inputs, pretrained=True)
+            backbone.load_state_dict(fetched.state_dict())
+            self._to_fetch = False
         try:
             with torch.no_grad():
-                self.net.eval()(torch.zeros(2, self.spec.features))
+                self.net.eval()(torch.zeros(2, self.spec.features, device=self.device))
         except (RuntimeError, AssertionError, ValueError) as error:
             raise UserError(
-                f"'{name}' cannot read pictures of {size} x {size}: give a larger model.size."
+                f"'{self.backbone}' cannot read pictures of {size} x {size}: give a larger model.size."
             ) from error
-        self.net.train()
+        self.net.train(self.training)
 
-
-def _channels_last(*layers: nn.Module) -> nn.Module:
-    return nn.Sequential(*layers).to(memory_format=torch.channels_last)
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self._to_fetch = False

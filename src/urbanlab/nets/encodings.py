@@ -10,22 +10,26 @@ _WHITENED_GAIN = 3.0
 
 
 class Logarithms(nn.Module):
-    """Standardised log(x / median + shift) of features that start at 0, for each shift."""
+    """Standardised log(x / median + shift) for each shift, with x counted from 0 or a lower minimum."""
 
+    floor: Tensor
     shifts: Tensor
     centre: Tensor
     factor: Tensor
 
     def __init__(self, features: int, shifts: list[float]) -> None:
         super().__init__()
-        self.outputs = features * len(shifts)
+        self.outputs, self._medians_above = features * len(shifts), shifts
+        self.register_buffer("floor", torch.zeros(features))
         self.register_buffer("shifts", torch.tensor(shifts)[:, None].repeat(1, features))
         self.register_buffer("centre", torch.zeros(len(shifts), features))
         self.register_buffer("factor", torch.ones(len(shifts), features))
 
     def fit(self, features: Tensor) -> None:
-        median = features.median(0).values
-        self.shifts *= torch.where(median > 0, median, features.mean(0)).clamp_min(1e-12)
+        self.floor = features.amin(0).clamp_max(0)
+        median, mean = (features - self.floor).median(0).values, (features - self.floor).mean(0)
+        typical = torch.where(median > 0, median, mean).clamp_min(1e-12)
+        self.shifts = torch.tensor(self._medians_above)[:, None] * typical
         spread, self.centre = torch.std_mean(self._logs(features), 0)
         self.factor = torch.where(features.amax(0) > features.amin(0), 1 / spread.clamp_min(1e-9), 0)
 
@@ -33,7 +37,7 @@ class Logarithms(nn.Module):
         return ((self._logs(features) - self.centre) * self.factor).clamp(-CLIP, CLIP).flatten(1)
 
     def _logs(self, features: Tensor) -> Tensor:
-        return (features.clamp_min(0)[:, None] / self.shifts).log1p()
+        return ((features - self.floor).clamp_min(0)[:, None] / self.shifts).log1p()
 
 
 class Ramps(nn.Module):

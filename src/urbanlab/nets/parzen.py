@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from urbanlab.core.checks import check_number
 from urbanlab.core.errors import unknown
-from urbanlab.methods.thinning import thinned
+from urbanlab.methods.sampling import subsample
 
 PRIORS = ("counts", "equal")
 # A block of this many windows stays in a CPU's cache through all its passes.
@@ -54,6 +54,13 @@ class Parzen(nn.Module):
         )
         return torch.cat([self.pool(_windows(logs, sigma)) for logs in self._log_windows(blocks)])
 
+    def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *rest: Any) -> None:
+        """It holds as many patterns as it was fitted on, whatever it was built for."""
+        for name in ("patterns", "values"):
+            if prefix + name in state:
+                setattr(self, name, self.centre.new_empty(state[prefix + name].shape))
+        super()._load_from_state_dict(state, prefix, *rest)
+
     def _scaled(self, features: Tensor) -> Tensor:
         return features
 
@@ -85,7 +92,7 @@ class Parzen(nn.Module):
         if radius == 0:
             return 1.0
         sigmas = (radius * torch.logspace(0, -8, 25, base=2)).tolist()
-        trials = torch.from_numpy(thinned(np.arange(len(truth)), _TRIAL_ROWS)).to(truth.device)
+        trials = torch.from_numpy(subsample(np.arange(len(truth)), _TRIAL_ROWS)).to(truth.device)
         errors, blocks = truth.new_zeros(len(sigmas)), self._blocks(trials)
         for rows, logs in zip(blocks, self._log_windows(self.patterns[rows] for rows in blocks), strict=True):
             logs.masked_fill_(places[rows, None] == places, -math.inf)

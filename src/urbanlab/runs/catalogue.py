@@ -1,47 +1,79 @@
-"""From a model's or data set's settings to its class, by way of `conf/` and never of a run folder."""
+"""From the `model` and `data` nodes of a config to the objects, whether they are ours or the user's."""
 
-import importlib
-from dataclasses import fields
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from urbanlab.core.errors import UserError, unknown
-from urbanlab.core.settings import Settings, defaults, overridden
+from urbanlab.config.building import Maker, Node
+from urbanlab.core.errors import UserError
+from urbanlab.core.settings import flattened
 from urbanlab.core.spec import DataSpec
-from urbanlab.data.base import PlacesDataModule
-from urbanlab.models.base import Model
-from urbanlab.tables.splits import SplitPlan
+from urbanlab.data.sources import READERS
+from urbanlab.runs.trust import GIVEN
+from urbanlab.tables.plans import plan_of
 
-_NOT_ARGUMENTS = {"_target_", "name", "scaling"}
-
-
-def model_class(settings: Settings) -> type[Model]:
-    return _class_of("model", settings)
+if TYPE_CHECKING:
+    from urbanlab.data.base import PlacesDataModule
+    from urbanlab.models.base import Model
 
 
-def data_class(settings: Settings) -> type[PlacesDataModule]:
-    return _class_of("data", settings)
+def build_data(node: Node, split: Node) -> "PlacesDataModule":
+    """The user's files are read before torch is imported, so that a mistake in them answers at once."""
+    plan = plan_of(split)
+    if node.get("_target_") in READERS:
+        argument, read = READERS[node["_target_"]]
+        node = {**node, argument: read(node, plan)}
+    from lightning import LightningDataModule
+
+    from urbanlab.data.base import PlacesDataModule
+    from urbanlab.data.loaders import dataset_from_loaders
+
+    maker = _maker("data", node)
+    data = maker(**({"plan": plan} if _takes(maker, "plan", PlacesDataModule) else {}))
+    if isinstance(data, PlacesDataModule):
+        return data if data.plan == plan else PlacesDataModule(plan, data.places)
+    if not isinstance(data, LightningDataModule):
+        raise UserError(f"data._target_ must make a LightningDataModule, and {type(data).__name__} is none.")
+    dataset = dataset_from_loaders(data)
+    return PlacesDataModule(plan, dataset if plan.kind == "holdout" else replace(dataset, folds=None))
 
 
-def build_model(settings: Settings, spec: DataSpec) -> Model:
-    return model_class(settings)(spec, **_arguments("model", settings))
+def model_class(node: Node) -> type["Model"]:
+    """The class that says what the model reads and needs."""
+    from urbanlab.models.base import Model
+    from urbanlab.models.foreign import Foreign
+
+    kind = _maker("model", node).target
+    return kind if isinstance(kind, type) and issubclass(kind, Model) else Foreign
 
 
-def build_data(settings: Settings, split: Settings) -> PlacesDataModule:
-    for name in split.keys() - {field.name for field in fields(SplitPlan)}:
-        raise unknown("option", f"split.{name}", [f"split.{field.name}" for field in fields(SplitPlan)])
-    return data_class(settings)(SplitPlan(**split), **_arguments("data", settings))
+def build_model(node: Node, spec: DataSpec) -> "Model":
+    """A LightningModule from elsewhere gets whichever it takes of `spec`, `inputs` and `outputs`."""
+    from lightning import LightningModule
 
+    from urbanlab.models.base import Model
+    from urbanlab.models.foreign import Foreign
 
-def _class_of(group: str, settings: Settings) -> Any:
-    target = defaults(group, settings["name"])["_target_"]
-    if settings.get("_target_", target) != target:
+    maker, spec = _maker("model", node), spec.scaled(node.get("scaling", ""))
+    sizes = {"inputs": spec.features, "outputs": len(spec.classes) or 1}
+    arguments: dict[str, Any] = {name: size for name, size in sizes.items() if name in maker.parameters}
+    model = maker(**arguments, **({"spec": spec} if _takes(maker, "spec", Model) else {}))
+    if not isinstance(model, LightningModule):
         raise UserError(
-            f"The {group} '{settings['name']}' is {target}, so '{settings['_target_']}' is refused."
+            f"model._target_ must make a LightningModule, and {type(model).__name__} is none. "
+            "For a network, give model=custom, and for an estimator model=sklearn."
         )
-    module, _, name = target.rpartition(".")
-    return getattr(importlib.import_module(module), name)
+    return model if isinstance(model, Model) else Foreign(spec, model)
 
 
-def _arguments(group: str, settings: Settings) -> Settings:
-    complete = overridden(defaults(group, settings["name"]), settings)
-    return {name: value for name, value in complete.items() if name not in _NOT_ARGUMENTS}
+def _maker(group: str, node: Node) -> Maker:
+    if any(name.endswith(GIVEN) for name in flattened(node)):
+        raise UserError(
+            f"The {group} was given as an object in Python. To go on, make the same call there again."
+        )
+    return Maker(group, {name: value for name, value in node.items() if name != "name"})
+
+
+def _takes(maker: Maker, name: str, base: type) -> bool:
+    """Whether it names that argument, or passes it on to one of our classes."""
+    ours = isinstance(maker.target, type) and issubclass(maker.target, base)
+    return name in maker.parameters or (ours and maker.takes_any)

@@ -1,99 +1,127 @@
 """A trained model with everything that was fitted beside it."""
 
-from dataclasses import asdict, dataclass
+import pickle
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 
+from urbanlab.config.building import Node
+from urbanlab.core.arguments import plain_arguments
 from urbanlab.core.errors import UserError
-from urbanlab.core.files import read_json, write_json
-from urbanlab.core.settings import Settings
+from urbanlab.core.files import atomic, read_json, write_json
 from urbanlab.core.spec import DataSpec
-from urbanlab.data.base import PlacesDataModule
-from urbanlab.methods.evaluation.calibration import tempered
-from urbanlab.models.base import Model
-from urbanlab.runs.catalogue import build_model
-from urbanlab.runs.tensors import load_tensors, save_tensors
+from urbanlab.data.places import Places
+from urbanlab.predictors.base import Predictor
+from urbanlab.runs.migration import fitted_from_1, weights_from_1
+from urbanlab.runs.trust import PICKLE, check_trusted
+from urbanlab.tables.features.decoding import Domain
 from urbanlab.tables.features.transform import Transform
+from urbanlab.tasks import Calibration, Task
 
-FITTED, WEIGHTS, HISTORY = "fitted.json", "weights.pt", "history.json"
+FITTED, HISTORY = "fitted.json", "history.json"
+MODEL_FILES = ("weights.pt", "trees.txt", PICKLE)
 
 
 @dataclass
 class Fitted:
-    model: Model
-    settings: Settings
+    predictor: Predictor
+    node: Node
+    """The model's options."""
     transform: Transform
-    typical: list[float]
+    typical: np.ndarray
     """The median training row's features, from which a prediction is explained."""
-    temperature: float
+    calibration: Calibration
     folder: Path
+    domains: dict[str, Domain] = field(default_factory=dict)
+    """For a generator: the values that each indicator can take."""
     reused: bool = False
     """It was already in its folder."""
+
+    @property
+    def task(self) -> Task:
+        return self.predictor.task
 
     @property
     def history(self) -> dict[str, Any]:
         return read_json(self.folder / HISTORY)
 
-    def prepare(self, data: PlacesDataModule) -> None:
-        if data.transform is not self.transform:
-            data.use(self.transform, self.model.view)
-
-    @torch.no_grad()
-    def outputs(self, data: PlacesDataModule, rows: np.ndarray) -> np.ndarray:
+    def outputs(self, places: Places, rows: np.ndarray) -> np.ndarray:
         """What the model infers for those rows, in their order."""
-        if self.model.output == "rows":
-            return np.empty((len(rows), 0))
-        self.prepare(data)
-        self.model.eval()
-        parts = [
-            (batch.row.cpu(), self.model.infer(batch.to(self.model.device)).cpu())
-            for batch in data.batches(rows)
-        ]
-        seen, outputs = (torch.cat(part).numpy() for part in zip(*parts, strict=True))
-        position = np.zeros(len(data.dataset), dtype=np.int64)
-        position[seen] = np.arange(len(seen))
+        outputs = self.predictor.predict(places, self.transform, rows)
         if not np.isfinite(outputs).all():
-            raise UserError(f"model={self.settings['name']} gives no finite result on {data.dataset.name}.")
-        return tempered(outputs[position[rows]], self.temperature)
+            raise UserError(f"model={self.node['name']} gives no finite result on {places.dataset.name}.")
+        return self.task.calibrated(outputs, self.calibration)
 
     def save(self) -> None:
         """The JSON comes last: it marks the fit as finished."""
-        state = {
-            name: item.cpu() if torch.is_tensor(item) else item
-            for name, item in self.model.state_dict().items()
-        }
-        save_tensors(state, self.folder / WEIGHTS)
+        node = plain_arguments(self.node)
+        # A model with objects among its options cannot be built again from them.
+        saved = self.predictor.save(self.folder) if node.keys() == self.node.keys() else None
+        if saved is None:
+            import cloudpickle
+
+            self.predictor.to("cpu")
+            with atomic(self.folder / PICKLE) as partial:
+                partial.write_bytes(cloudpickle.dumps(self.predictor))
         fitted = {
+            "model": node,
+            "predictor": saved or {"kind": "pickle"},
+            "spec": asdict(self.task.spec),
             "transform": self.transform.to_json(),
             "typical": self.typical,
-            "temperature": self.temperature,
+            **asdict(self.calibration),
+            "domains": self.domains,
         }
-        write_json({"model": self.settings, "spec": asdict(self.model.spec), **fitted}, self.folder / FITTED)
+        write_json(fitted, self.folder / FITTED)
 
     @classmethod
-    def load(cls, folder: Path, device: torch.device) -> "Fitted":
-        saved = read_json(folder / FITTED)
+    def load(cls, folder: Path, trust: bool = False, allowed: Sequence[str] = ()) -> "Fitted":
+        """Open a fit. Without `trust`, it may name no foreign code but the `allowed` targets."""
+        saved = fitted_from_1(read_json(folder / FITTED), folder)
+        check_trusted(folder, {"model": saved["model"]}, trust, allowed)
         try:
-            fields: dict[str, Any] = {
-                n: tuple(v) if isinstance(v, list) else v for n, v in saved["spec"].items()
-            }
-            with torch.random.fork_rng([]):
-                model = build_model(saved["model"], DataSpec(**fields))
-            model.load_state_dict(load_tensors(folder / WEIGHTS))
+            predictor, domains = _open(folder, saved)
             transform = Transform.from_json(saved["transform"])
-        except (KeyError, TypeError, RuntimeError) as error:
+        except UserError:
+            raise
+        except (KeyError, TypeError, RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
             raise UserError(
-                f"{folder}: its {FITTED} and {WEIGHTS} are damaged or do not belong together."
+                f"{folder}: its {FITTED} and its weights are damaged or do not belong together. "
+                "If the model's code has changed since, put the old code back."
             ) from error
-        return cls(
-            model.to(device).eval(),
-            saved["model"],
-            transform,
-            saved["typical"],
-            saved["temperature"],
-            folder,
-            True,
-        )
+        calibration = Calibration(saved["temperature"], saved["threshold"])
+        typical = np.array(saved["typical"], np.float32)
+        return cls(predictor, saved["model"], transform, typical, calibration, folder, domains, reused=True)
+
+
+def _open(folder: Path, saved: dict[str, Any]) -> tuple[Predictor, dict[str, Domain]]:
+    """Each kind imports only what it needs."""
+    described, spec = saved["predictor"], DataSpec.of(saved["spec"])
+    if described["kind"] == "pickle":
+        try:
+            return pickle.loads((folder / PICKLE).read_bytes()), saved["domains"]
+        except (ImportError, AttributeError) as error:
+            raise UserError(f"{folder / PICKLE} needs code that cannot be imported here: {error}.") from error
+    if described["kind"] == "trees":
+        from urbanlab.predictors.trees import Trees
+
+        return Trees.load(folder, spec, described), {}
+    if described["kind"] == "network":
+        from urbanlab.predictors.network import Network
+
+        return Network.load(folder, spec, described), {}
+    import torch
+
+    from urbanlab.predictors.tensors import WEIGHTS, load_tensors
+    from urbanlab.runs.catalogue import build_model
+
+    state = load_tensors(folder / WEIGHTS)
+    with torch.random.fork_rng([]):
+        model = build_model(saved["model"], spec)
+    if described.get("format") == 1:
+        state, saved["domains"] = weights_from_1(state), state.get("_extra_state", {}).get("domains", {})
+    model.load_state_dict(state)
+    return model.predictor(), saved["domains"]

@@ -16,11 +16,15 @@ from urbanlab.core.files import PARTIAL, write_text
 from urbanlab.core.settings import Settings, flattened
 from urbanlab.core.wording import listing
 
-FORMAT = 1
+FORMAT = 2
 CONFIG = "config.yaml"
 FINISHED = "FINISHED"
 # Checked here, since hashing a far larger file would delay its refusal.
 MOST_INPUT_BYTES = 6 * 10**9
+
+
+class Rehearsed(Exception):
+    """A `fast_dev_run` went well. It leaves no run."""
 
 
 def new_path(verb: str) -> Path:
@@ -55,12 +59,12 @@ class RunFolder:
     @classmethod
     def claim(cls, path: Path, verb: str, settings: Settings) -> "RunFolder":
         config = {"format": FORMAT, "verb": verb, **settings, "hashes": dict(input_hashes(settings))}
-        if not contents(path):
-            write_text(yaml.safe_dump(config, sort_keys=False, allow_unicode=True), path / CONFIG)
-        elif not (path / CONFIG).is_file():
-            raise UserError(f"{path} holds something else than a run. Give another output_dir.")
-        else:
+        if (path / CONFIG).is_file():
             _check_same(path, _read_config(path), config)
+        elif contents(path):
+            raise UserError(f"{path} holds something else than a run. Give another output_dir.")
+        if not (path / FINISHED).exists():
+            write_text(yaml.safe_dump(config, sort_keys=False, allow_unicode=True), path / CONFIG)
         return cls(path, verb, settings)
 
     def __truediv__(self, name: str) -> Path:
@@ -72,9 +76,12 @@ class RunFolder:
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        """Mark the folder finished when the block succeeds."""
+        """Mark the folder finished when the block succeeds, unless it was only a rehearsal."""
         try:
             yield
+        except Rehearsed:
+            self._release()
+            return
         except Exception:
             self._release()
             raise
@@ -107,6 +114,10 @@ def _read_config(path: Path) -> dict[str, Any]:
         raise UserError(f"{path} holds something else than a run.")
     if config["format"] > FORMAT:
         raise UserError(f"{path} has format {config['format']}, from a later urbanlab. Upgrade to open it.")
+    if config["format"] == 1:
+        from urbanlab.runs.migration import config_from_1
+
+        return config_from_1(config, (path / FINISHED).exists())
     return config
 
 

@@ -2,29 +2,30 @@
 
 from dataclasses import replace
 
-from urbanlab.core.settings import Settings
+from urbanlab.data.base import PlacesDataModule
 from urbanlab.reports.run import write_run_report
-from urbanlab.runs.catalogue import build_data, model_class
-from urbanlab.runs.fitting.fit import Job
+from urbanlab.runs.about import describe_data
+from urbanlab.runs.catalogue import model_class
+from urbanlab.runs.fitting.fit import check_job
 from urbanlab.runs.fitting.ranks import is_writer
-from urbanlab.runs.fitting.training import describe_data, fit_splits
+from urbanlab.runs.fitting.training import fit_splits, rehearse
 from urbanlab.runs.folder import RunFolder
+from urbanlab.runs.job import Job
 from urbanlab.runs.results.record import record_run
 from urbanlab.runs.results.tracking import tracked
 
 
-def train(settings: Settings, folder: RunFolder) -> None:
-    """`settings` has the shape of `conf/train.yaml`. A fit that the folder already holds is not repeated."""
-    if not is_writer() and not model_class(settings["model"]).shareable:
+def train(data: PlacesDataModule, job: Job, folder: RunFolder, caveat: str | None = None) -> None:
+    """Fit on each split, and write the run. A fit that the folder already holds is not repeated."""
+    kind = model_class(job.model)
+    if not is_writer() and not kind.supports_ddp:
         return
-    data = build_data(settings["data"], settings["split"])
-    job = Job(settings["model"], settings["seed"], settings["trainer"])
-    job.check(data)
-    splits = data.splits()
+    check_job(data, job)
     if is_writer():
-        describe_data(data, folder.path)
-    with tracked(folder) as logger:
-        fits = fit_splits(data, splits, replace(job, logger=logger), folder.path)
+        describe_data(data.places, data.splits, folder.path)
+    rehearse(data, job)
+    with tracked(folder) as tracker:
+        fits = fit_splits(data, replace(job, tracker=tracker), folder.path, kind.predicts)
         if is_writer():
-            record_run(data, fits, job, folder.path, settings["caveat"])
+            record_run(data, fits, job, folder.path, caveat)
             write_run_report(folder.path)

@@ -1,23 +1,24 @@
 from urbanlab.cli import terminal
-from urbanlab.cli.inputs import with_inputs_read
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings
 from urbanlab.core.wording import counted
+from urbanlab.runs.catalogue import build_data
 from urbanlab.runs.folder import RunFolder
+from urbanlab.runs.job import Job
+from urbanlab.studies.augment.options import AugmentOptions
 from urbanlab.tables.writing import read_csv
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
-    # The study refuses buildings, so a city is not read for it.
-    if settings["data"]["name"] != "buildings":
-        settings = with_inputs_read(settings)
+    options = AugmentOptions.of(settings)
+    data = build_data(settings["data"], settings["split"])
     from urbanlab.studies.augment.study import augment
 
-    augment(settings, folder)
+    augment(data, Job.of(settings), options, folder, settings["caveat"])
 
 
 def show(folder: RunFolder) -> None:
-    from urbanlab.reports.augment import gain_table
+    from urbanlab.studies.augment.report import gain_table
 
     metrics = read_json(folder / "metrics.json")
     terminal.say(metrics["augmentation"]["verdict"])

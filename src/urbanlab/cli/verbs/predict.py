@@ -5,7 +5,9 @@ from urbanlab.cli.examples import example_run
 from urbanlab.core.errors import UserError
 from urbanlab.core.settings import Settings
 from urbanlab.core.wording import counted
+from urbanlab.data.places import Request
 from urbanlab.runs.folder import RunFolder
+from urbanlab.runs.saved import SavedRun
 from urbanlab.tables.writing import write_csv
 
 log = logging.getLogger(__name__)
@@ -17,20 +19,17 @@ def run(settings: Settings, folder: RunFolder | None) -> None:
         _check_free(output)
     if output.suffix.lower() != ".csv":
         raise UserError(f"{output}: predictions are written as CSV, so the name must end in .csv.")
-    source = RunFolder.open(_run_path(settings, folder))
-    if not folder and source.settings.get("data", {}).get("name") == "buildings":
-        _check_free(output.with_suffix(".gpkg"))
-    from urbanlab.runs.predictor import Predictor  # after the checks, since torch is slow to load
-
-    predictor = Predictor(source)
+    saved = SavedRun(RunFolder.open(_run_path(settings, folder)), settings["trust"])
+    for suffix in () if folder else saved.kind.companions:
+        _check_free(output.with_suffix(suffix))
     if settings["rows"] is None:
-        data = predictor.read(settings)
-        frame = predictor.predict(data, settings["coverage"], settings["explain"])
-        data.write_extras(frame, output)
+        places = saved.read(Request.of(settings["input"], settings))
+        frame = saved.predict(places, settings["coverage"], settings["explain"])
+        places.write_companions(frame, output)
     else:
-        frame = predictor.draw(settings["rows"], settings["seed"])
+        frame = saved.draw(settings["rows"], settings["seed"])
     write_csv(frame, output)
-    log.info(f"Wrote {counted(len(frame), 'row')} to {output}. {predictor.metrics['notice'] or ''}".strip())
+    log.info(f"Wrote {counted(len(frame), 'row')} to {output}. {saved.metrics['notice'] or ''}".strip())
 
 
 def _check_free(path: Path) -> None:

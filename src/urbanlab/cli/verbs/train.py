@@ -1,15 +1,16 @@
 from urbanlab.cli import terminal
-from urbanlab.cli.inputs import with_inputs_read
 from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings
+from urbanlab.runs.catalogue import build_data
 from urbanlab.runs.folder import RunFolder
+from urbanlab.runs.job import Job
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
-    settings = with_inputs_read(settings)
+    data = build_data(settings["data"], settings["split"])
     from urbanlab.studies.train import train
 
-    train(settings, folder)
+    train(data, Job.of(settings), folder, settings["caveat"])
 
 
 def show(folder: RunFolder) -> None:

@@ -16,7 +16,6 @@ Integers = NDArray[np.int64]
 SIDES = (2000.0, 1000.0, 500.0, 250.0)  # metres
 ENOUGH_BLOCKS = 60
 STRATUM = 10
-FOLD_VALIDATION = 0.15
 
 
 def block_of(places: Floats, side: float) -> Integers:
@@ -55,8 +54,6 @@ def block_splits(dataset: Dataset, places: Floats, plan: SplitPlan, buffer: floa
             f"{dataset.name} is too small for spatial blocks: its buildings fill {count}, and {needed} "
             "are needed. Give a larger area, or a smaller data.block."
         )
-    if plan.kind == "kfold" and not plan.val:
-        plan = replace(plan, val=FOLD_VALIDATION)  # the threshold comes from validation blocks
     splits = _dealt(dataset, plan) if dataset.folds is None else make_splits(dataset, plan)
     splits = [_buffered(split, places, buffer) for split in splits]
     assert dataset.target

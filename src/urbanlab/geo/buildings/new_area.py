@@ -9,7 +9,7 @@ import pandas as pd
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
 from urbanlab.geo.buildings import table as rows
-from urbanlab.geo.buildings.city import City
+from urbanlab.geo.buildings.city import City, Source
 from urbanlab.geo.buildings.measures import MOST_CENTRES
 from urbanlab.geo.buildings.options import LAYERS
 from urbanlab.geo.buildings.study_area import StudyArea
@@ -19,16 +19,24 @@ from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import Transform, known_categories
 
 
-def new_area(request: Mapping[str, Any], saved: dict[str, Any], transforms: list[Transform]) -> StudyArea:
+def new_area(
+    source: Source,
+    id: str | None,
+    layers: Mapping[str, Any],
+    saved: dict[str, Any],
+    transforms: list[Transform],
+) -> StudyArea:
     for name in LAYERS:
-        if name in saved["layers"] and request[name] is None:
+        if name in saved["layers"] and layers.get(name) is None:
             raise UserError(f"This model was trained with data.{name}, so it needs {name}=<the new city's>.")
-        if name not in saved["layers"] and request[name] is not None:
+        if name not in saved["layers"] and layers.get(name) is not None:
             raise UserError(f"This model was trained without data.{name}, so it has no use for {name}=.")
     categories = known_categories(transforms)
-    city = City.read(request["input"], text=[*categories, str(request["id"] or saved["id"])])
-    ids = rows.ids_of(city, request["id"] or city.table.find(str(saved["id"])))
-    city.add_layers(request["stations"], request["landuse"], request["centres"], saved["landuse_column"])
+    city = City.read(source, text=[*categories, str(id or saved["id"])])
+    ids = rows.ids_of(city, id or city.table.find(str(saved["id"])))
+    city.add_layers(
+        layers.get("stations"), layers.get("landuse"), layers.get("centres"), saved["landuse_column"]
+    )
     if city.land is not None:
         known = sorted({*saved["land_uses"], *categories.get("land_use", [])})
         city.land = city.land.assign(use=as_learned("Land use", city.land["use"], known))

@@ -1,4 +1,4 @@
-"""The options of `conf/data/buildings.yaml`, checked."""
+"""The options of `BuildingsDataModule`, checked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,8 +25,8 @@ class AreaOptions(Options):
     drop: Sequence[str] | str
     measures: bool
     snap: float
-    venue_tag: str
-    venue_kinds: Sequence[str]
+    venue_tag: str | None
+    venue_kinds: Sequence[str] | None
     block: float | None
     buffer: float | None
 

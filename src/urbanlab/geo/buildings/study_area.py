@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from urbanlab.core.errors import UserError
-from urbanlab.core.settings import defaults
 from urbanlab.core.wording import counted
 from urbanlab.geo.buildings import table as rows
 from urbanlab.geo.buildings.blocks import block_of, fitting_side
@@ -15,6 +14,7 @@ from urbanlab.geo.buildings.survey import Survey, commonest_uses
 from urbanlab.tables.dataset import SIMULATED, Dataset
 from urbanlab.tables.target import Target
 
+_VENUE_TAG, _VENUE_KINDS = "amenity", ("restaurant", "cafe", "fast_food", "food_court")
 _NOTICE = "This city is simulated. For a real one, give data.buildings and data.venues."
 
 
@@ -83,12 +83,11 @@ def _target(city: City, options: AreaOptions) -> Target:
         return rows.target_from_column(city, str(options.target))
     source = options.buildings if options.venues is None else options.venues
     assert source is not None
-    usual = defaults("data", "buildings")
-    chosen = options.venue_tag != usual["venue_tag"] or set(options.venue_kinds) != set(usual["venue_kinds"])
-    if chosen and not from_osm(source):
+    tag, kinds = options.venue_tag or _VENUE_TAG, options.venue_kinds or _VENUE_KINDS
+    if (tag, set(kinds)) != (_VENUE_TAG, set(_VENUE_KINDS)) and not from_osm(source):
         raise UserError(
             "data.venue_tag and data.venue_kinds choose venues only in an OpenStreetMap extract. Every "
             f"feature of {name_of(source, 'venues')} is a venue, so save those you want as their own file."
         )
-    venues = city.points(source, "venues", options.venue_tag, options.venue_kinds)
+    venues = city.points(source, "venues", tag, kinds)
     return rows.target_from_venues(city, venues, name_of(source, "venues"), options.snap)

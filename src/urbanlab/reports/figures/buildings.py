@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from urbanlab.geo.buildings.raster import PIXEL, WINDOW, draw
-from urbanlab.methods.thinning import thinned
+from urbanlab.methods.sampling import subsample
 from urbanlab.reports.figures.style import COLOURS, new_figure
 
 _MOST_POINTS = 500
@@ -20,11 +20,11 @@ def detection_curves(rows: pd.DataFrame) -> Figure:
     figure = new_figure(9, 3.8)
     roc, precision_recall = figure.subplots(1, 2)
     false_alarms, recall, _ = roc_curve(truth, rows["p_1"])
-    roc.plot(thinned(false_alarms, _MOST_POINTS), thinned(recall, _MOST_POINTS))
+    roc.plot(subsample(false_alarms, _MOST_POINTS), subsample(recall, _MOST_POINTS))
     roc.plot([0, 1], [0, 1], ":", color="grey")
     roc.set(xlabel="False positive rate", ylabel="Recall", xlim=(0, 1), ylim=(0, 1.01))
     precision, recall, _ = precision_recall_curve(truth, rows["p_1"], drop_intermediate=True)
-    precision_recall.plot(thinned(recall[:-1], _MOST_POINTS), thinned(precision[:-1], _MOST_POINTS))
+    precision_recall.plot(subsample(recall[:-1], _MOST_POINTS), subsample(precision[:-1], _MOST_POINTS))
     precision_recall.axhline(truth.mean(), linestyle=":", color="grey")
     precision_recall.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.01))
     if flagged.any():

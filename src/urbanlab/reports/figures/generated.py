@@ -14,8 +14,8 @@ _MOST_CLASSES, _ACROSS = 20, 5
 _KINDS = {"real": COLOURS[0], "generated": COLOURS[1]}
 
 
-def add_portrait(page: Page, portrait: dict[str, Any], name: str) -> None:
-    classes = [entry for entry in portrait["classes"] if len(entry["real"]["points"])]
+def add_preview(page: Page, preview: dict[str, Any], name: str) -> None:
+    classes = [entry for entry in preview["classes"] if len(entry["real"]["points"])]
     first = f" These are the first {_MOST_CLASSES} classes." if len(classes) > _MOST_CLASSES else ""
     classes = classes[:_MOST_CLASSES]
     page.heading("Real against generated")

@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from urbanlab.core.files import read_json
-from urbanlab.reports.figures.generated import add_portrait
+from urbanlab.reports.figures.generated import add_preview
 from urbanlab.reports.page import Page
 
 
 def add(page: Page, folder: Path) -> None:
-    portrait = read_json(folder / "generator.json")
-    add_portrait(page, portrait, "drawn")
+    preview = read_json(folder / "generator.json")
+    add_preview(page, preview, "drawn")
     page.notes(
         [
-            *portrait["notes"],
+            *preview["notes"],
             "Distribution error: the energy distance from a class's real rows. 0 is perfect.",
             "Distance ratio: the generated rows' distance to the training rows, over held-out rows'. "
             "1 is as new as a real place, and 0 is a copy.",

@@ -1,95 +1,100 @@
 """Fitting one model on one split, in a folder of its own."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import torch
-from lightning import Callback
 
 from urbanlab.core.errors import UserError
-from urbanlab.core.settings import Settings, defaults
 from urbanlab.core.wording import listing
 from urbanlab.data.base import PlacesDataModule
-from urbanlab.methods.evaluation.calibration import fit_temperature
-from urbanlab.methods.thinning import thinned
+from urbanlab.methods.sampling import subsample
+from urbanlab.models.adversarial import AdversarialModel
+from urbanlab.models.base import Model
 from urbanlab.runs.catalogue import build_model, model_class
-from urbanlab.runs.fitted import FITTED, HISTORY, Fitted
-from urbanlab.runs.fitting.callbacks import Checkpoints, History, Reseed
+from urbanlab.runs.fitted import FITTED, Fitted
+from urbanlab.runs.fitting.callbacks import BEST, CHECKPOINT
 from urbanlab.runs.fitting.hardware import devices_of, inference_device
-from urbanlab.runs.fitting.progress import ProgressBar
 from urbanlab.runs.fitting.ranks import is_writer
 from urbanlab.runs.fitting.trainer import run_trainer
-from urbanlab.tables.splits import Split
+from urbanlab.runs.job import Job
+from urbanlab.runs.trust import PICKLE, foreign_code
+from urbanlab.tables.features.decoding import domains_of
+from urbanlab.tasks import Calibration, Supervised
 
 log = logging.getLogger(__name__)
 
-CHECKPOINT = "last.ckpt"
 _FEW_ROWS, _SAMPLE = 5, 4000
 
 
-@dataclass(frozen=True)
-class Job:
-    """What to fit, and how: one file each of `conf/model` and `conf/trainer`."""
+def check_job(data: PlacesDataModule, job: Job) -> None:
+    """Say why the job cannot run on that data, before anything is trained."""
+    kind = model_class(job.model)
+    if kind.view not in data.places.views:
+        raise UserError(f"model={job.name} reads maps of buildings, so it needs data=buildings.")
+    kind.check(job.name, data.dataset)
+    devices_of(job.trainer)
 
-    model: Settings
-    seed: int = 0
-    trainer: Settings = field(default_factory=lambda: defaults("trainer", "default"))
-    logger: Any = None
-    """A Lightning logger for the learning curves."""
 
-    def check(self, data: PlacesDataModule) -> None:
-        name, kind = self.model["name"], model_class(self.model)
-        if kind.view not in data.views:
-            raise UserError(f"model={name} reads maps of buildings, so it needs data=buildings.")
-        kind.check(name, data.dataset)
-        devices_of(self.trainer)
+def train_model(data: PlacesDataModule, job: Job, folder: Path | None) -> Model:
+    """Build the job's model and train it. With a folder, it keeps checkpoints there to go on from."""
+    check_job(data, job)
+    data.feed, data.seed = replace(data.feed, scaling=job.model.get("scaling", data.feed.scaling)), job.seed
+    spec = data.spec
+    counts = zip(spec.classes, spec.class_counts, strict=True)
+    if rare := [f"class {name}" for name, count in counts if count < _FEW_ROWS]:
+        log.warning("With under %d training rows, a class is learned poorly: %s.", _FEW_ROWS, listing(rare))
+    torch.manual_seed(job.seed)
+    model = build_model(job.model, spec)
+    data.feed = model.feed
+    run_trainer(model, data, job, folder)
+    return model.eval()
 
 
 def fit_split(
-    data: PlacesDataModule, split: Split, job: Job, folder: Path, temperature: float = 1.0
+    data: PlacesDataModule, job: Job, folder: Path, calibration: Calibration | None = None
 ) -> Fitted:
     """Train, or go on from the folder's checkpoint, or load the fit that the folder already holds.
 
-    `temperature` serves where there are no validation rows to fit one on.
+    `calibration` serves where there are no validation rows to fit one on.
     """
-    device = inference_device(job.trainer)
-    if (folder / FITTED).exists():
-        return Fitted.load(folder, device)
-    job.check(data)
-    transform = data.fit_transform(split, job.model["scaling"])
-    data.use(transform, model_class(job.model).view)
-    spec = data.train_on(split)
-    if rare := [
-        name for name, count in zip(spec.classes, spec.class_counts, strict=True) if count < _FEW_ROWS
-    ]:
-        log.warning(
-            "With under %d training rows, a class is learned poorly: %s.",
-            _FEW_ROWS,
-            listing(f"class {name}" for name in rare),
-        )
-
-    torch.manual_seed(job.seed)
-    model = build_model(job.model, spec)
-    data.batch_size, data.seed = model.batch_size, job.seed
-    callbacks: list[Callback] = [
-        Reseed(job.seed),
-        History(folder / HISTORY, model.keep_best, folder.name),
-        Checkpoints(folder / CHECKPOINT),
-    ]
-    if log.isEnabledFor(logging.INFO):
-        stage = "" if folder.name == "model" else f", {folder.name}"
-        callbacks.append(ProgressBar(f"{job.model['name']}, seed {job.seed}{stage}"))
-    run_trainer(model, data, job.trainer, callbacks, job.logger, folder / CHECKPOINT)
-
-    typical = data.rows.features[thinned(split.train, _SAMPLE)].median(dim=0).values.tolist()
-    fitted = Fitted(model.to(device).eval(), job.model, transform, typical, temperature, folder)
+    if fitted := _held(folder, job):
+        fitted.predictor.to(*inference_device(job.trainer))
+        # A fit of format 1 has a threshold only once its run has finished.
+        if fitted.task.spec.rare_event and fitted.calibration.threshold is None:
+            found = _calibration(fitted, data, temper=False) or calibration or Calibration()
+            fitted.calibration = replace(fitted.calibration, threshold=found.threshold)
+        return fitted
+    model = train_model(data, job, folder)
+    places, transform, train = data.places, data.transform, data.split.train
+    sample = np.sort(places.features(transform, subsample(train, _SAMPLE)), axis=0)
+    fitted = Fitted(
+        model.predictor(), job.model, transform, sample[(len(sample) - 1) // 2], Calibration(), folder
+    )
+    fitted.predictor.to(*inference_device(job.trainer))
+    if isinstance(model, AdversarialModel):
+        used = [name for name in data.dataset.indicators if name in transform.indicators]
+        fitted.domains = domains_of(data.dataset.indicators[used].iloc[train])
     if is_writer():
-        if model.calibrate and len(split.val) and data.dataset.target:
-            fitted.temperature = fit_temperature(
-                fitted.outputs(data, split.val), data.dataset.target.codes[split.val]
-            )
+        fitted.calibration = _calibration(fitted, data, model.calibrate) or calibration or Calibration()
         fitted.save()
-        (folder / CHECKPOINT).unlink(missing_ok=True)
+        fitted.predictor.to(*inference_device(job.trainer))
+        for name in (CHECKPOINT, BEST):
+            (folder / name).unlink(missing_ok=True)
     return fitted
+
+
+def _held(folder: Path, job: Job) -> Fitted | None:
+    """The finished fit in the folder. Code that the job itself names is trusted, and a pickle is not."""
+    if not (folder / FITTED).exists() or (folder / PICKLE).exists():
+        return None
+    return Fitted.load(folder, allowed=foreign_code({"model": job.model}))
+
+
+def _calibration(fitted: Fitted, data: PlacesDataModule, temper: bool) -> Calibration | None:
+    task, target, rows = fitted.task, data.dataset.target, data.split.val
+    if not (isinstance(task, Supervised) and target and len(rows)):
+        return None
+    return task.calibrate(fitted.outputs(data.places, rows), task.truth(target)[rows], temper)

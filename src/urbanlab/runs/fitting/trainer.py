@@ -1,9 +1,9 @@
 """A quiet Lightning Trainer for one model on this machine's devices."""
 
-import inspect
 import logging
 import math
 import signal
+import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,42 +16,44 @@ from lightning.pytorch.strategies import DDPStrategy
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from torch.multiprocessing import ProcessExitedException, ProcessRaisedException
 
-from urbanlab.core.checks import check_number
-from urbanlab.core.errors import UserError, unknown
-from urbanlab.core.settings import Settings
+from urbanlab.core.checks import check_choice, check_number
+from urbanlab.core.errors import UserError
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.models.base import Model
+from urbanlab.predictors.tensors import load_tensors
+from urbanlab.runs.fitted import HISTORY
+from urbanlab.runs.fitting.additions import further_arguments
+from urbanlab.runs.fitting.callbacks import (
+    BEST,
+    CHECKPOINT,
+    BestWeights,
+    Checkpoints,
+    History,
+    Reseed,
+    SafeCheckpoints,
+)
+from urbanlab.runs.fitting.ddp import SpawnedDDP
 from urbanlab.runs.fitting.hardware import accelerator_of, devices_of, has_fast_bf16
+from urbanlab.runs.fitting.progress import ProgressBar
 from urbanlab.runs.fitting.ranks import slurm_tasks
-from urbanlab.runs.tensors import SafeCheckpoints
+from urbanlab.runs.job import Job, TrainerOptions
 
 log = logging.getLogger(__name__)
 
+_LIGHTNING = ("lightning.pytorch", "lightning.fabric", "torch.multiprocessing.spawn")
 
-def run_trainer(
-    model: Model,
-    data: PlacesDataModule,
-    settings: Settings,
-    callbacks: list[Callback],
-    logger: Any,
-    checkpoint: Path,
-) -> None:
-    """Train, from the checkpoint if there is one. The weights end up in `model`, however many devices ran."""
+
+def run_trainer(model: Model, data: PlacesDataModule, job: Job, folder: Path | None) -> None:
+    """Train, from the folder's checkpoint if it has one. The weights end up in `model`, wherever it ran."""
+    last = folder / CHECKPOINT if folder and model.resumes and (folder / CHECKPOINT).exists() else None
     with _quiet():
         try:
-            trainer = Trainer(
-                **_arguments(model, data, settings), callbacks=[*callbacks, Hush()], logger=logger or False
-            )
+            trainer = Trainer(**_arguments(model, data, job, folder))
         except (MisconfigurationException, TypeError, ValueError) as error:
             raise UserError(f"The trainer's options are wrong: {error}") from error
         on_interrupt = signal.getsignal(signal.SIGINT)
         try:
-            trainer.fit(
-                model,
-                datamodule=data,
-                ckpt_path=checkpoint if checkpoint.exists() else None,
-                weights_only=True,
-            )
+            trainer.fit(model.trained, datamodule=data, ckpt_path=last, weights_only=True)
         except SystemExit:
             # Lightning turns Ctrl-C and SIGTERM into a silent exit, and leaves Ctrl-C ignored.
             signal.signal(signal.SIGINT, on_interrupt)
@@ -59,69 +61,99 @@ def run_trainer(
         except (ProcessRaisedException, ProcessExitedException) as error:
             cause = str(error).strip().splitlines()[-1].removeprefix(f"{UserError.__module__}.UserError: ")
             raise UserError(f"Device {error.error_index} failed, which ended the job: {cause}") from error
+        except (MisconfigurationException, ValueError, RuntimeError) as error:
+            if not _raised_by_lightning(error):
+                raise
+            raise UserError(f"Lightning cannot train model={job.name} so: {error}") from error
         finally:
-            model.trainer = data.trainer = None
+            model.trained.trainer = data.trainer = None
+    if folder and model.keep_best and (folder / BEST).exists():
+        model.load_state_dict(load_tensors(folder / BEST)["state_dict"])
 
 
-def _arguments(model: Model, data: PlacesDataModule, settings: Settings) -> dict[str, Any]:
-    known = inspect.signature(Trainer).parameters
-    for name in settings.keys() - known.keys():
-        raise unknown("option", f"trainer.{name}", [f"trainer.{option}" for option in known])
-    accelerator, devices, nodes = accelerator_of(settings), devices_of(settings), settings["num_nodes"]
+def _arguments(model: Model, data: PlacesDataModule, job: Job, folder: Path | None) -> dict[str, Any]:
+    options, further = job.trainer, further_arguments(job, folder)
+    hardware, devices = _hardware(model, options)
+    epochs = model.epochs(data.steps_per_epoch(devices)) if options.max_epochs is None else options.max_epochs
+    if not isinstance(epochs, int) or epochs < 1 or 0 in (options.max_steps, options.limit_train_batches):
+        raise UserError(
+            "trainer.max_epochs, max_steps and limit_train_batches must be whole numbers above 0."
+        )
+    validated, theirs = len(data.split.val) > 0, _watchers(further.pop("callbacks"), data, job)
+    ours: list[Callback] = [Reseed(job.seed), History(folder and folder / HISTORY), Hush()]
+    if folder and further.get("enable_checkpointing", True):
+        ours.append(Checkpoints(folder / CHECKPOINT))
+    if folder and model.keep_best and validated:
+        ours.append(BestWeights(folder, model.task.judged_by))
+    if further.pop("enable_progress_bar", log.isEnabledFor(logging.INFO)):
+        stage = f", {folder.name}" if folder and folder.name != "model" else ""
+        ours.append(ProgressBar(f"{job.name}, seed {job.seed}{stage}"))
+    # Whatever watches or records the validation scores gets them in every epoch.
+    watched = model.keep_best or theirs or "_target_" in job.logger or any("val_" in name for name in further)
+    checks = epochs if watched else model.checks
+    clips = model.trained.automatic_optimization
+    if options.gradient_clip_val and not clips:
+        log.warning("model=%s takes no gradient steps, so trainer.gradient_clip_val is not used.", job.name)
+    return {
+        "check_val_every_n_epoch": math.ceil(epochs / max(checks, 1)),
+        "limit_val_batches": 1.0 if checks and validated else 0,
+        "num_sanity_val_steps": 0,
+        "enable_checkpointing": bool(folder),
+        "enable_model_summary": False,
+        **further,
+        **hardware,
+        "plugins": [SafeCheckpoints(), *hardware["plugins"], *further["plugins"]],
+        "callbacks": [*ours, *theirs],
+        "max_epochs": epochs,
+        "max_steps": options.max_steps,
+        "limit_train_batches": options.limit_train_batches,
+        "gradient_clip_val": options.gradient_clip_val if clips else None,
+        "deterministic": options.deterministic,
+        "use_distributed_sampler": False,
+        "enable_progress_bar": any(type(each).__name__.endswith("ProgressBar") for each in theirs),
+    }
+
+
+def _watchers(callbacks: list[Callback], data: PlacesDataModule, job: Job) -> list[Callback]:
+    """The user's callbacks. Those that monitor a validation score need validation rows."""
+    blind = [each for each in callbacks if str(getattr(each, "monitor", "")).startswith("val")]
+    if blind and not len(data.split.val):
+        if not job.refit:
+            raise UserError(f"{type(blind[0]).__name__} needs validation rows: give split.val=0.15.")
+        return [each for each in callbacks if each not in blind]
+    return callbacks
+
+
+def _hardware(model: Model, options: TrainerOptions) -> tuple[dict[str, Any], int]:
+    """The Trainer's arguments on devices and precision, and the number of devices in all."""
+    accelerator, devices, nodes = accelerator_of(options), devices_of(options), options.num_nodes
     check_number("trainer.num_nodes", nodes, 1, whole=True)
+    check_choice("trainer.strategy", options.strategy, ("auto", "ddp"))
     count = nodes * (len(devices) if isinstance(devices, list) else devices)
-    if count > 1 and not model.shareable:
+    if count > 1 and not model.supports_ddp:
         log.warning("%s cannot be shared out among devices, so it trains on one.", type(model).__name__)
         devices, nodes, count = devices[:1] if isinstance(devices, list) else 1, 1, 1
     by_slurm = count > 1 and slurm_tasks() > 1
     if (nodes > 1 or by_slurm) and slurm_tasks() != count:
         raise UserError(f"{count} devices over {nodes} nodes need as many SLURM tasks, not {slurm_tasks()}.")
-
-    epochs = (
-        model.epochs(data.steps_per_epoch(count))
-        if settings["max_epochs"] is None
-        else settings["max_epochs"]
-    )
-    if (
-        not isinstance(epochs, int)
-        or epochs < 1
-        or 0 in (settings["max_steps"], settings["limit_train_batches"])
-    ):
-        raise UserError(
-            "trainer.max_epochs, max_steps and limit_train_batches must be whole numbers above 0."
-        )
-    checks = epochs if model.keep_best else model.checks
-    precision = "bf16-mixed" if model.bf16 and has_fast_bf16(accelerator) else "32-true"
-    strategy: Any = settings["strategy"]
-    if strategy == "auto" or strategy == "ddp":
-        # Spawned for each fit, so no rank ever runs the rest of a sweep.
-        method: Any = "popen" if by_slurm else "spawn"
-        unused = not model.automatic_optimization
-        strategy = DDPStrategy(start_method=method, find_unused_parameters=unused) if count > 1 else "auto"
-    else:
-        raise unknown("trainer.strategy", strategy, ["auto", "ddp"])
+    strategy: Any = "auto"
+    if count > 1:
+        strategy = (DDPStrategy if by_slurm else SpawnedDDP)(find_unused_parameters=model.skips_parameters)
+    fastest = "bf16-mixed" if model.bf16 and has_fast_bf16(accelerator) else "32-true"
     return {
-        "check_val_every_n_epoch": math.ceil(epochs / max(checks, 1)),
-        "limit_val_batches": 1.0 if checks and len(data.split.val) else 0,
-        **settings,
-        # Lightning clips only the gradients that it steps itself.
-        "gradient_clip_val": settings["gradient_clip_val"] if model.automatic_optimization else None,
         "accelerator": accelerator,
         "devices": devices,
         "num_nodes": nodes,
         "strategy": strategy,
-        "max_epochs": epochs,
-        "precision": precision if settings["precision"] == "auto" else settings["precision"],
-        "plugins": [
-            SafeCheckpoints(),
-            SLURMEnvironment(auto_requeue=False) if by_slurm else LightningEnvironment(),
-        ],
-        "num_sanity_val_steps": 0,
-        "use_distributed_sampler": False,
-        "enable_checkpointing": False,
-        "enable_progress_bar": False,
-        "enable_model_summary": False,
-    }
+        "precision": fastest if options.precision == "auto" else options.precision,
+        "plugins": [SLURMEnvironment(auto_requeue=False) if by_slurm else LightningEnvironment()],
+    }, count
+
+
+def _raised_by_lightning(error: Exception) -> bool:
+    """Its own errors are about options. Any other is in a model's code, where the traceback helps."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    return frames[-1][0].f_globals["__name__"].startswith("lightning.")
 
 
 class Hush(Callback):
@@ -132,7 +164,7 @@ class Hush(Callback):
 
 
 def _hushed() -> Hush:
-    for name in ("lightning.pytorch", "lightning.fabric", "torch.multiprocessing.spawn"):
+    for name in _LIGHTNING:
         logging.getLogger(name).setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", module=r"lightning\.")
     return Hush()
@@ -140,6 +172,12 @@ def _hushed() -> Hush:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    with warnings.catch_warnings():
-        _hushed()
-        yield
+    """A Trainer of the user's own, later in the same notebook, speaks as before."""
+    levels = {name: logging.getLogger(name).level for name in _LIGHTNING}
+    try:
+        with warnings.catch_warnings():
+            _hushed()
+            yield
+    finally:
+        for name, level in levels.items():
+            logging.getLogger(name).setLevel(level)

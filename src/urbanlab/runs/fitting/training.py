@@ -1,20 +1,17 @@
-"""One run: a fit for each split, then the files that record it."""
+"""One run's fits: one for each split, or a pilot and a refit."""
 
 import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from urbanlab.core.errors import UserError
-from urbanlab.core.files import read_json, write_json
 from urbanlab.data.base import PlacesDataModule
-from urbanlab.runs.catalogue import model_class
 from urbanlab.runs.fitted import Fitted
-from urbanlab.runs.fitting.fit import Job, fit_split
+from urbanlab.runs.fitting.fit import fit_split, train_model
+from urbanlab.runs.folder import Rehearsed
+from urbanlab.runs.job import Job
 from urbanlab.tables.splits import Split
 
 log = logging.getLogger(__name__)
-
-ABOUT = "data.json"
 
 
 @dataclass(frozen=True)
@@ -30,42 +27,36 @@ class Fits:
         return [(split, fitted) for split, fitted in pairs if len(split.val)]
 
 
-def describe_data(data: PlacesDataModule, folder: Path) -> None:
-    """Say what was read. Save what prediction and reports need of it, or check it against what is saved."""
-    dataset, target = data.dataset, data.dataset.target
-    for line in filter(None, [*dataset.describe(), dataset.notice]):
-        log.info(line)
-    if (folder / ABOUT).exists():
-        if read_json(folder / ABOUT)["hash"] != dataset.digest:
-            raise UserError(
-                f"The data in {dataset.name} has changed since {folder} was started. Start a new run."
-            )
-        return
-    about = {
-        "name": dataset.name,
-        "hash": dataset.digest,
-        "lines": dataset.describe(),
-        "id_column": dataset.id_column,
-        "time_column": dataset.time_column,
-        "target": target.name if target else None,
-        "classes": target.classes if target else [],
-        "ordered": bool(target and target.ordered),
-        "cuts": target.cuts if target else [],
-        "extra": data.describe(),
-    }
-    write_json(about, folder / ABOUT)
+def rehearse(data: PlacesDataModule, job: Job) -> None:
+    """Under `fast_dev_run`, train on a few batches and end the job with no result."""
+    if job.trainer.further.get("fast_dev_run"):
+        train_model(data, job, None)
+        log.warning("fast_dev_run: model=%s trained without an error. No run is saved.", job.name)
+        raise Rehearsed
 
 
-def fit_splits(data: PlacesDataModule, splits: list[Split], job: Job, folder: Path) -> Fits:
-    if len(splits) > 1:
-        return Fits(
-            splits, [fit_split(data, split, job, folder / f"fold-{n}") for n, split in enumerate(splits)]
-        )
-    (split,) = splits
-    if not (data.plan and data.plan.refit and len(split.val)):
-        return Fits(splits, [fit_split(data, split, job, folder / "model")])
-    whole = replace(split, train=data.dataset.usable, val=split.val[:0])
-    if model_class(job.model).output != "classes":
-        return Fits([whole], [fit_split(data, whole, job, folder / "model")])
-    pilot = fit_split(data, split, job, folder / "pilot")
-    return Fits([whole], [fit_split(data, whole, job, folder / "model", pilot.temperature)], (split, pilot))
+def fit_splits(data: PlacesDataModule, job: Job, folder: Path, predicts: bool) -> Fits:
+    """A model that `predicts` no target has nothing to learn from a pilot."""
+    if len(data.splits) > 1:
+        fits = [fit_split(data.on(split), job, folder / f"fold-{n}") for n, split in enumerate(data.splits)]
+        return Fits(data.splits, fits)
+    split = data.split
+    if not (data.plan.refit and len(split.val)):
+        return Fits([split], [fit_split(data, job, folder / "model")])
+    whole = on_every_row(data)
+    if not predicts:
+        return Fits([whole.split], [fit_split(whole, job, folder / "model")])
+    pilot = fit_split(data, job, folder / "pilot")
+    refit = fit_split(whole, after_pilot(job, pilot), folder / "model", pilot.calibration)
+    return Fits([whole.split], [refit], (split, pilot))
+
+
+def on_every_row(data: PlacesDataModule) -> PlacesDataModule:
+    return data.on(replace(data.split, train=data.dataset.usable, val=data.split.val[:0]))
+
+
+def after_pilot(job: Job, pilot: Fitted) -> Job:
+    """The job of a refit. Where a callback ended the pilot early, the refit ends as early."""
+    history = pilot.history
+    epochs = len(history["epochs"]) if history.get("stopped") else job.trainer.max_epochs
+    return replace(job, refit=True, trainer=replace(job.trainer, max_epochs=epochs))

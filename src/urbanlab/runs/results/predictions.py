@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from urbanlab.data.base import PlacesDataModule
+from urbanlab.data.places import Places
 from urbanlab.runs.fitted import Fitted
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.splits import Split
+from urbanlab.tasks import Supervised
 
 
 def identify(dataset: Dataset) -> pd.DataFrame:
@@ -16,13 +17,19 @@ def identify(dataset: Dataset) -> pd.DataFrame:
     return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
 
 
-def predict_rows(models: Sequence[Fitted], data: PlacesDataModule, rows: np.ndarray) -> pd.DataFrame:
-    """The models' mean, indexed by row. Units of different maps have no mean, so the first map serves."""
-    models = models[:1] if models[0].model.output == "unit" else models
-    outputs = [fitted.outputs(data, rows) for fitted in models]
-    return (
-        models[0].model.columns(outputs[0] if len(outputs) == 1 else np.mean(outputs, axis=0)).set_axis(rows)
-    )
+def threshold_of(models: Sequence[Fitted]) -> float | None:
+    """For a rare event: the mean of the thresholds that the models took from their own validation rows."""
+    thresholds = [
+        fitted.calibration.threshold for fitted in models if fitted.calibration.threshold is not None
+    ]
+    return float(np.mean(thresholds)) if thresholds else None
+
+
+def predict_rows(models: Sequence[Fitted], places: Places, rows: np.ndarray) -> pd.DataFrame:
+    """What the models say together, indexed by row."""
+    task = models[0].task
+    outputs = task.combined([fitted.outputs(places, rows) for fitted in models])
+    return task.columns(outputs, threshold_of(models)).set_axis(rows)
 
 
 def with_truth(predicted: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
@@ -32,47 +39,39 @@ def with_truth(predicted: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
     )
 
 
-def predict_splits(models: Sequence[Fitted], data: PlacesDataModule, splits: Sequence[Split]) -> pd.DataFrame:
+def predict_splits(models: Sequence[Fitted], places: Places, splits: Sequence[Split]) -> pd.DataFrame:
     """A row for each of the Dataset's, with its side. A test row is predicted by its own fold's model."""
-    size = len(data.dataset)
+    size = len(places.dataset)
     side, fold = np.full(size, "unused", dtype=object), np.full(size, None, dtype=object)
     if len(splits) == 1:
         side[splits[0].train], side[splits[0].val], side[splits[0].test] = "train", "val", "test"
-        parts = [predict_rows(models, data, np.arange(size))]
+        parts = [predict_rows(models, places, np.arange(size))]
     else:
         parts = []
         for fitted, split in zip(models, splits, strict=True):
             side[split.test], fold[split.test] = "test", split.fold
-            parts.append(predict_rows([fitted], data, split.test))
+            parts.append(predict_rows([fitted], places, split.test))
         if len(unused := np.flatnonzero(side == "unused")):
-            parts.append(predict_rows(models, data, unused))
-    frame = with_truth(pd.concat(parts).sort_index(), data.dataset)
+            parts.append(predict_rows(models, places, unused))
+    frame = with_truth(pd.concat(parts).sort_index(), places.dataset)
     frame.insert(1, "split", side)
     return frame.assign(fold=fold) if len(splits) > 1 else frame
 
 
-def at_threshold(predictions: pd.DataFrame, classes: Sequence[str], threshold: float | None) -> pd.DataFrame:
-    if threshold is None:
-        return predictions
-    return predictions.assign(
-        prediction=np.where(predictions[f"p_{classes[1]}"] >= threshold, classes[1], classes[0])
-    )
+def predict_validation(pairs: Sequence[tuple[Split, Fitted]], places: Places) -> pd.DataFrame:
+    """Each split's validation rows, predicted by that split's model."""
+    parts = [
+        predict_rows([fitted], places, split.val).assign(**{"fold": split.fold} if len(pairs) > 1 else {})
+        for split, fitted in pairs
+    ]
+    return with_truth(pd.concat(parts), places.dataset)
 
 
-def chances_of_truth(predictions: pd.DataFrame, classes: Sequence[str]) -> np.ndarray:
-    probabilities = predictions[[f"p_{name}" for name in classes]].to_numpy()
-    return probabilities[np.arange(len(predictions)), pd.Index(classes).get_indexer(predictions["target"])]
-
-
-def majority_guess(dataset: Dataset, splits: Sequence[Split]) -> pd.DataFrame:
+def no_model(task: Supervised, dataset: Dataset, splits: Sequence[Split]) -> pd.DataFrame:
     """The test rows, predicted by the commonest training class or the mean."""
-    target, parts = dataset.target, []
-    assert target
-    for split in splits:
-        if target.classes:
-            shares = np.array(target.counts(split.train)) / len(split.train)
-            guess = {"prediction": target.classes[shares.argmax()], f"p_{target.classes[-1]}": shares[-1]}
-        else:
-            guess = {"prediction": target.values[split.train].mean()}
-        parts.append(pd.DataFrame(guess | {"fold": split.fold}, index=split.test))
+    assert dataset.target
+    parts = [
+        pd.DataFrame(task.guess(dataset.target, split.train) | {"fold": split.fold}, index=split.test)
+        for split in splits
+    ]
     return with_truth(pd.concat(parts), dataset)

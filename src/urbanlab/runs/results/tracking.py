@@ -23,15 +23,13 @@ _ROW_FILES = ("predictions", "generated")
 
 @contextmanager
 def tracked(folder: RunFolder) -> Iterator[Any]:
-    """Yield a Lightning logger or None. When the block succeeds, the folder's results are logged too."""
-    if folder.settings["logger"]["name"] != "wandb" or not is_writer():
+    """Yield a W&B run or None. When the block succeeds, the folder's results are logged too."""
+    if folder.settings["logger"].get("name") != "wandb" or not is_writer():
         yield None
         return
-    from lightning.pytorch.loggers import WandbLogger
-
     run, status = _start(folder), 1
     try:
-        yield WandbLogger(experiment=run)
+        yield run
         _log_results(run, folder.path, folder.settings["logger"]["upload_rows"])
         status = 0
     finally:

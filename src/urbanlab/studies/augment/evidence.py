@@ -9,7 +9,7 @@ from urbanlab.methods.evaluation.paired import over_seeds, paired_differences
 from urbanlab.methods.evaluation.scores import places_of, resampled_scores
 from urbanlab.methods.generation import fidelity
 from urbanlab.methods.generation.mixing import DROPPED
-from urbanlab.methods.thinning import thinned
+from urbanlab.methods.sampling import subsample
 from urbanlab.runs.results.predictions import predict_rows, with_truth
 from urbanlab.studies.augment.rows import target_of
 from urbanlab.studies.augment.stages import Stages
@@ -25,7 +25,8 @@ def predictions_by_method(stages: Stages) -> pd.DataFrame:
     """A row for each held-out row, with a column of predicted classes for each way of training."""
     rows = held_out(stages)
     columns = {
-        name: predict_rows([fit], stages.data, rows)["prediction"] for name, fit in stages.methods().items()
+        name: predict_rows([fit], stages.data.places, rows)["prediction"]
+        for name, fit in stages.methods().items()
     }
     return with_truth(pd.DataFrame(columns), stages.data.dataset)
 
@@ -63,7 +64,10 @@ def distances(stages: Stages) -> pd.DataFrame:
     """How far each kept row, and each held-out real row, is from the nearest training row."""
     dataset, transform = stages.data.dataset, stages.generator.transform
     training = transform(dataset.indicators.iloc[stages.split.train])
-    unseen, kept = thinned(held_out(stages), fidelity.SAMPLE), thinned(np.arange(len(stages.kept)), 20_000)
+    unseen, kept = (
+        subsample(held_out(stages), fidelity.SAMPLE),
+        subsample(np.arange(len(stages.kept)), 20_000),
+    )
     kinds = {
         "unseen": (dataset.indicators.iloc[unseen], target_of(dataset).codes[unseen]),
         "generated": (stages.kept.indicators.iloc[kept], stages.kept.codes[kept]),

@@ -1,55 +1,67 @@
-"""The options of `conf/augment.yaml`, checked before anything is trained."""
+"""The options of `augment`, checked before anything is read or trained."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Self
+from typing import Literal, Self
 
-from urbanlab.core.checks import check_number
-from urbanlab.core.errors import UserError, unknown
-from urbanlab.core.settings import Settings, choices, defaults
-from urbanlab.core.spec import DataSpec
+from urbanlab.config import choices, node
+from urbanlab.config.building import Node
+from urbanlab.core.checks import check_choice, check_number
+from urbanlab.core.errors import UserError
 from urbanlab.methods.generation.mixing import FILTERS, MIXES
-from urbanlab.runs.catalogue import build_model, model_class
 
 BASELINES = ("longer", "class_weights", "smote")
+_UNSUITED = {
+    "standards": "data=standards is already drawn at random. For more rows, raise data.rows.",
+    "buildings": "data=buildings is judged by ROC AUC on maps, and augment works only on tables.",
+}
 
 
 @dataclass(frozen=True)
 class AugmentOptions:
-    generator: Settings
-    mix: str
-    amount: float | None
-    filter: str
-    judge: str | None
-    baselines: list[str]
-    gan_train: bool
+    """How rows are generated, filtered and judged.
+
+    Parameters
+    ----------
+    mix : {"root", "equal", "balanced", "large"}
+        Rows for each class: by the root of its size, equal, to equal totals, or by its size.
+    amount : float, optional
+        Rows drawn for each training row. By default 4, or as published for the other mixes.
+    filter : {"relabel", "drop", "none"}
+        Relabel moves a draw that is judged one level away, and drops other disputed ones.
+    judge : str, optional
+        The model that filters. None is the classifier itself, as published.
+    baselines : list of str
+        What else to compare with: longer, class_weights and smote. Longer trains as long on real rows.
+    gan_train : bool
+        Also train on generated rows alone, to measure their variety.
+    """
+
+    generator: Node
+    mix: Literal["root", "equal", "balanced", "large"] = "root"
+    amount: float | None = None
+    filter: Literal["relabel", "drop", "none"] = "relabel"
+    judge: str | None = "ordinal_ensemble"
+    baselines: Sequence[str] = ("longer", "class_weights", "smote")
+    gan_train: bool = True
 
     @classmethod
-    def of(cls, settings: Settings) -> Self:
-        _check_classifier("model", settings["model"])
-        if settings["data"]["name"] == "standards":
-            raise UserError("data=standards is already drawn at random. For more rows, raise data.rows.")
-        if settings["data"]["name"] == "buildings":
-            raise UserError("data=buildings is judged by ROC AUC on maps, and augment works only on tables.")
-        given: Settings = settings | {"baselines": settings["baselines"] or []}
+    def of(cls, config: Node) -> Self:
+        if (name := config["data"].get("name")) in _UNSUITED:
+            raise UserError(_UNSUITED[name])
+        given = {**config, "baselines": config["baselines"] or []}
         return cls(**{field.name: given[field.name] for field in fields(cls)})
 
     def __post_init__(self) -> None:
-        chosen = [("mix", self.mix, tuple(MIXES)), ("filter", self.filter, FILTERS)]
-        for kind, name, known in [*chosen, *(("baseline", name, BASELINES) for name in self.baselines)]:
-            if name not in known:
-                raise unknown(kind, name, known)
-        # Building the generator for the smallest of tables checks its options.
-        build_model(self.generator, DataSpec(1, 2, ("0", "1"), (1, 1)))
+        check_choice("mix", self.mix, MIXES)
+        check_choice("filter", self.filter, FILTERS)
+        for name in self.baselines:
+            check_choice("baseline", name, BASELINES)
         if self.amount is not None:
             check_number("amount", self.amount, 0.01, 1000)
         if self.judge is not None:
-            if self.judge not in choices("model"):
-                raise unknown("judge", self.judge, choices("model"))
-            _check_classifier("judge", defaults("model", self.judge))
+            check_choice("judge", self.judge, choices("model"))
 
-
-def _check_classifier(role: str, model: Settings) -> None:
-    kind = model_class(model)
-    if kind.output != "classes" or kind.view != "table":
-        hint = " The generator is chosen with generator=." if kind.output == "rows" else ""
-        raise UserError(f"{role}={model['name']}: augment needs a classifier of tables there.{hint}")
+    @property
+    def judge_model(self) -> Node | None:
+        return None if self.judge is None else node("model", self.judge)

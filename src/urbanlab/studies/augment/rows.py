@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.data.base import PlacesDataModule
+from urbanlab.data.places import Places
 from urbanlab.methods.generation.mixing import DROPPED
 from urbanlab.runs.fitted import Fitted
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.decoding import decode, domains_of
 from urbanlab.tables.features.transform import Transform
-from urbanlab.tables.splits import Split
 from urbanlab.tables.target import Target
 
 _NEIGHBOURS = 5
@@ -34,8 +34,8 @@ class Rows:
         if not len(self):
             return self.codes
         every = np.arange(len(self))
-        data = PlacesDataModule(None, Dataset("the generated rows", self.indicators, every, "generated"))
-        return fitted.outputs(data, every).argmax(axis=1)
+        places = Places(Dataset("the generated rows", self.indicators, every, "generated"))
+        return fitted.outputs(places, every).argmax(axis=1)
 
 
 def target_of(dataset: Dataset) -> Target:
@@ -64,10 +64,9 @@ def smote(dataset: Dataset, train: np.ndarray, transform: Transform, counts: np.
     )
 
 
-def mixed(
-    dataset: Dataset, split: Split, rows: Rows, transform: Transform, real: bool
-) -> tuple[PlacesDataModule, Split]:
-    """The table with `rows` after it, and a split that trains on them, and on the training rows if `real`."""
+def mixed(data: PlacesDataModule, rows: Rows, transform: Transform, real: bool) -> PlacesDataModule:
+    """The table with `rows` after it, split so as to train on them, and on the training rows if `real`."""
+    dataset, split = data.dataset, data.split
     target, added = target_of(dataset), len(dataset) + np.arange(len(rows))
     values = _values(dataset, split.train, rows, transform) if target.cuts else rows.codes
     longer = Dataset(
@@ -80,9 +79,8 @@ def mixed(
         ),
         themes=dataset.themes,
     )
-    return PlacesDataModule(None, longer), replace(
-        split, train=np.append(split.train, added) if real else added
-    )
+    train = np.append(split.train, added) if real else added
+    return PlacesDataModule(data.plan, Places(longer, data.places.rare_event)).on(replace(split, train=train))
 
 
 def _values(dataset: Dataset, train: np.ndarray, rows: Rows, transform: Transform) -> np.ndarray:

@@ -4,22 +4,22 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 import pandas as pd
-import torch
 
 from urbanlab.core.files import atomic
-from urbanlab.core.settings import defaults
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.methods.generation.mixing import filtered, rows_to_draw
-from urbanlab.models.generative import GenerativeModel
+from urbanlab.runs.catalogue import build_model
+from urbanlab.runs.extras.generator import generate, generator_of
 from urbanlab.runs.fitted import Fitted
-from urbanlab.runs.fitting.fit import Job, fit_split
+from urbanlab.runs.fitting.fit import fit_split
+from urbanlab.runs.job import Job
 from urbanlab.studies.augment.options import AugmentOptions
 from urbanlab.studies.augment.rows import Rows, mixed, smote, target_of
 from urbanlab.tables.splits import Split
+from urbanlab.tasks import Calibration
 
 _FEWEST_PROBES = 30
 
@@ -29,28 +29,32 @@ class Stages:
     """Every stage learns from `split.train` alone."""
 
     data: PlacesDataModule
-    split: Split
     job: Job
     options: AugmentOptions
     folder: Path
-    temperature: float = 1.0
+    calibration: Calibration | None = None
     """For the augmented model, where there are no validation rows to fit one on."""
+
+    @property
+    def split(self) -> Split:
+        return self.data.split
 
     @cached_property
     def classifier(self) -> Fitted:
-        return fit_split(self.data, self.split, self.job, self.folder / "classifier")
+        return fit_split(self.data, self.job, self.folder / "classifier")
 
     @cached_property
     def judge(self) -> Fitted:
-        if self.options.judge in (None, self.job.model["name"]) or self.options.filter == "none":
+        judge = self.options.judge_model
+        if not judge or judge["name"] == self.job.name or self.options.filter == "none":
             return self.classifier
-        job = replace(self.job, model=defaults("model", str(self.options.judge)))
-        return fit_split(self.data, self.split, job, self.folder / "judge")
+        job = replace(self.job, model=judge, callbacks=None)
+        return fit_split(self.data, job, self.folder / "judge")
 
     @cached_property
     def generator(self) -> Fitted:
-        job = replace(self.job, model=self.options.generator)
-        return fit_split(self.data, self.split, job, self.folder / "generator")
+        job = replace(self.job, model=self.options.generator, callbacks=None)
+        return fit_split(self.data, job, self.folder / "generator")
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -85,12 +89,12 @@ class Stages:
         return self.draws.under(self.verdicts)
 
     @cached_property
-    def barren(self) -> dict[int, str]:
+    def skipped_classes(self) -> dict[int, str]:
         """The classes that are left as they were, and why."""
         rejected = dict.fromkeys(
             np.setdiff1d(self.draws.codes, self.kept.codes).tolist(), "all its draws were rejected"
         )
-        return cast(GenerativeModel, self.generator.model).barren | rejected
+        return generator_of(self.generator).skipped_classes | rejected
 
     @cached_property
     def augmented(self) -> Fitted:
@@ -103,13 +107,13 @@ class Stages:
             # More rows mean more updates, and a gain could come from those alone.
             epochs, fits["longer"] = self._epochs_to_match(), self.classifier
             if epochs > len(self.classifier.history["epochs"]):
-                job = replace(self.job, trainer=self.job.trainer | {"max_epochs": epochs})
-                fits["longer"] = fit_split(self.data, self.split, job, self.folder / "longer")
+                job = replace(self.job, trainer=replace(self.job.trainer, max_epochs=epochs))
+                fits["longer"] = fit_split(self.data, job, self.folder / "longer")
         if "class_weights" in self.options.baselines and "class_weights" in self.job.model:
             # Calibration would undo the weights.
-            weighted = self.job.model | {"class_weights": "balanced", "calibrate": False}
+            weighted = {**self.job.model, "class_weights": "balanced", "calibrate": False}
             job = replace(self.job, model=weighted)
-            fits["class_weights"] = fit_split(self.data, self.split, job, self.folder / "class_weights")
+            fits["class_weights"] = fit_split(self.data, job, self.folder / "class_weights")
         if "smote" in self.options.baselines:
             rows = smote(
                 self.data.dataset, self.split.train, self.generator.transform, self.wanted, self.job.seed
@@ -124,9 +128,7 @@ class Stages:
     def _drawn(self, name: str, counts: np.ndarray, seed: int) -> Rows:
         path = self.folder / f"{name}.parquet"
         if not path.exists():
-            model = cast(GenerativeModel, self.generator.model)
-            torch.manual_seed(seed)
-            frame, codes = model.generate(counts.tolist(), self.generator.transform)
+            frame, codes = generate(self.generator, counts.tolist(), seed)
             with atomic(path) as partial:
                 frame.set_axis(codes).to_parquet(partial, index=True)
         frame = pd.read_parquet(path)
@@ -135,12 +137,13 @@ class Stages:
     def _retrained(self, name: str, rows: Rows, real: bool = True) -> Fitted:
         if not len(rows):
             return self.classifier
-        data, split = mixed(self.data.dataset, self.split, rows, self.generator.transform, real)
-        return fit_split(data, split, self.job, self.folder / name, self.temperature)
+        data = mixed(self.data, rows, self.generator.transform, real)
+        return fit_split(data, self.job, self.folder / name, self.calibration)
 
     def _epochs_to_match(self) -> int:
         """The epochs on the real rows alone that make as many updates as the augmented model took."""
         real, augmented = (
-            math.ceil(fit.model.spec.rows / fit.model.batch_size) for fit in (self.classifier, self.augmented)
+            math.ceil(fit.task.spec.rows / build_model(self.job.model, fit.task.spec).batch_size)
+            for fit in (self.classifier, self.augmented)
         )
         return math.ceil(len(self.augmented.history["epochs"]) * augmented / real)

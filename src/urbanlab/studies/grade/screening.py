@@ -9,7 +9,7 @@ import torch
 
 from urbanlab.methods.ranking.impact import mean_impact_values
 from urbanlab.methods.ranking.ranks import rank_correlations
-from urbanlab.methods.thinning import thinned
+from urbanlab.methods.sampling import subsample
 from urbanlab.nets.backprop import fit_backprop
 from urbanlab.nets.parzen import RegressionNet
 from urbanlab.studies.grade.options import GradeOptions
@@ -83,7 +83,7 @@ def screen(ranking: Ranking, options: GradeOptions) -> Screening:
 
 def _fit(ranking: Ranking, rows: np.ndarray, place: np.ndarray, options: GradeOptions) -> _Fit:
     values, scores = ranking.places.values, ranking.closeness(ranking.weights)
-    fitted = thinned(rows, _FITTED_ROWS)
+    fitted = subsample(rows, _FITTED_ROWS)
     impacts, predictions = pd.DataFrame({"indicator": ranking.places.system.names}), {}
     scaler = Scaler.fit(values[fitted], "log")
 
@@ -95,7 +95,7 @@ def _fit(ranking: Ranking, rows: np.ndarray, place: np.ndarray, options: GradeOp
         predict = _regression(name, features[fitted], scores[fitted], place[fitted], options.seed)
         predictions[name] = predict(features)
         impacts[f"miv_{name}"], impacts[f"classic_{name}"] = mean_impact_values(
-            predict, values[thinned(rows, _MOVED_ROWS)], scale
+            predict, values[subsample(rows, _MOVED_ROWS)], scale
         )
     impacts["weight"] = ranking.weights
     weighted = impacts[ranking.weights > 0].drop(columns="indicator").abs()

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from urbanlab.methods.sampling import subsample
 from urbanlab.methods.som.consensus import agreement, consensus
 from urbanlab.methods.som.lattice import Lattice
-from urbanlab.methods.thinning import thinned
 from urbanlab.nets.som import SelfOrganisingMaps
 from urbanlab.studies.typology.options import TypologyOptions
 
@@ -36,7 +36,7 @@ class Grouping:
 def search(points: np.ndarray, lattice: Lattice, options: TypologyOptions, effort: float = 1) -> Grouping:
     """The starts run in 40 heats. The best map of each is trained until it settles, and those 40 vote."""
     rows, sample, large_sample = (
-        torch.as_tensor(thinned(points, most), dtype=torch.float32)
+        torch.as_tensor(subsample(points, most), dtype=torch.float32)
         for most in (len(points), _HEAT_ROWS, _FINAL_ROWS)
     )
     affordable = _WORK / (lattice.units * len(sample) * (points.shape[1] + 16))

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances, silhouette_score
 
-from urbanlab.methods.thinning import thinned
+from urbanlab.methods.sampling import subsample
 from urbanlab.studies.typology.options import TypologyOptions
 from urbanlab.studies.typology.search import Grouping, search
 
@@ -18,7 +18,7 @@ _EFFORT = 0.2
 
 def compare_sizes(points: np.ndarray, chosen: Grouping, options: TypologyOptions) -> pd.DataFrame:
     """A row per map size, on at most 2,000 evenly spaced places. Sizes with too few places are skipped."""
-    sample = thinned(points, MOST_COMPARED)
+    sample = subsample(points, MOST_COMPARED)
     distances = pairwise_distances(sample)
     distinct = len(np.unique(sample, axis=0))
 
@@ -36,7 +36,7 @@ def compare_sizes(points: np.ndarray, chosen: Grouping, options: TypologyOptions
             continue
         is_chosen = lattice == options.lattice
         grouping = chosen if is_chosen else search(sample, lattice, replace(options, starts=None), _EFFORT)
-        units = thinned(grouping.units, MOST_COMPARED)
+        units = subsample(grouping.units, MOST_COMPARED)
         means = KMeans(lattice.units, n_init=K_MEANS_STARTS, random_state=options.seed).fit_predict(sample)
         rows.append(
             {

@@ -10,7 +10,7 @@ from scipy.special import gammaln
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
-from urbanlab.methods.thinning import thinned
+from urbanlab.methods.sampling import subsample
 from urbanlab.tables.dataset import Dataset
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ def find_target_leakage(
 
 
 def _among(indicators: pd.DataFrame, target: np.ndarray, ordered: bool) -> set[str]:
-    rows = thinned(np.arange(len(target)), _SAMPLE)
+    rows = subsample(np.arange(len(target)), _SAMPLE)
     indicators, target = indicators.iloc[rows], target[rows]
     suspects = _suspects(indicators, target, ordered)
     return {name for name in suspects if _is_disguise(indicators[name], target, ordered)}

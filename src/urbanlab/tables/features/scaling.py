@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.errors import unknown
-from urbanlab.methods.thinning import thinned
+from urbanlab.methods.sampling import subsample
 
 KINDS = ("none", "minmax", "standard", "log")
 CLIP = 6.0
@@ -59,7 +59,7 @@ class Scaler:
 
 def _without_far_values(values: np.ndarray) -> np.ndarray:
     """A few codes such as -9999 would squeeze all the other values together."""
-    low, high = np.quantile(thinned(values, _SAMPLE), [0.02, 0.98], axis=0)
+    low, high = np.quantile(subsample(values, _SAMPLE), [0.02, 0.98], axis=0)
     reach = np.where(high > low, _FAR * (high - low), np.inf)
     return np.where((values < low - reach) | (values > high + reach), np.nan, values)
 

@@ -7,26 +7,26 @@ import torch
 
 from urbanlab.core.spec import DataSpec
 from urbanlab.methods.generation.fidelity import SAMPLE
-from urbanlab.methods.thinning import thinned
+from urbanlab.methods.sampling import subsample
 from urbanlab.nets.grid import Grid
 
 _PICTURES, _POINTS = 3, 60
 
 
-def portrait(
+def sample_preview(
     spec: DataSpec, real: np.ndarray, real_codes: np.ndarray, made: np.ndarray, made_codes: np.ndarray
 ) -> dict[str, Any]:
     """For each class, a few rows as the networks see them, and more on the real rows' principal plane."""
     grid, centre = Grid(spec.features, spec.themes), real.mean(axis=0)
     plane = np.zeros((2, spec.features))
-    axes = np.linalg.svd(thinned(real, SAMPLE) - centre, full_matrices=False)[2][:2]
+    axes = np.linalg.svd(subsample(real, SAMPLE) - centre, full_matrices=False)[2][:2]
     plane[: len(axes)] = axes
 
     def shown(rows: np.ndarray) -> dict[str, np.ndarray]:
-        pictures = grid(torch.from_numpy(thinned(rows, _PICTURES) - centre))[:, 0].double().numpy()
+        pictures = grid(torch.from_numpy(subsample(rows, _PICTURES) - centre))[:, 0].double().numpy()
         return {
             "pictures": pictures.round(2),
-            "points": ((thinned(rows, _POINTS) - centre) @ plane.T).round(3),
+            "points": ((subsample(rows, _POINTS) - centre) @ plane.T).round(3),
         }
 
     return {

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from lightning.pytorch.plugins.io import TorchCheckpointIO
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import atomic
+
+WEIGHTS = "weights.pt"
 
 
 def save_tensors(state: dict[str, Any], path: Path) -> None:
@@ -29,9 +30,6 @@ def load_tensors(path: Path) -> dict[str, Any]:
         ) from error
 
 
-class SafeCheckpoints(TorchCheckpointIO):
-    def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
-        save_tensors(checkpoint, Path(path))
-
-    def load_checkpoint(self, path: Any, *_: Any, **__: Any) -> dict[str, Any]:
-        return load_tensors(Path(path))
+def save_weights(net: torch.nn.Module, folder: Path) -> None:
+    state = {name: item.cpu() if torch.is_tensor(item) else item for name, item in net.state_dict().items()}
+    save_tensors(state, folder / WEIGHTS)

@@ -41,7 +41,7 @@ class Augmentation:
     classes: pd.DataFrame
     quality: dict[str, float]
     distances: pd.DataFrame
-    portrait: dict[str, Any]
+    preview: dict[str, Any]
     procedure: dict[str, Any]
     notes: list[str]
 
@@ -105,7 +105,7 @@ def write_augmentation(result: Augmentation, folder: Path) -> None:
             "Distance to the nearest training row. Copies pile up at 0, and a collapsed generator in a spike."
         )
         page.figure(figures.nearest(result.distances, result.classes["class"].tolist()), "distances", caption)
-        figures.add_portrait(page, result.portrait, "kept")
+        figures.add_preview(page, result.preview, "kept")
     page.heading("The model trained with the generated rows")
     add_run(page, folder, metrics, about)
     page.save(folder / "report.html")

@@ -7,7 +7,7 @@ from urbanlab.core.spec import DataSpec
 from urbanlab.methods.generation.class_moments import class_moments
 
 
-class Anchor(nn.Module):
+class ClassWhitening(nn.Module):
     """Between features and whitened deviations from a class's mean.
 
     In these coordinates plain noise already has each class's mean and the indicators' correlations, and
@@ -33,8 +33,10 @@ class Anchor(nn.Module):
     def fit(self, features: Tensor, classes: Tensor) -> None:
         low, high = features.aminmax(dim=0)
         if self.whiten:
-            arrays = class_moments(features.double().numpy(), classes.numpy(), len(self.means), self.ordered)
-            moments = [torch.from_numpy(array) for array in arrays]
+            arrays = class_moments(
+                features.cpu().double().numpy(), classes.cpu().numpy(), len(self.means), self.ordered
+            )
+            moments = [torch.from_numpy(array).float() for array in arrays]
         else:
             half = ((high - low) / 2).clamp_min(1e-6)
             moments = [(high + low) / 2, half.diag(), (1 / half).diag()]

@@ -1,0 +1,116 @@
+"""`urbanlab.augment`: generate rows, train with them, and measure the gain."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
+
+from urbanlab.api.choices import Choice
+from urbanlab.api.run import Run
+from urbanlab.api.training import Training
+from urbanlab.studies.augment.options import AugmentOptions
+from urbanlab.tables.source import TableSource
+
+
+@dataclass(frozen=True, eq=False)
+class Augmented:
+    run: Run
+    """The model that was trained with the generated rows."""
+    generated: pd.DataFrame
+    gains: pd.DataFrame
+    verdict: str
+
+
+def augment(
+    table: TableSource,
+    target: str,
+    *,
+    model: Any = None,
+    generator: Choice | None = None,
+    mix: Literal["root", "equal", "balanced", "large"] = AugmentOptions.mix,
+    amount: float | None = AugmentOptions.amount,
+    filter: Literal["relabel", "drop", "none"] = AugmentOptions.filter,
+    judge: str | None = AugmentOptions.judge,
+    baselines: Sequence[str] = AugmentOptions.baselines,
+    gan_train: bool = AugmentOptions.gan_train,
+    split: Choice | None = None,
+    trainer: Choice | None = None,
+    callbacks: Choice | list[Any] | None = None,
+    logger: Choice | None = None,
+    seed: int = 0,
+    output_dir: str | Path | None = None,
+    levels: int | None = None,
+    binning: Literal["quantile", "width", "log"] | None = None,
+    ordered: bool | Sequence[object] | None = None,
+    rare_event: bool | None = None,
+    id: str | bool | None = None,
+    time: str | None = None,
+    drop: Sequence[str] | None = None,
+    keep: Sequence[str] | None = None,
+    categories: Sequence[str] | None = None,
+    themes: str | Path | Mapping[str, Sequence[str]] | None = None,
+    sheet: str | int | None = None,
+    header: int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    sep: str | None = None,
+    missing: Sequence[float | str] | None = None,
+    keep_rows: bool | None = None,
+) -> Augmented:
+    """Generate rows for each class, train again with them, and measure whether that helps.
+
+    Parameters
+    ----------
+    table : str, Path or DataFrame
+        A row for each place, or for each place and year.
+    target : str
+        The column of classes, or of a number that `levels` cuts.
+    model : str, dict, network or estimator, optional
+        The classifier, as for `urbanlab.fit`. By default `cnn_custom`.
+    generator : str or dict, optional
+        `dcgan` or `acgan`, perhaps with options. By default `dcgan`.
+    mix : {"root", "equal", "balanced", "large"}
+        Rows for each class: by the root of its size, equal, to equal totals, or by its size.
+    amount : float, optional
+        Rows drawn for each training row. By default 4, or as published for the other mixes.
+    filter : {"relabel", "drop", "none"}
+        Relabel moves a draw that is judged one level away, and drops other disputed ones.
+    judge : str, optional
+        The model that filters. None is the classifier itself, as published.
+    baselines : list of str
+        What else to compare with: longer, class_weights and smote. Longer trains as long on real rows.
+    gan_train : bool
+        Also train on generated rows alone, to measure their variety.
+    seed : int
+        Varies the models. The split has a seed of its own.
+    split, trainer, callbacks, logger, output_dir
+        As for `urbanlab.fit`.
+    levels, binning, ordered, rare_event, id, time, drop, keep, categories, themes
+        The columns' parts, as for `urbanlab.data.TableDataModule`.
+    sheet, header, encoding, decimal, sep, missing, keep_rows
+        How the file is read, as in `urbanlab.read`.
+
+    Returns
+    -------
+    Augmented
+        With `generated`, `gains`, `verdict`, and the augmented model's `run`.
+
+    Examples
+    --------
+    >>> import urbanlab
+    >>> from urbanlab.tables.examples.towns import simulated_towns
+    >>> quick = {"generator": {"steps": 5}, "judge": None, "baselines": [], "gan_train": False}
+    >>> result = urbanlab.augment(simulated_towns(), "gdp", levels=3, model="pnn", **quick)
+    >>> list(result.generated)
+    ['people', 'wage', 'coast', 'target']
+    """
+    training = Training.of("augment", locals(), usual_model="cnn_custom")
+    options = AugmentOptions.of(training.config)
+    with training.started() as (data, job, folder):
+        from urbanlab.studies.augment import study
+
+        result = study.augment(data, job, options, folder)
+    run = training.run
+    return Augmented(run, run.typed(result.generated), result.gains, result.verdict)

@@ -1,0 +1,63 @@
+"""Buildings as batches of pictures: a pair of windows for each, or squares of the whole map."""
+
+from functools import cached_property
+
+import numpy as np
+import torch
+
+from urbanlab.core.errors import UserError
+from urbanlab.data.batch import Batch, Loader
+from urbanlab.data.places import Places
+from urbanlab.data.scenes import Scenes, scenes_per_epoch
+from urbanlab.data.views import Share, TableView
+from urbanlab.geo.buildings.survey import Survey
+from urbanlab.tables.features.transform import Transform
+
+
+class _SurveyView(TableView):
+    def __init__(self, places: Places, transform: Transform, survey: Survey) -> None:
+        super().__init__(places, transform)
+        self.survey = survey
+
+
+class WindowView(_SurveyView):
+    """Each building's attributes, and its two windows as `image`."""
+
+    def rows_at_once(self, device: torch.device) -> int:
+        """Few, since each becomes megabytes inside the network."""
+        return 16 if device.type == "cpu" else 256
+
+    def completed(self, batch: Batch) -> Batch:
+        windows = self.survey.raster.windows(self.survey.city.places[batch.row.cpu().numpy()])
+        batch.image = torch.from_numpy(windows).to(batch.row.device)
+        return batch
+
+
+class MapView(_SurveyView):
+    """Squares of the map with the buildings on them. A batch's size counts squares."""
+
+    @cached_property
+    def scenes(self) -> Scenes:
+        return Scenes(self.survey, self.batch(np.arange(len(self.places.dataset))))
+
+    def scoring(self, rows: np.ndarray, device: torch.device) -> Loader:
+        squares = self.scenes.squares(rows) if len(rows) else []
+        return Loader(len(squares), lambda: (self.scenes.upright(*square) for square in squares))
+
+    def training(self, rows: np.ndarray, batch_size: int, share: Share) -> Loader:
+        steps, own = (
+            self.steps_per_epoch(rows, batch_size, share.devices),
+            slice(share.rank, None, share.devices),
+        )
+        regional = self.scenes.regional(rows)
+        return Loader(
+            steps,
+            lambda: self.scenes.at_random(
+                rows, regional, [share.seed, share.epoch()], steps, batch_size, own
+            ),
+        )
+
+    def steps_per_epoch(self, rows: np.ndarray, batch_size: int, devices: int) -> int:
+        if batch_size < devices:
+            raise UserError(f"model.batch_size={batch_size} scenes are too few for {devices} devices.")
+        return max(round(scenes_per_epoch(self.survey.city.places[rows]) / batch_size), 1)

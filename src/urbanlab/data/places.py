@@ -1,0 +1,128 @@
+"""A Dataset with the rules of its kind: how it is split, scaled and shown to a model. It needs no torch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from urbanlab.core.errors import UserError
+from urbanlab.core.spec import DataSpec
+from urbanlab.methods.target_scale import TargetScale
+from urbanlab.tables.columns.target_leakage import leaking_columns
+from urbanlab.tables.columns.unseen import unseen_dataset
+from urbanlab.tables.dataset import Dataset
+from urbanlab.tables.features.transform import Transform
+from urbanlab.tables.plans import with_validation
+from urbanlab.tables.source import ReadOptions
+from urbanlab.tables.splits import Split, SplitPlan, make_splits
+
+if TYPE_CHECKING:
+    from urbanlab.data.views import TableView
+
+SUBLEVELS = 40
+
+
+@dataclass(frozen=True)
+class Request:
+    """Where the places that are to be predicted come from."""
+
+    source: Any
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    id: str | None = None
+    check_units: bool = True
+    layers: Mapping[str, Any] = field(default_factory=dict)
+    """Further map files, by the name that they had in training."""
+
+    @classmethod
+    def of(cls, source: Any, options: Mapping[str, Any]) -> "Request":
+        """From the arguments of `urbanlab.predict`."""
+        layers = {name: options[name] for name in ("stations", "landuse", "centres")}
+        return cls(source, ReadOptions.of(options), options["id"], options["check_units"], layers)
+
+
+class Places:
+    """The rows of a table. Other kinds of data extend this."""
+
+    views: ClassVar[tuple[str, ...]] = ("table",)
+    """What it can put in a batch. A model names the one that it reads."""
+    report_section: ClassVar[str | None] = None
+    """A module of `reports.sections` with `add(page, folder)`."""
+    unit: ClassVar[str] = "place"
+    """What a split keeps whole."""
+    companions: ClassVar[tuple[str, ...]] = ()
+    """The suffixes of the files that `write_companions` puts beside a file of predictions."""
+
+    def __init__(self, dataset: Dataset, rare_event: bool = False) -> None:
+        self.dataset, self.rare_event = dataset, rare_event
+        if rare_event and not (dataset.target and len(dataset.target.classes) == 2):
+            raise UserError(f"{dataset.name}: data.rare_event needs a target of two classes.")
+
+    @classmethod
+    def new(cls, request: Request, about: Mapping[str, Any], transforms: Sequence[Transform]) -> "Places":
+        """Read new places as a run's training rows were read. `about` is its `data.json`."""
+        keys = request.id, about["id_column"], about["time_column"]
+        return Places(
+            unseen_dataset(request.source, request.reading, *keys, list(transforms), request.check_units)
+        )
+
+    def saved(self) -> dict[str, Any]:
+        """Plain values that `new` will find in `about["extra"]`."""
+        return {}
+
+    def splits(self, plan: SplitPlan) -> list[Split]:
+        return make_splits(self.dataset, with_validation(plan) if self.rare_event else plan)
+
+    def target_leakage(self, train: np.ndarray) -> list[str]:
+        """The indicators that give the target away, judged on those rows and named in a warning."""
+        return leaking_columns(self.dataset, train)
+
+    def fit_transform(self, train: np.ndarray, scaling: str) -> Transform:
+        """Fit on the training rows, without any indicator that gives the target away."""
+        training = self.dataset.indicators.iloc[train].drop(columns=self.target_leakage(train))
+        transform = Transform.fit(training, scaling)
+        if not transform.sources:
+            raise UserError(f"{self.dataset.name}: the training rows have no indicator with a value.")
+        return transform
+
+    def features(self, transform: Transform, rows: np.ndarray) -> np.ndarray:
+        return transform(self.dataset.indicators.iloc[rows])
+
+    def spec(self, train: np.ndarray, transform: Transform) -> DataSpec:
+        target, themes = self.dataset.target, self.dataset.themes
+        names = [*dict.fromkeys(themes.values()), None]
+        spec = DataSpec(
+            features=len(transform.sources),
+            rows=len(train),
+            rare_event=self.rare_event,
+            themes=tuple(names.index(themes.get(name)) for name in transform.sources) if themes else (),
+            numbers=len(transform.numbers),
+            copies=len(transform.scalers),
+        )
+        if target is None:
+            return spec
+        if not target.classes:
+            return replace(spec, ordered=True, scale=tuple(TargetScale.fit(target.values[train])))
+        return replace(
+            spec,
+            classes=target.classes,
+            class_counts=target.counts(train),
+            ordered=target.ordered,
+            sublevels=self.sublevels,
+        )
+
+    @property
+    def sublevels(self) -> int:
+        target = self.dataset.target
+        return max(SUBLEVELS // len(target.classes), 1) if target and target.cuts and target.ordered else 1
+
+    def view(self, name: str, transform: Transform) -> "TableView":
+        """The rows as tensors, in the form of one of `views`."""
+        from urbanlab.data.views import TableView
+
+        return TableView(self, transform)
+
+    def write_companions(self, predictions: pd.DataFrame, path: Path) -> None:
+        """Write the files that go beside the predictions at `path`, which are in the Dataset's order."""

@@ -1,0 +1,100 @@
+"""What the user adds to a Trainer: callbacks, a logger, a profiler and its further arguments."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from lightning import Callback, Trainer
+from lightning.pytorch import profilers
+from lightning.pytorch.callbacks import ModelCheckpoint
+from lightning.pytorch.loggers import Logger, WandbLogger
+
+from urbanlab.config.building import Maker, build
+from urbanlab.core.errors import UserError, unknown
+from urbanlab.runs.job import Job
+
+_NOT_BY_THE_TRAINER = "test rows are scored after training, all of them"
+_REFUSED = {
+    "logger": "choose one with logger=csv, logger=tensorboard or logger=wandb",
+    "limit_test_batches": _NOT_BY_THE_TRAINER,
+    "limit_predict_batches": _NOT_BY_THE_TRAINER,
+    "use_distributed_sampler": "each device always takes its share of every batch",
+    "overfit_batches": "give trainer.limit_train_batches",
+    "barebones": "a run needs what the model logs",
+}
+_PROFILERS = {
+    "simple": profilers.SimpleProfiler,
+    "advanced": profilers.AdvancedProfiler,
+    "pytorch": profilers.PyTorchProfiler,
+}
+
+
+def further_arguments(job: Job, folder: Path | None) -> dict[str, Any]:
+    """The `+trainer.<name>` options as a Trainer takes them. One that could take no effect is refused."""
+    known, further = inspect.signature(Trainer).parameters, dict(job.trainer.further)
+    for name in further.keys() - known.keys():
+        raise unknown("option", f"trainer.{name}", [f"trainer.{option}" for option in known])
+    for name in further.keys() & _REFUSED.keys():
+        raise UserError(f"trainer.{name} cannot be set: {_REFUSED[name]}.")
+    further["plugins"] = list(_objects("trainer.plugins", further.get("plugins")))
+    further["callbacks"] = [
+        *_objects("callbacks", job.callbacks),
+        *_objects("trainer.callbacks", further.get("callbacks")),
+    ]
+    if not all(isinstance(each, Callback) for each in further["callbacks"]):
+        raise UserError(
+            "Each callback needs the _target_ of a Lightning Callback, as in callbacks=early_stopping."
+        )
+    keepers = [each for each in further["callbacks"] if isinstance(each, ModelCheckpoint)]
+    if further.get("enable_checkpointing") and not keepers:
+        further["callbacks"].append(ModelCheckpoint())
+    home = Path(further["default_root_dir"]) if further.get("default_root_dir") else folder
+    for each in further["callbacks"]:
+        if isinstance(each, ModelCheckpoint) and each.dirpath is None and home:
+            each.dirpath = str(home.resolve() / "checkpoints")
+    if (profiler := further.get("profiler")) is not None:
+        further["profiler"] = _profiler(profiler, home)
+    return further | {"default_root_dir": home, "logger": _logger(job, home)}
+
+
+def _objects(where: str, given: Any) -> Iterator[Any]:
+    """Each that a node, a list or a group of nodes names. Every fit gets its own."""
+    if isinstance(given, Mapping) and "_target_" in given:
+        yield build(where, given)
+    elif isinstance(given, Mapping):
+        for name, each in given.items():
+            yield from () if name == "name" else _objects(f"{where}.{name}", each)
+    elif isinstance(given, list | tuple):
+        for each in given:
+            yield from _objects(where, each)
+    elif given is not None:
+        yield deepcopy(given)
+
+
+def _profiler(given: Any, folder: Path | None) -> Any:
+    if not isinstance(given, str):
+        return next(_objects("trainer.profiler", given))
+    if given not in _PROFILERS:
+        raise unknown("trainer.profiler", given, _PROFILERS)
+    return _PROFILERS[given](dirpath=folder, filename="profile")
+
+
+def _logger(job: Job, folder: Path | None) -> Logger | bool:
+    if job.tracker and folder:
+        return _FitLogger(experiment=job.tracker, prefix=folder.name)
+    if "_target_" not in job.logger:
+        return False
+    maker = Maker("logger", job.logger)
+    placed = "save_dir" in maker.parameters and not maker.given.get("save_dir")
+    return maker(**({"save_dir": folder} if placed else {}))
+
+
+class _FitLogger(WandbLogger):
+    """One fit's curves within a W&B run, whose config is the whole job's."""
+
+    LOGGER_JOIN_CHAR = "/"
+
+    def log_hyperparams(self, params: Any) -> None:
+        pass
