@@ -5,9 +5,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
-from urbanlab.methods.evaluation.resampling import interval
-from urbanlab.methods.evaluation.scores import places_of, point_scores, resampled_scores
+from urbanlab.methods.evaluation.resampling import effective_places
+from urbanlab.methods.evaluation.scores import places_of, resampled_scores
+
+# What is called 95% is drawn at 96%, because a bootstrap of a few hundred rows runs about a point short.
+CONFIDENCE = 0.96
+# Chance alone raises these, a maximum and a sum of absolute gaps, and it raises their draws once more.
+WITHOUT_INTERVAL = frozenset({"best_f1", "calibration_error"})
+TAIL = (1 + CONFIDENCE) / 2
+_RANGES = {"r2": (-np.inf, 1), "quadratic_kappa": (-1, 1)} | dict.fromkeys(
+    ("rmse", "mae", "mean_level_error"), (0, np.inf)
+)
 
 
 def scored(side: str, predictions: pd.DataFrame, classes: Sequence[str], ordered: bool) -> dict[str, Any]:
@@ -15,16 +25,39 @@ def scored(side: str, predictions: pd.DataFrame, classes: Sequence[str], ordered
 
     Intervals resample the column `block`, or else `id`. A score or an interval that is undefined is NaN.
     """
-    draws, places = resampled_scores(predictions, classes, ordered), len(pd.unique(places_of(predictions)))
-    points = point_scores(predictions, classes, ordered)
-    intervals = {name: interval(draws[name], places) for name in points}
-    # With every row right or every row wrong, all draws agree, which is no certainty.
-    intervals |= {name: (np.nan, np.nan) for name, (low, high) in intervals.items() if low == high}
-    if points.get("accuracy") in (0, 1):
-        edge = 0.025 ** (1 / places)
-        intervals["accuracy"] = (edge, 1.0) if points["accuracy"] else (0.0, 1 - edge)
+    draws, places = resampled_scores(predictions, classes, ordered), places_of(predictions)
+    worth = effective_places(places)
     return {
-        side: points,
-        f"{side}_intervals": intervals,
-        f"{side}_size": {"rows": len(predictions), "places": places},
+        side: {name: float(each[0]) for name, each in draws.items()},
+        f"{side}_intervals": {name: interval(name, each, worth) for name, each in draws.items()},
+        f"{side}_size": {"rows": len(predictions), "places": len(pd.unique(places))},
     }
+
+
+def interval(score: str, draws: np.ndarray, places: float, seeds: Sequence[float] = ()) -> tuple[float, float]:
+    """The percentile interval of a score whose first draw is the observed one. `seeds` holds each seed's score."""
+    if score in WITHOUT_INTERVAL or not np.isfinite(draws[0]) or places < 2:
+        return np.nan, np.nan
+    errors = draws[np.isfinite(draws)] - draws[0]
+    below, above = np.quantile(errors, [1 - TAIL, TAIL])
+    if below == above:
+        return np.nan, np.nan
+    factor = small_sample_factor(places, (above - below) / 2, [seeds])
+    ends = draws[0] + factor * np.array([min(below, 0), max(above, 0)])
+    low, high = ends.clip(*_RANGES.get(score, (0, 1)))
+    return float(low), float(high)
+
+
+def seed_variance(seeds: Sequence[float]) -> float:
+    """The variance of the seeds' mean score."""
+    return float(np.var(seeds, ddof=1)) / len(seeds) if len(seeds) > 1 else 0.0
+
+
+def small_sample_factor(places: float, margin: float, seeds: Sequence[Sequence[float]]) -> float:
+    """How much too narrow a margin is that rests on few places or seeds, by Welch's degrees of freedom."""
+    normal = special.ndtri(TAIL)
+    variances = np.array([seed_variance(each) for each in seeds])
+    shares = variances / max((margin / normal) ** 2, variances.sum(), np.finfo(float).tiny)
+    from_places, freedom = 1 - shares.sum(), max(places - 1, 1)
+    doubt = from_places**2 / freedom + (shares**2 / [max(len(each) - 1, 1) for each in seeds]).sum()
+    return float(special.stdtrit(1 / doubt, TAIL) / normal * np.sqrt(1 + 2 * from_places / freedom))

@@ -1,42 +1,116 @@
-"""The bootstrap over places, for any score that follows from counts."""
+"""The Bayesian bootstrap over places (Rubin, 1981), for any score that follows from sums.
+
+Resampling alone finds no doubt about what the rows never showed: a miss in a class of two rows, or an error
+larger than all so far. So each draw also adds one unseen place, which turns out well or badly. For a plain
+share, the draws' percentiles are then the mid-p interval.
+"""
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from scipy import sparse
 
-DRAWS = 1000
-CONFIDENCE = 0.95
+DRAWS = 2000
 # More places than this are resampled in random bundles, which are as independent as the places are.
 _MOST_UNITS = 2000
+_HEAVIEST_TAIL = 2.0
 
 
-def resample_sums(
-    cells: np.ndarray, size: int, places: np.ndarray, amounts: np.ndarray | float = 1.0
-) -> np.ndarray:
-    """[1 + DRAWS, size]: the rows' amounts summed by cell, first as observed and then for each draw.
+class Sample:
+    """The rows as they were observed. Each result has a first axis of length 1."""
 
-    The draws depend on the places alone, so two models' results on the same rows are paired.
+    unlucky = np.array([False])
+
+    def sums(self, cells: np.ndarray, size: int, amounts: np.ndarray | float = 1.0) -> np.ndarray:
+        """[draws, size]: the rows' amounts summed by cell."""
+        return np.bincount(cells, np.broadcast_to(amounts, len(cells)), size)[None]
+
+    def total(self, amounts: np.ndarray) -> np.ndarray:
+        return self.sums(np.zeros(len(amounts), dtype=np.int64), 1, amounts)[:, 0]
+
+    def share(
+        self, part: np.ndarray, whole: np.ndarray, of: np.ndarray | int | None = None, unseen: float = 1
+    ) -> np.ndarray:
+        """`part / whole`, where `whole` counts the rows of the class or classes `of`, or else all rows.
+
+        `unseen` is the weight of the unseen place: less than 1 where few rows are all in or all out of `part`.
+        """
+        return part / whole
+
+    def unbounded_total(self, amounts: np.ndarray, shared: bool = False) -> np.ndarray:
+        """The total of amounts with no upper limit. They are `shared` if they are the same for all models."""
+        return self.total(amounts)
+
+
+class Resamples(Sample):
+    """The rows as observed, and then `DRAWS` times with random weights for their places.
+
+    The weights depend on the places alone, so two models' results on the same rows are paired. How an unseen
+    place turns out is each model's own, and follows from `salt`.
     """
-    codes, names = pd.factorize(places, sort=True)
-    rng, units = np.random.default_rng(0), min(len(names), _MOST_UNITS)
-    unit = rng.permutation(len(names))[codes] % units
-    weights = np.vstack([np.ones(units), rng.multinomial(units, np.full(units, 1 / units), DRAWS)])
-    return weights @ sparse.csr_array(
-        (np.broadcast_to(amounts, len(cells)), (unit, cells)), shape=(units, size)
-    )
+
+    def __init__(self, places: np.ndarray, truth: np.ndarray, classes: int, salt: int) -> None:
+        self._places, names = pd.factorize(places, sort=True)
+        self._shared, self._own = np.random.default_rng(0), np.random.default_rng([1, salt])
+        units = min(len(names), _MOST_UNITS)
+        self._units = self._shared.permutation(len(names))[self._places] % units
+        self._weights = self._shared.standard_exponential((units, 1 + DRAWS))
+        self._weights[:, 0] = 1
+        # One luck for a whole draw, since a model that misses one rare class tends to miss the others.
+        self._luck = self._shared.random(1 + DRAWS)
+        self.unlucky = np.r_[False, self._luck[1:] < 0.5]
+        self._counts = np.bincount(truth, minlength=classes)
+        self._alike = _design_effects(self._places, truth, classes)
+
+    def sums(self, cells: np.ndarray, size: int, amounts: np.ndarray | float = 1.0) -> np.ndarray:
+        entries = np.broadcast_to(amounts, len(cells)), (cells, self._units)
+        return (sparse.csr_array(entries, shape=(size, len(self._weights))) @ self._weights).T
+
+    def share(
+        self, part: np.ndarray, whole: np.ndarray, of: np.ndarray | int | None = None, unseen: float = 1
+    ) -> np.ndarray:
+        alike = np.average(self._alike, weights=self._counts) if of is None else self._alike[of]
+        weights, tosses = unseen * alike * self._unseen_weights(part.shape), self._own.random(part.shape)
+        if of is not None:
+            # The rows say nothing of a class that they lack, so it sets no two models apart.
+            tosses = np.where(self._counts[of] > 0, tosses, self._shared.random(part.shape))
+        shares = (part + weights * (self._luck > tosses.T).T) / (whole + weights)
+        # The draws of a share of a few rows vary less than new samples would. This stretch is from simulations.
+        seen = whole[0] / alike
+        stretched = shares[0] + (shares - shares[0]) * np.sqrt(1 + 4 * seen / (seen + 3) ** 2)
+        return np.where(seen > 0, stretched, shares)
+
+    def unbounded_total(self, amounts: np.ndarray, shared: bool = False) -> np.ndarray:
+        """Half the draws take the worst place for a fluke. The others add one beyond it, from a Pareto tail."""
+        totals, rows = np.bincount(self._places, amounts), np.bincount(self._places)
+        means = np.sort(totals / rows)[::-1]
+        top = means[means > 0][: 2 + int(np.sqrt(len(means)))]
+        # Hill's estimate of the tail's index, with the doubt about it.
+        index = np.log(top / top[-1:]).sum() / self._shared.gamma(max(len(top) - 3, 1), size=1 + DRAWS)
+        beyond = self._shared.random(1 + DRAWS) ** -np.minimum(index, _HEAVIEST_TAIL)
+        excess = totals - rows * amounts.mean()
+        worse = self._unseen_weights((1 + DRAWS,)) * excess.max() * beyond
+        fluke = self.total(np.where(self._places == excess.argmax(), amounts - amounts.mean(), 0))
+        fluke[0] = 0
+        unlucky = (self._shared if shared else self._own).random(1 + DRAWS) < 0.5
+        return self.total(amounts) + np.where(unlucky, worse, -fluke)
+
+    def _unseen_weights(self, shape: tuple[int, ...]) -> np.ndarray:
+        weights = self._shared.standard_exponential(shape)
+        weights[0] = 0
+        return weights
 
 
-def small_sample_factor(places: int) -> float:
-    """How much too narrow a bootstrap interval is where the places are few."""
-    tail, freedom = (1 + CONFIDENCE) / 2, max(places - 1, 1)
-    return float(special.stdtrit(freedom, tail) / special.ndtri(tail) * np.sqrt(places / freedom))
+def effective_places(places: np.ndarray) -> float:
+    """How many places of equal size these are worth (Kish, 1965)."""
+    rows = np.bincount(pd.factorize(places)[0]).astype(float)
+    return float(rows.sum() ** 2 / (rows**2).sum())
 
 
-def interval(draws: np.ndarray, places: int) -> tuple[float, float]:
-    """The percentile interval for a score whose first entry is the observed one."""
-    finite = draws[np.isfinite(draws)]
-    if not np.isfinite(draws[0]):
-        return np.nan, np.nan
-    ends = np.quantile(finite, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
-    low, high = (draws[0] + small_sample_factor(places) * (ends - draws[0])).clip(finite.min(), finite.max())
-    return float(low), float(high)
+def _design_effects(places: np.ndarray, truth: np.ndarray, classes: int) -> np.ndarray:
+    """For each class, how many of its rows come as one, such as the years of a place that keeps its class."""
+    rows, shares = np.bincount(places).astype(float), np.bincount(truth, minlength=classes) / len(truth)
+    counts = sparse.csr_array((np.ones(len(truth)), (truth, places)), shape=(classes, len(rows)))
+    squares = (counts**2).sum(axis=1) - 2 * shares * (counts @ rows) + shares**2 * (rows @ rows)
+    if_independent = len(truth) * shares * (1 - shares)
+    effects = np.divide(squares, if_independent, out=np.full(classes, rows.mean()), where=if_independent > 0)
+    return effects.clip(min=1)
