@@ -3,8 +3,8 @@
 Simulated predictions, 600 test sets for each row, with the true score from a million rows. "Covered" is the
 share of intervals that hold it. "Equal models told apart" is for two models drawn alike, and "A worse model
 found" for one with errors 1.5 times as frequent, a signal 1.5 times as weak, or 2.25 times the noise of its
-own. All are in %, with a standard error of about one point. The method was chosen on other simulations. Best F1
-and the calibration error have no interval.
+own. All are in %, with a standard error of about one point. The method was chosen on other simulations.
+Best F1 and the calibration error have no interval.
 """
 
 from collections.abc import Iterator
@@ -41,11 +41,14 @@ def trials(case: Levels | Events | Numbers, places: int, repeats: int, populatio
     for _ in range(repeats):
         frames = case.draw(rng, places, [1, 1, 1.5])
         model, equal, worse = (resampled_scores(frame, case.classes, True) for frame in frames)
+        alone = model if case.classes else resampled_scores(frames[0], [], False, paired=False)
         worth = effective_places(frames[0]["id"].to_numpy())
         for score in (name for name in true if name not in WITHOUT_INTERVAL):
-            low, high = interval(score, model[score], worth)
+            low, high = interval(score, alone[score], worth)
             apart = [
-                paired_differences({"model": model[score], "other": other[score]}, worth)["distinct"].item()
+                paired_differences(
+                    {"model": model[score], "other": other[score]}, worth, roots=score == "rmse"
+                )["distinct"].item()
                 for other in (equal, worse)
             ]
             yield {

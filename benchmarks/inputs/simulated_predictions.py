@@ -10,7 +10,9 @@ from scipy.special import expit, logit
 
 def _noise(rng: np.random.Generator, ids: np.ndarray, of_place: float) -> np.ndarray:
     """Standard normal, with that share of its variance common to a place's rows."""
-    return np.sqrt(of_place) * rng.normal(size=ids[-1] + 1)[ids] + np.sqrt(1 - of_place) * rng.normal(size=len(ids))
+    return np.sqrt(of_place) * rng.normal(size=ids[-1] + 1)[ids] + np.sqrt(1 - of_place) * rng.normal(
+        size=len(ids)
+    )
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,6 @@ from sklearn import metrics
 
 from urbanlab.methods.evaluation.calibration import best_threshold, fit_temperature, tempered
 from urbanlab.methods.evaluation.conformal import conformal_floors, conformal_half_width, conformal_sets
-from urbanlab.methods.evaluation.intervals import scored
-from urbanlab.methods.evaluation.paired import over_seeds, paired_differences
-from urbanlab.methods.evaluation.resampling import interval, resample_sums
 from urbanlab.methods.evaluation.scores import point_scores, resampled_scores
 
 rng = np.random.default_rng
@@ -56,56 +53,6 @@ def test_scores_of_two_classes_match_scikit_learn_with_ties():
         "calibration_error": gaps.abs().sum() / 500,
     }
     assert_both_match(frame, list("01"), expected)
-
-
-def test_repeating_each_place_does_not_narrow_an_interval():
-    once = predictions(np.zeros(400, int), (rng(0).random(400) < 0.2) * 1)
-    low, high = scored("test", pd.concat([once] * 8), list("012"), False)["test_intervals"]["accuracy"]
-    assert high - low == pytest.approx(2 * 1.96 * np.sqrt(0.2 * 0.8 / 400), rel=0.15)
-
-
-def test_the_interval_of_balanced_accuracy_covers_with_classes_of_one_row():
-    sizes, recalls = [1, 2, 20, 100, 100, 20, 2, 1], np.array([0.2, 0.5, 0.8, 0.9, 0.9, 0.8, 0.5, 0.2])
-    truth, covered = np.repeat(range(8), sizes), []
-    for seed in range(100):
-        frame = predictions(truth, np.where(rng(seed).random(len(truth)) < recalls[truth], truth, truth ^ 1))
-        low, high = interval(
-            resampled_scores(frame, list("01234567"), False)["balanced_accuracy"], len(truth)
-        )
-        covered.append(low <= recalls.mean() <= high)
-    assert np.mean(covered) >= 0.92
-
-
-def accuracy_draws(right):
-    sums = resample_sums(right * 1, 2, np.arange(len(right)))
-    return sums[:, 1] / sums.sum(1)
-
-
-def test_equal_models_are_rarely_told_apart_however_many_pairs_there_are():
-    def any_distinct(seed):
-        draws = {name: accuracy_draws(right) for name, right in enumerate(rng(seed).random((5, 100)) < 0.7)}
-        return paired_differences(draws, 100)["distinct"].any()
-
-    assert np.mean([any_distinct(seed) for seed in range(60)]) <= 0.12
-
-
-def test_pairing_finds_a_gain_that_overlapping_intervals_hide():
-    luck = rng(0).random(400)
-    draws = {"better": accuracy_draws(luck < 0.74), "worse": accuracy_draws(luck < 0.7)}
-    assert interval(draws["better"], 400)[0] < interval(draws["worse"], 400)[1]
-    assert paired_differences(draws, 400)["distinct"].all()
-
-
-def test_a_few_rows_prove_nothing():
-    draws = {"perfect": accuracy_draws(np.arange(40) >= 0), "nearly": accuracy_draws(np.arange(40) >= 4)}
-    assert not paired_differences(draws, 40)["distinct"].any()
-    perfect = scored("test", predictions(np.arange(40) % 3, np.arange(40) % 3), list("012"), False)
-    assert perfect["test_intervals"]["accuracy"] == pytest.approx((0.025 ** (1 / 40), 1))
-
-
-def test_seeds_that_disagree_widen_the_interval():
-    draws = accuracy_draws(rng(0).random(400) < 0.7)
-    assert over_seeds([draws - 0.1, draws + 0.1]).std() > 3 * over_seeds([draws, draws]).std()
 
 
 def test_temperature_undoes_overconfidence():

@@ -2,23 +2,49 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from urbanlab.methods.evaluation.scores import label
+from urbanlab.core.wording import listing
+from urbanlab.methods.evaluation.scores import label, lower_is_better
 from urbanlab.reports.figures.style import new_figure, shortened
 from urbanlab.reports.page import Page
 from urbanlab.tables.writing import cell_text, write_csv, write_latex
 
+Order = Literal["test", "val", "none"]
+
+_MOST_DRAWN = 40
+NO_VALIDATION = (
+    "No winner is named: choosing among a model's settings needs scores on validation rows, and these runs "
+    "have none. Train them with split.val=0.15."
+)
+
 
 @dataclass(frozen=True)
 class Comparison:
+    """The result of `compare`.
+
+    Attributes
+    ----------
+    leaderboard
+        A row for each entry: its test score (`mean`, `low`, `high`) and its validation score (`val`).
+    order
+        What the leaderboard is ranked by: models by `test`, one model's settings by `val`, and by `none`
+        where settings differ and there are no validation rows.
+    settings
+        The validation score of each setting of the models that have several, and which was `chosen`.
+    differences
+        The `first` entry's test score minus the `second`'s, its interval, and whether they are `distinct`.
+    """
+
     data: str
     score: str
     places: int
     leaderboard: pd.DataFrame
-    """Best first."""
+    order: Order
+    settings: pd.DataFrame
     differences: pd.DataFrame | None
     notes: list[str]
     notice: str | None
@@ -26,51 +52,82 @@ class Comparison:
     @property
     def verdict(self) -> list[str]:
         best = self.leaderboard.iloc[0]
-        lines = [f"{best['model']} has the best mean: {label(self.score)} {best['mean']:.3f}."]
         if self.differences is None:
             return [f"There is only {best['model']}, so nothing is compared."]
-        against = self.differences[self.differences["first"] == best["model"]]
-        for distinct, words in (
-            (True, "It is better than"),
-            (False, "On these test rows it cannot be told apart from"),
+        if self.order == "none":
+            return [NO_VALIDATION]
+        if self.order == "val":
+            lines = [chosen_sentence(best["model"], self.score, best["val"], best["mean"])]
+        else:
+            lines = [f"{best['model']} has the best mean: {label(self.score)} {cell_text(best['mean'])}."]
+            if len(self.settings):
+                lines.insert(0, "Each model's settings were chosen on validation rows.")
+        if self.differences["low"].isna().all():
+            return [*lines, f"{label(self.score)} has no interval here, so no difference is tested."]
+        against = self.readable_differences().head(len(self.leaderboard) - 1)
+        for verdict, words in (
+            ("better", "It is better than"),
+            ("worse", "On these test rows, which must not be used to choose, it is worse than"),
+            ("cannot be told apart", "On these test rows it cannot be told apart from"),
         ):
-            if names := list(against.loc[against["distinct"] == distinct, "second"]):
-                lines.append(f"{words} {', '.join(names)}.")
+            if names := list(against.loc[against["Verdict"] == verdict, "Against"]):
+                lines.append(f"{words} {listing(names)}.")
         return lines
 
     def readable_leaderboard(self) -> pd.DataFrame:
-        board = self.leaderboard
+        board, name = self.leaderboard, label(self.score)
+        scores = {f"{name} (val)": "val", f"{name} (test)": "mean"} if len(self.settings) else {name: "mean"}
         return pd.DataFrame(
             {
                 "Model": board["model"],
                 "Seeds": board["seeds"],
-                label(self.score): board["mean"],
+                **{heading: board[column] for heading, column in scores.items()},
                 "95% interval": _spans(board),
                 "Training, s": board["train_seconds"],
                 "Size, MB": board["size_mb"],
             }
         )
 
+    def readable_settings(self) -> pd.DataFrame:
+        settings = self.settings.assign(chosen=self.settings["chosen"].map({True: "yes", False: ""}))
+        return settings.set_axis(["Model", "Seeds", f"{label(self.score)} (val)", "Chosen"], axis=1)
+
     def readable_differences(self) -> pd.DataFrame:
         pairs = self.differences
         assert pairs is not None
+        verdicts = ((pairs["difference"] < 0) == lower_is_better(self.score)).map(
+            {True: "better", False: "worse"}
+        )
         return pd.DataFrame(
             {
                 "Model": pairs["first"],
                 "Against": pairs["second"],
                 "Difference": pairs["difference"],
                 "95% interval": _spans(pairs),
-                "Verdict": pairs["distinct"].map({True: "better", False: "cannot be told apart"}),
+                "Verdict": verdicts.where(pairs["distinct"], "cannot be told apart").mask(
+                    pairs["low"].isna(), "not tested"
+                ),
             }
         )
+
+    @property
+    def pairs_caption(self) -> str:
+        pairs = "these pairs" if self.order == "val" else "all pairs"
+        return f"on the same test rows, with intervals that hold for {pairs} together"
+
+
+def chosen_sentence(name: str, score: str, val: float, test: float) -> str:
+    tested = "" if pd.isna(test) else f" Its test score is {cell_text(test)}."
+    return f"{name} is the best on validation rows: {label(score)} {cell_text(val)}.{tested}"
 
 
 def add_comparison(page: Page, comparison: Comparison, folder: Path) -> None:
     """Add it to the page, and write its tables in the folder."""
     page.heading("Leaderboard")
+    ranked = {"test": "", "val": "Ranked by validation score. ", "none": "Not ranked. "}[comparison.order]
     page.table(
         comparison.readable_leaderboard(),
-        f"Intervals allow for the sample of {comparison.places:,} test places or blocks, and for the seeds.",
+        f"{ranked}Intervals allow for the seeds, and the sample of {comparison.places:,} places or blocks.",
     )
     page.figure(
         _intervals(comparison), "leaderboard", "Overlap proves nothing here: see the paired differences."
@@ -78,11 +135,12 @@ def add_comparison(page: Page, comparison: Comparison, folder: Path) -> None:
     tables = {"leaderboard": (comparison.leaderboard, comparison.readable_leaderboard())}
     if comparison.differences is not None:
         page.heading("Paired differences")
-        page.table(
-            comparison.readable_differences(),
-            "On the same test rows. The intervals hold for all pairs together.",
-        )
+        page.table(comparison.readable_differences(), f"Differences {comparison.pairs_caption}.")
         tables["differences"] = comparison.differences, comparison.readable_differences()
+    if len(comparison.settings) and comparison.order != "val":
+        page.heading("Settings")
+        page.table(comparison.readable_settings(), "Only the chosen settings are on the leaderboard.")
+        tables["settings"] = comparison.settings, comparison.readable_settings()
     page.notes(comparison.notes)
     for name, (exact, readable) in tables.items():
         notice = {"note": comparison.notice} if comparison.notice else {}
@@ -98,17 +156,17 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
 
 def _spans(frame: pd.DataFrame) -> list[str]:
     return [
-        f"{cell_text(low)} to {cell_text(high)}"
+        "" if pd.isna(low) else f"{cell_text(low)} to {cell_text(high)}"
         for low, high in zip(frame["low"], frame["high"], strict=True)
     ]
 
 
 def _intervals(comparison: Comparison) -> Figure:
-    board = comparison.leaderboard.iloc[::-1]
+    board = comparison.leaderboard.head(_MOST_DRAWN).iloc[::-1]
     figure = new_figure(7, 1 + 0.28 * len(board))
     axes, lines = figure.subplots(), range(len(board))
     axes.hlines(lines, board["low"], board["high"])
     axes.plot(board["mean"], lines, "o")
     axes.set_yticks(lines, shortened(list(board["model"]), 44))
-    axes.set(xlabel=label(comparison.score), ylim=(-0.6, len(board) - 0.4))
+    axes.set(xlabel=f"{label(comparison.score)} on the test rows", ylim=(-0.6, len(board) - 0.4))
     return figure

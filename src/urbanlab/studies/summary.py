@@ -1,5 +1,6 @@
 """A sweep in one table: each job, and the mean and spread over seeds."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import pandas as pd
@@ -7,11 +8,13 @@ import pandas as pd
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json
 from urbanlab.methods.evaluation.scores import label
-from urbanlab.reports.comparison import Comparison, add_comparison
+from urbanlab.reports.comparison import NO_VALIDATION, Comparison, add_comparison, chosen_sentence
 from urbanlab.reports.page import Page
 from urbanlab.reports.run import scored_side
 from urbanlab.runs.sweep import SweepFolder
 from urbanlab.studies.compare import compare
+from urbanlab.studies.compare.entries import by_validation, entries_by_model
+from urbanlab.studies.compare.results import finished_results
 from urbanlab.tables.writing import write_csv
 
 _SHOWN_SCORES = 3
@@ -31,7 +34,7 @@ def summarise(sweep: SweepFolder) -> Summary:
     metrics: dict[str, dict] = {
         name: read_json(path) if path.exists() else {} for name, path in paths.items()
     }
-    swept = list(next(iter(sweep.jobs.values())))
+    swept = list(dict.fromkeys(key for job in sweep.jobs.values() for key in job))
     varied = [key for key in swept if not key.endswith("seed")]
     jobs = pd.DataFrame([sweep.jobs[name] | _scores(metrics[name]) | {"folder": name} for name in metrics])
     table = _with_means(jobs, [key for key in swept if key not in varied], varied)
@@ -43,11 +46,11 @@ def summarise(sweep: SweepFolder) -> Summary:
             comparison = compare([sweep.path])
         except UserError as refusal:
             notes.append(f"There is no leaderboard: {refusal}")
+    choices = _choices(sweep) if varied and not comparison else []
 
     write_csv(table.assign(**{"note": notice} if notice else {}), sweep.path / "summary.csv")
-    lead = (
-        " ".join(comparison.verdict) if comparison else f"{len(metrics)} of {len(sweep.jobs)} jobs finished."
-    )
+    verdict = comparison.verdict if comparison else choices
+    lead = " ".join(verdict) or f"{len(metrics)} of {len(sweep.jobs)} jobs finished."
     page = Page(f"Sweep {sweep.path.resolve().name}", lead, notice)
     if comparison:
         add_comparison(page, comparison, sweep.path)
@@ -58,7 +61,27 @@ def summarise(sweep: SweepFolder) -> Summary:
     )
     page.notes([*notes, *(f"{name}: {cause}" for name, cause in sweep.unfinished.items())])
     page.save(sweep.path / "report.html")
-    return Summary(_shortened(table, swept, list(metrics.values())), comparison, notes, notice)
+    choosing = bool(len(comparison.settings) if comparison else choices)
+    return Summary(
+        _shortened(table, swept, list(metrics.values()), choosing), comparison, [*notes, *choices], notice
+    )
+
+
+def _choices(sweep: SweepFolder) -> list[str]:
+    """Each model's best settings where there is no leaderboard, for each data set and split on its own."""
+    groups, lines = defaultdict(list), []
+    for result in finished_results([sweep.path])[0]:
+        groups[result.hashes].append(result)
+    for results in groups.values():
+        for entries in entries_by_model(results).values():
+            score = entries[0].results[0].judged_by
+            if (ranked := by_validation(entries, score)) is None:
+                lines.append(NO_VALIDATION)
+            elif len(ranked) > 1:
+                best = ranked[0]
+                name = f"{best.name} ({best.results[0].folder.path.name})" if len(groups) > 1 else best.name
+                lines.append(chosen_sentence(name, score, best.mean("val", score), best.mean("test", score)))
+    return list(dict.fromkeys(lines))
 
 
 def _scores(metrics: dict) -> dict[str, float]:
@@ -82,12 +105,12 @@ def _with_means(jobs: pd.DataFrame, seeds: list[str], varied: list[str]) -> pd.D
     return pd.concat(parts, ignore_index=True)
 
 
-def _shortened(table: pd.DataFrame, swept: list[str], metrics: list[dict]) -> pd.DataFrame:
-    """The few scores that fit a terminal."""
+def _shortened(table: pd.DataFrame, swept: list[str], metrics: list[dict], choosing: bool) -> pd.DataFrame:
+    """The few scores that fit a terminal: those of the validation rows, where settings are being chosen."""
     if "judged_by" not in metrics[0]:
         return table
     names = {}
-    if side := scored_side(metrics[0]):
+    if side := "val" if choosing and "val" in metrics[0] else scored_side(metrics[0]):
         scores = sorted(metrics[0][side], key=lambda name: name != metrics[0]["judged_by"])[:_SHOWN_SCORES]
         names = {f"{side}_{name}": label(name) + ("" if side == "test" else f" ({side})") for name in scores}
     return table[[*swept, *names, "folder"]].rename(columns=names)

@@ -1,13 +1,15 @@
 """Differences between models that were scored on the same places."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from urbanlab.methods.evaluation.intervals import CONFIDENCE, TAIL, seed_variance, small_sample_factor
+from urbanlab.methods.evaluation.intervals import seed_variance, small_sample_factor
+
+# Drawn at 95%, intervals told equal models apart in 6 to 8% of simulations with few rows that differ.
+_LEVEL = 0.97
 
 
 def over_seeds(runs: Sequence[np.ndarray], salt: int = 0) -> np.ndarray:
@@ -18,30 +20,34 @@ def over_seeds(runs: Sequence[np.ndarray], salt: int = 0) -> np.ndarray:
 
 
 def paired_differences(
-    draws: Mapping[str, np.ndarray], places: float, seeds: Mapping[str, Sequence[float]] | None = None
+    draws: Mapping[str, np.ndarray],
+    places: float,
+    seeds: Mapping[str, Sequence[float]] | None = None,
+    first_only: bool = False,
+    roots: bool = False,
 ) -> pd.DataFrame:
     """First minus second, for every pair, with intervals that hold for all the pairs together.
 
-    Each pair's percentile interval is widened by one multiple: the one that, in 95% of the draws, holds the
-    errors of all pairs (Westfall and Young's max-t). `seeds` holds the score of each model's seeds.
+    Each interval is a multiple of its own standard error. The multiple is a high percentile, over the draws,
+    of the largest standardised error of any pair (Westfall and Young's max-t). `seeds` holds the score of
+    each model's seeds. With `first_only`, the pairs are the first model with each of the others.
+    Scores that are `roots`, such as RMSE, are compared by their squares, since a root hides how much one
+    large error weighs.
     """
-    pairs = list(combinations(draws, 2))
+    pairs = list(islice(combinations(draws, 2), len(draws) - 1 if first_only else None))
     differences = np.array([draws[first] - draws[second] for first, second in pairs])
+    if roots:
+        sums = np.array([draws[first] + draws[second] for first, second in pairs])
+        differences *= sums / np.where(sums[:, :1] > 0, sums[:, :1], 1)
     observed, errors = differences[:, 0], np.nan_to_num(differences[:, 1:] - differences[:, :1])
-    below, above = (np.quantile(sign * errors, TAIL, axis=1).clip(min=0) for sign in (-1, 1))
-    # The same tail probability for each pair and side, read from the ranks, since the errors may be skewed.
-    ranks = errors.argsort(axis=1).argsort(axis=1) + 0.5
-    varying = below + above > 0
-    extreme = (np.minimum(ranks, errors.shape[1] - ranks) / errors.shape[1])[varying].min(axis=0, initial=0.5)
-    tail = min(np.quantile(extreme, 1 - CONFIDENCE), 1 - TAIL)
-    multiple = special.ndtri(1 - tail) / special.ndtri(TAIL)
-    factors = multiple * np.array(
-        [
-            small_sample_factor(places, margin, [seeds[name] for name in pair if seeds])
-            for pair, margin in zip(pairs, (below + above) / 2, strict=True)
-        ]
-    )
-    low, high = observed - factors * below, observed + factors * above
+    spread = np.sqrt((errors**2).mean(axis=1))
+    largest = (np.abs(errors) / np.where(spread > 0, spread, np.inf)[:, None]).max(axis=0)
+    alone = np.quantile(np.abs(errors), _LEVEL, axis=1)
+    factors = [
+        small_sample_factor(places, margin, [seeds[name] for name in pair if seeds])
+        for pair, margin in zip(pairs, alone, strict=True)
+    ]
+    margin = np.quantile(largest, _LEVEL) * spread * factors
     return pd.DataFrame(pairs, columns=["first", "second"]).assign(
-        difference=observed, low=low, high=high, distinct=(low > 0) | (high < 0)
+        difference=observed, low=observed - margin, high=observed + margin, distinct=np.abs(observed) > margin
     )

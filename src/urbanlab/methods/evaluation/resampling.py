@@ -32,12 +32,12 @@ class Sample:
     ) -> np.ndarray:
         """`part / whole`, where `whole` counts the rows of the class or classes `of`, or else all rows.
 
-        `unseen` is the weight of the unseen place: less than 1 where few rows are all in or all out of `part`.
+        `unseen` weighs the unseen place: under 1 where few rows are all in or all out of `part`.
         """
         return part / whole
 
-    def unbounded_total(self, amounts: np.ndarray, shared: bool = False) -> np.ndarray:
-        """The total of amounts with no upper limit. They are `shared` if they are the same for all models."""
+    def unbounded_total(self, amounts: np.ndarray, like: np.ndarray) -> np.ndarray:
+        """The total of amounts with no upper limit, whose tail may be as heavy as that of `like`."""
         return self.total(amounts)
 
 
@@ -74,25 +74,22 @@ class Resamples(Sample):
             # The rows say nothing of a class that they lack, so it sets no two models apart.
             tosses = np.where(self._counts[of] > 0, tosses, self._shared.random(part.shape))
         shares = (part + weights * (self._luck > tosses.T).T) / (whole + weights)
-        # The draws of a share of a few rows vary less than new samples would. This stretch is from simulations.
+        # The draws of a share of a few rows vary less than new samples do, by about this much in simulation.
         seen = whole[0] / alike
         stretched = shares[0] + (shares - shares[0]) * np.sqrt(1 + 4 * seen / (seen + 3) ** 2)
         return np.where(seen > 0, stretched, shares)
 
-    def unbounded_total(self, amounts: np.ndarray, shared: bool = False) -> np.ndarray:
-        """Half the draws take the worst place for a fluke. The others add one beyond it, from a Pareto tail."""
-        totals, rows = np.bincount(self._places, amounts), np.bincount(self._places)
-        means = np.sort(totals / rows)[::-1]
-        top = means[means > 0][: 2 + int(np.sqrt(len(means)))]
-        # Hill's estimate of the tail's index, with the doubt about it.
-        index = np.log(top / top[-1:]).sum() / self._shared.gamma(max(len(top) - 3, 1), size=1 + DRAWS)
-        beyond = self._shared.random(1 + DRAWS) ** -np.minimum(index, _HEAVIEST_TAIL)
-        excess = totals - rows * amounts.mean()
-        worse = self._unseen_weights((1 + DRAWS,)) * excess.max() * beyond
-        fluke = self.total(np.where(self._places == excess.argmax(), amounts - amounts.mean(), 0))
-        fluke[0] = 0
-        unlucky = (self._shared if shared else self._own).random(1 + DRAWS) < 0.5
-        return self.total(amounts) + np.where(unlucky, worse, -fluke)
+    def unbounded_total(self, amounts: np.ndarray, like: np.ndarray) -> np.ndarray:
+        """Half the draws take the worst place for a fluke. The others add a worse one, from a Pareto tail."""
+        largest = 1 + int(np.sqrt(len(amounts)))
+        index = max(_tail_index(each, largest) for each in (amounts, like))
+        indices = index * largest / self._shared.gamma(largest, size=1 + DRAWS)
+        beyond = self._shared.random(1 + DRAWS) ** -np.minimum(indices, _HEAVIEST_TAIL)
+        excess = amounts - amounts.mean()
+        by_place = np.bincount(self._places, excess)
+        worse = self._unseen_weights((1 + DRAWS,)) * (by_place.max() + excess.max() * (beyond - 1))
+        fluke = np.r_[0, self.total(excess * (self._places == by_place.argmax()))[1:]]
+        return self.total(amounts) + np.where(self.unlucky, worse, -fluke)
 
     def _unseen_weights(self, shape: tuple[int, ...]) -> np.ndarray:
         weights = self._shared.standard_exponential(shape)
@@ -104,6 +101,12 @@ def effective_places(places: np.ndarray) -> float:
     """How many places of equal size these are worth (Kish, 1965)."""
     rows = np.bincount(pd.factorize(places)[0]).astype(float)
     return float(rows.sum() ** 2 / (rows**2).sum())
+
+
+def _tail_index(amounts: np.ndarray, largest: int) -> float:
+    """Hill's estimate from that many of the largest amounts. From 1, a Pareto tail has no mean."""
+    top = np.sort(amounts[amounts > 0])[-largest - 1 :]
+    return float(np.log(top[1:] / top[0]).mean()) if len(top) > 1 else 0.0
 
 
 def _design_effects(places: np.ndarray, truth: np.ndarray, classes: int) -> np.ndarray:

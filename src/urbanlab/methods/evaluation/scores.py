@@ -54,35 +54,45 @@ def point_scores(predictions: pd.DataFrame, classes: Sequence[str], ordered: boo
     Two classes are also scored by the second one's probability, `p_<class>`. Each `fold` has a model of its
     own, so ROC AUC and average precision rank rows only within their fold. An undefined score is NaN.
     """
-    scores = _scores(predictions, classes, ordered, Sample(), len(predictions))
+    scores = _scores(predictions, classes, ordered, Sample(), len(predictions), False)
     return {name: float(score[0]) if np.isfinite(score[0]) else np.nan for name, score in scores.items()}
 
 
 def resampled_scores(
-    predictions: pd.DataFrame, classes: Sequence[str], ordered: bool, salt: int | None = None
+    predictions: pd.DataFrame,
+    classes: Sequence[str],
+    ordered: bool,
+    salt: int | None = None,
+    paired: bool = True,
 ) -> Draws:
     """Each score as observed, then on each draw of places.
 
     Runs that are to be averaged, such as one model's seeds, take the same `salt`, and other models another.
+    `paired` draws serve differences between models, and leave out doubts that all models share.
     """
     truth = codes_of(predictions["target"], classes) if classes else np.zeros(len(predictions), np.int64)
     if salt is None:
         salt = zlib.crc32(pd.factorize(predictions["prediction"], sort=True)[0].tobytes())
     resamples = Resamples(places_of(predictions), truth, max(len(classes), 1), salt)
-    draws = _scores(predictions, classes, ordered, resamples, _RANK_BINS)
+    draws = _scores(predictions, classes, ordered, resamples, _RANK_BINS, paired)
     # The draws rank rows in bins, which can miss the exact score by a hair.
     points = point_scores(predictions, classes, ordered)
     return {name: np.r_[points[name], each[1:] + (points[name] - each[0])] for name, each in draws.items()}
 
 
 def _scores(
-    predictions: pd.DataFrame, classes: Sequence[str], ordered: bool, sample: Sample, rank_bins: int
+    predictions: pd.DataFrame,
+    classes: Sequence[str],
+    ordered: bool,
+    sample: Sample,
+    rank_bins: int,
+    paired: bool,
 ) -> Draws:
     columns = predictions["target"], predictions["prediction"]
     with np.errstate(divide="ignore", invalid="ignore"):
         if not classes:
             truth, predicted = (column.to_numpy(float) for column in columns)
-            return _number_scores(truth, predicted, sample)
+            return _number_scores(truth, predicted, sample, paired)
         truth, predicted = (codes_of(column, classes) for column in columns)
         scores, f1 = _class_scores(truth, predicted, len(classes), sample)
         if ordered and len(classes) > 2:
@@ -95,7 +105,9 @@ def _scores(
         return scores
 
 
-def _class_scores(truth: np.ndarray, predicted: np.ndarray, size: int, sample: Sample) -> tuple[Draws, np.ndarray]:
+def _class_scores(
+    truth: np.ndarray, predicted: np.ndarray, size: int, sample: Sample
+) -> tuple[Draws, np.ndarray]:
     """Also each class's F1. A class that does not occur is left out of a mean."""
     right = sample.sums(truth, size, (truth == predicted) * 1.0)
     true, called, every = sample.sums(truth, size), sample.sums(predicted, size), np.arange(size)
@@ -118,7 +130,9 @@ def _level_scores(truth: np.ndarray, predicted: np.ndarray, size: int, sample: S
     }
 
 
-def _ranked_counts(truth: np.ndarray, chance: np.ndarray, sample: Sample, bins: int, rows: np.ndarray) -> np.ndarray:
+def _ranked_counts(
+    truth: np.ndarray, chance: np.ndarray, sample: Sample, bins: int, rows: np.ndarray
+) -> np.ndarray:
     """[2, draws, bins]: those rows' negatives and positives, from the highest chance to the lowest."""
     ranks = pd.Series(-chance).where(rows).rank(method="min").fillna(1).to_numpy(np.int64) - 1
     bins = min(bins, rows.sum())
@@ -126,7 +140,9 @@ def _ranked_counts(truth: np.ndarray, chance: np.ndarray, sample: Sample, bins: 
     return sample.sums(cells, 2 * bins, rows * 1.0).reshape(-1, 2, bins).swapaxes(0, 1)
 
 
-def _ranking_scores(truth: np.ndarray, chance: np.ndarray, folds: np.ndarray, sample: Sample, bins: int) -> Draws:
+def _ranking_scores(
+    truth: np.ndarray, chance: np.ndarray, folds: np.ndarray, sample: Sample, bins: int
+) -> Draws:
     totals = []
     for fold in range(folds.max() + 1):
         misses, hits = _ranked_counts(truth, chance, sample, bins, folds == fold)
@@ -151,16 +167,30 @@ def _probability_scores(truth: np.ndarray, chance: np.ndarray, sample: Sample, b
     return {
         "best_f1": np.nan_to_num(2 * found / (flagged + found[:, -1:])).max(1),
         "brier": sample.share(sample.total((chance - truth) ** 2), flagged[:, -1], unseen=0.5),
-        "calibration_error": np.abs(sample.sums(level, CALIBRATION_BINS, chance - truth)).sum(1) / flagged[:, -1],
+        "calibration_error": np.abs(sample.sums(level, CALIBRATION_BINS, chance - truth)).sum(1)
+        / flagged[:, -1],
     }
 
 
-def _number_scores(truth: np.ndarray, predicted: np.ndarray, sample: Sample) -> Draws:
-    rows, centred = sample.total(np.ones(len(truth))), truth - np.median(truth)
-    variation = sample.unbounded_total(centred**2, shared=True) - sample.total(centred) ** 2 / rows
-    squares = sample.unbounded_total((predicted - truth) ** 2)
+def _number_scores(truth: np.ndarray, predicted: np.ndarray, sample: Sample, paired: bool) -> Draws:
+    errors, centred = np.abs(predicted - truth), truth - np.median(truth)
+    rows = sample.total(np.ones(len(truth)))
+    variance = sample.total(centred**2) / rows - (sample.total(centred) / rows) ** 2
+    # A rare huge error and the target's variance are in doubt for all models alike.
+    absolute, squares = (
+        sample.total(errors**power)
+        if paired
+        else sample.unbounded_total(errors**power, np.abs(centred) ** power)
+        for power in (1, 2)
+    )
+    # A place with an unseen error adds to the variance too: half as much, or less for a model that is
+    # worse than the mean.
+    unseen = (squares - sample.total(errors**2)).clip(min=0) / rows
+    variance = (
+        variance[0] if paired else variance + unseen / 2 * np.fmin(variance[0] * rows[0] / squares[0], 1)
+    )
     return {
-        "r2": 1 - squares / variation,
-        "rmse": np.sqrt(squares / rows),
-        "mae": sample.unbounded_total(np.abs(predicted - truth)) / rows,
+        "r2": 1 - squares / rows / variance,
+        "rmse": np.sqrt(squares.clip(min=0) / rows),
+        "mae": absolute / rows,
     }
