@@ -16,7 +16,9 @@ def clean():
         "share": rng.uniform(20, 80, (200, 1)) + rng.normal(0, 2, (200, 12)),
         "migration": size * rng.normal(0, 0.01, (200, 12)),
     }
-    index = pd.MultiIndex.from_product([[f"T{n}" for n in range(200)], range(2000, 2012)], names=["town", "year"])
+    index = pd.MultiIndex.from_product(
+        [[f"T{n}" for n in range(200)], range(2000, 2012)], names=["town", "year"]
+    )
     return pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index)
 
 

@@ -73,7 +73,10 @@ def test_a_formula_runs_no_code(formula, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("steps", "message"),
     [
-        ("derive: {r: gdp / yield}", r"derive, r: division by zero.*Ayr in 2018 \(yield is 0 in a.csv, row 2\)"),
+        (
+            "derive: {r: gdp / yield}",
+            r"derive, r: division by zero.*Ayr in 2018 \(yield is 0 in a.csv, row 2\)",
+        ),
         ("derive: {r: growth(yield)}", r"division by zero.*Ayr in 2019 \(yield is 0 in a.csv, row 2\)"),
         ("derive: {d: gdp - 8, r: 1 / d}", r"Bath in 2019 \(d is 0 in a.csv, row 5\)"),
         ("derive: {r: gdp / yield}\nwhere: r > 1", "division by zero"),
@@ -121,7 +124,8 @@ def test_interpolation_is_that_of_pandas_within_each_place():
 
 def test_each_filled_and_corrected_cell_is_listed(made, rows):
     panel = made(
-        SOURCE + "corrections: [{id: ayr, time: 2019, x: missing}]\nfill: {x: interpolate, y: carry, z: zero}",
+        SOURCE
+        + "corrections: [{id: ayr, time: 2019, x: missing}]\nfill: {x: interpolate, y: carry, z: zero}",
         a="town,year,x,y,z|Ayr,2018,1,5,|Ayr,2019,99,6,2|Ayr,2020,3,,4",
     )
     assert rows(panel.corrected) == [["Ayr", 2019, "x", 99, None, "a.csv, row 3"]]

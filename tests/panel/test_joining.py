@@ -11,7 +11,9 @@ B = "{path: b.csv, id: town, time: year}"
 
 def test_the_join_is_the_outer_merge_of_pandas():
     rng = np.random.default_rng(0)
-    cells = pd.MultiIndex.from_product([[f"Town {n}" for n in range(40)], range(2000, 2008)], names=["id", "time"])
+    cells = pd.MultiIndex.from_product(
+        [[f"Town {n}" for n in range(40)], range(2000, 2008)], names=["id", "time"]
+    )
     tables = [cells.to_frame(index=False).assign(**{name: rng.normal(size=320)}) for name in "xyz"]
     tables = [table.sample(200, random_state=at) for at, table in enumerate(tables)]
     expected = tables[0].merge(tables[1], how="outer").merge(tables[2], how="outer")
@@ -70,7 +72,12 @@ def test_measures_down_and_years_across(made, rows):
         """sources: [{path: a.csv, id: geo, years: value, pivot: {names: item}, where: sex == "T"}]""",
         a="sex,item,geo,2020,2021|T,pop,NO,1,2|M,pop,NO,8,8|T,jobs,NO,3,4|T,pop,SE,5,6",
     )
-    assert rows(panel.frame) == [["NO", 2020, 1, 3], ["NO", 2021, 2, 4], ["SE", 2020, 5, None], ["SE", 2021, 6, None]]
+    assert rows(panel.frame) == [
+        ["NO", 2020, 1, 3],
+        ["NO", 2021, 2, 4],
+        ["SE", 2020, 5, None],
+        ["SE", 2021, 6, None],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -129,7 +136,10 @@ def test_two_places_with_one_name_stay_apart(made, rows):
 def test_a_bare_name_does_not_bridge_two_places(made, rows):
     sources = ", ".join(f"{{path: {name}.csv, id: town}}" for name in "abc")
     panel = made(
-        f"sources: [{sources}]", a="town,x|朝阳,1|大连,2", b="town,y|朝阳市,3|大连,4", c="town,z|朝阳区,5|大连,6"
+        f"sources: [{sources}]",
+        a="town,x|朝阳,1|大连,2",
+        b="town,y|朝阳市,3|大连,4",
+        c="town,z|朝阳区,5|大连,6",
     )
     assert rows(panel.frame) == [["朝阳", 1, 3, None], ["大连", 2, 4, 6], ["朝阳区", None, None, 5]]
 
@@ -145,23 +155,45 @@ def test_revised_figures_need_a_choice_and_are_listed(made, rows):
 
 
 def test_regions_with_the_same_columns_are_stacked(made):
-    panel = made(f"sources: [{A}, {B}]", a="town,year,x|Ayr,2020,1|Oban,2020,3", b="town,year,x|Bath,2020,2|Ely,2020,4")
+    panel = made(
+        f"sources: [{A}, {B}]", a="town,year,x|Ayr,2020,1|Oban,2020,3", b="town,year,x|Bath,2020,2|Ely,2020,4"
+    )
     assert list(panel.frame["x"]) == [1, 3, 2, 4]
 
 
 @pytest.mark.parametrize(
     ("recipe", "b", "message"),
     [
-        (f"sources: [{B}]", "town,year,y|Ayr,2020,1|Ely,2020,1|AYR,2020,2", r"b.csv, rows 2, 4: .*'Ayr' is repeated in 2020"),
+        (
+            f"sources: [{B}]",
+            "town,year,y|Ayr,2020,1|Ely,2020,1|AYR,2020,2",
+            r"b.csv, rows 2, 4: .*'Ayr' is repeated in 2020",
+        ),
         (f"sources: [{B}]", "state,town,year,y|Ohio,Ayr,2020,1|Iowa,Ayr,2020,2", r"id: \[state, town\]"),
         ("sources: [{path: b.csv, id: town}]", "town,year,y|Ayr,2019,1|Ayr,2020,2", "add time: year"),
-        (f"sources: [{A}, {B}]", "town,year,y|Lyon,2020,1|Metz,2020,2", r"b.csv has no place in common with a.csv.*'Lyon' \(row 2\)"),
+        (
+            f"sources: [{A}, {B}]",
+            "town,year,y|Lyon,2020,1|Metz,2020,2",
+            r"b.csv has no place in common with a.csv.*'Lyon' \(row 2\)",
+        ),
         (f"sources: [{A}, {B}]", "town,en,year,y|艾尔,Ayr,2020,1|巴斯,Bath,2020,2", "give it id: en"),
-        (f"sources: [{A}, {B}]", "town,year,y|Ayr,2020Q1,1|Ayr,2020Q2,1", "b.csv has quarters.*a.csv has years"),
-        (f"sources: [{B}]", "town,year,y|Ayr,2020,1|Ely,,7|Oban,2020,2", "b.csv, column 'year': has no value in row 3"),
+        (
+            f"sources: [{A}, {B}]",
+            "town,year,y|Ayr,2020Q1,1|Ayr,2020Q2,1",
+            "b.csv has quarters.*a.csv has years",
+        ),
+        (
+            f"sources: [{B}]",
+            "town,year,y|Ayr,2020,1|Ely,,7|Oban,2020,2",
+            "b.csv, column 'year': has no value in row 3",
+        ),
         ("sources: [{path: a.csv, id: town, columns: {x: gpd}}]", "", "a.csv: unknown column 'gpd'"),
         ("sources: [{path: a.csv, id: 9}]", "", "unknown column 9. It has 3"),
-        ("sources: [{path: a.csv, id: town, colums: [x]}]", "", "source 1: unknown key 'colums'. Did you mean 'columns'"),
+        (
+            "sources: [{path: a.csv, id: town, colums: [x]}]",
+            "",
+            "source 1: unknown key 'colums'. Did you mean 'columns'",
+        ),
         ("sources: [{path: a.csv}]", "", "needs id"),
         ("sources: [{path: c.csv, id: town}]", "", "c.csv"),
         (f"sources: [{A}]\nfill: yes please", "", "fill: unknown value"),

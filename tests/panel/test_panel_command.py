@@ -13,7 +13,9 @@ def test_the_example_is_a_template_that_runs(cli):
     assert frame["source"].eq("simulated").all()
     assert report.rpartition("<h2>")[2].startswith("Descriptive statistics")
     assert list(pd.read_csv("out/filled.csv")["id"]) == ["Ashgate", "Millmoor"]
-    pd.testing.assert_frame_equal(urbanlab.panel("out/panel.yaml"), frame.drop(columns="source"), check_dtype=False)
+    pd.testing.assert_frame_equal(
+        urbanlab.panel("out/panel.yaml"), frame.drop(columns="source"), check_dtype=False
+    )
 
 
 def test_a_changed_source_is_not_a_finished_run(cli):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.wording import counted
+from urbanlab.tables.location.points import Location
 from urbanlab.tables.target import Target
 
 SIMULATED = "simulated"
@@ -32,6 +33,10 @@ class Dataset:
     """The user's own folds, or the published `train`, `val` and `test`."""
     twins: np.ndarray | None = None
     """Equal for a row and its mirror image, where the published protocol has made them."""
+    location: Location | None = None
+    regions: np.ndarray | None = None
+    """Each row's larger area, as text: the user's, or a spatial block where only the location is known."""
+    region_column: str | None = None
     themes: dict[str, str] = field(default_factory=dict)
     trusted: tuple[str, ...] | None = None
     """Indicators that are never suspected of being the target in disguise. None trusts all."""

@@ -1,0 +1,1 @@
+"""Where the places of a table are: coordinates, shapes, regions and neighbours."""
