@@ -2,15 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from urbanlab.config import node
+from tests.tables import own_tables
 from urbanlab.core.errors import UserError
-from urbanlab.runs.catalogue import build_data
 from urbanlab.tables.columns.target_leakage import find_target_leakage
 
 
 def dataset(frame, **options):
-    settings = node("data", "table") | {"path": frame, "target": "gdp", "levels": 4} | options
-    return build_data(settings, node("split", "holdout")).dataset
+    return own_tables.dataset(frame, **{"target": "gdp", "levels": 4} | options)
 
 
 @pytest.mark.parametrize("name", ["town", "城市", "where"])
@@ -28,12 +26,11 @@ def test_a_row_key_and_a_code_beside_the_name_are_left_out(towns):
     assert list(found.indicators) == ["year", "people", "wage", "noise", "coast"]
 
 
-def test_a_panel_whose_places_are_unnamed_numbers_stops_and_asks(towns):
-    numbered = towns.assign(town=pd.factorize(towns["town"])[0]).rename(columns={"town": "n"})
-    with pytest.raises(UserError, match=r"'n' may name places.*data\.id"):
-        dataset(numbered)
-    assert len(set(dataset(numbered, id="n").groups)) == 80
-    assert len(set(dataset(numbered, id=False).groups)) == 240
+def test_years_with_no_sign_of_the_places_stop_and_ask(towns):
+    nameless = towns.drop(columns="town").sample(200, random_state=0)
+    with pytest.raises(UserError, match=r"rows span years.*data\.id"):
+        dataset(nameless)
+    assert len(set(dataset(nameless, id=False).groups)) == 200
 
 
 @pytest.mark.parametrize(
@@ -110,7 +107,7 @@ def test_text_has_an_order_only_when_it_is_listed(towns):
     [
         ({}, {"target": "gpd"}, "Did you mean 'gdp'"),
         ({"gdp": 1}, {"levels": None}, "column 'gdp'.*only one class"),
-        ({"wage": np.inf}, {}, "column 'wage', row"),
+        ({"wage": [np.inf, *range(239)]}, {}, "column 'wage', row"),
         ({"gdp": np.arange(240.0)}, {"binning": "log"}, "above zero"),
         ({"town": [None, *"abc" * 79, "a", "b"]}, {"id": "town"}, "column 'town', row .*missing"),
     ],

@@ -78,3 +78,20 @@ def test_folds_that_cut_a_place_in_two_are_refused():
 def test_too_few_places_say_how_many_are_needed():
     with pytest.raises(UserError, match="at least 10 places"):
         split(panel(6), "holdout")
+
+
+def with_sides(*sides):
+    dataset = panel(40, years=1)
+    return replace(dataset, folds=np.array(["train"] * 28 + [*sides] * 4, dtype=object))
+
+
+def test_dev_rows_validate_and_unused_rows_are_named(caplog):
+    (given,) = split(with_sides("Dev", "test", "unused"), "holdout", column="side")
+    assert (list(given.val), list(given.test)) == ([28, 31, 34, 37], [29, 32, 35, 38])
+    assert "unused: 4 rows" in caplog.text
+
+
+@pytest.mark.parametrize("kind", ["holdout", "paper"])
+def test_an_unknown_side_is_refused(kind):
+    with pytest.raises(UserError, match=r"column 'side'.*it has calib"):
+        split(with_sides("val", "test", "calib"), kind, column="side")

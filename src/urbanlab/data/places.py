@@ -64,8 +64,9 @@ class Places:
     def new(cls, request: Request, about: Mapping[str, Any], transforms: Sequence[Transform]) -> "Places":
         """Read new places as a run's training rows were read. `about` is its `data.json`."""
         keys = request.id, about["id_column"], about["time_column"]
+        periods = about.get("periods") or ()
         return Places(
-            unseen_dataset(request.source, request.reading, *keys, list(transforms), request.check_units)
+            unseen_dataset(request.source, request.reading, *keys, transforms, request.check_units, periods)
         )
 
     def saved(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from urbanlab.tables.reading.text import name_key
@@ -14,6 +15,10 @@ def spelling_key(label: object) -> str:
     key = name_key(str(label)).removesuffix(".")
     number = re.fullmatch(r"(-?)0*(\d+)(\.0+)?", key)
     return number[1] + number[2] if number else _TRUTH.get(key, key)
+
+
+def spelling_keys(labels: pd.Index) -> np.ndarray:
+    return np.array([spelling_key(label) for label in labels.tolist()], dtype=object)
 
 
 def commonest(labels: pd.Series) -> pd.Index:

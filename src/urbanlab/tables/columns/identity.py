@@ -1,51 +1,50 @@
 """Finding the columns that name places, so that none becomes an indicator or straddles a split."""
 
-import re
-
+import numpy as np
 import pandas as pd
 
 from urbanlab.core.errors import UserError
+from urbanlab.core.wording import counted, listing
+from urbanlab.tables.columns.keys import CODE, PLACE, are_codes, distinct_pairs, is_whole, may_name_places
+from urbanlab.tables.columns.near_copies import exact_copies, joined, near_copies
+from urbanlab.tables.columns.repeats import Repeats, are_the_classes
+from urbanlab.tables.spellings import spelling_keys
+from urbanlab.tables.target import Target
 
-_REGION = re.compile(r"province|state|region|省|^州$|시도", re.IGNORECASE)
-_PLACE = re.compile(
-    r"^(city|cities|county|town|place|municipality|district|prefecture|commune|country)$|name$"
-    r"|^(城市|地区|县|区县|地级市|도시|시군구)$|(名称|(?<!排)名)$",
-    re.IGNORECASE,
-)
-_CODE = re.compile(
-    r"((^|[ _.])([a-z]?id|no|key|ags)|(?-i:[a-z]I[Dd])|(city|county|town|place|geo)id|code|fips)\d*$"
-    r"|(代码|编码|编号|序号|코드)$",
-    re.IGNORECASE,
-)
-_YEAR = re.compile(r"^(year|yr|date|time|period|wave|年|年份|年度|时间|연도|년도)$", re.IGNORECASE)
 # Text with more values than this is more likely a list of places than a category.
 _MOST_CATEGORIES = 40
 
 
-def find_place_column(frame: pd.DataFrame, time: pd.Series | None, where: str) -> str | None:
+def find_place_column(
+    frame: pd.DataFrame, time: pd.Series | None, repeats: Repeats | None, where: str
+) -> str | None:
     """The column that names the places, or None where each row is its own place.
 
-    Of several, the one that joins the most rows is taken, which is the safe side for a split.
+    Where rows that share a name have nothing else in common, a column that tells them apart is taken.
     """
-    time = find_years(frame) if time is None else time
+    if repeats and repeats.column in frame:
+        return repeats.column
     periods = pd.Series(0, index=frame.index) if time is None else time
-    panel = periods.nunique() > 1
+    panel = periods.nunique() > 1 and not repeats
     sizes = {
-        name: frame[name].nunique()
-        for name in frame
-        if _may_name_places(frame[name]) and name != periods.name
+        name: frame[name].nunique() for name in frame if name != periods.name and may_name_places(frame[name])
     }
-    naming = [name for name in sizes if _distinct_pairs(frame[name], periods) >= 0.7 * len(frame)]
-    # A key for each row says nothing of places, so a column's name may decide.
-    if not any(_PLACE.search(name) for name in naming):
-        named = [name for name, size in sizes.items() if size >= 10 and _PLACE.search(name)]
-        naming += [name for name in named if not (naming and _REGION.search(name))]
-    found = min(naming, key=lambda name: (sizes[name], frame[name].dtype == "float64"), default=None)
-    if found and (not panel or sizes[found] < len(frame)):
+    told_apart = {name: distinct_pairs(frame[name], periods) for name in sizes}
+    naming = [name for name in sizes if told_apart[name] >= 0.7 * len(frame)]
+    naming = naming or [name for name, size in sizes.items() if size >= 10 and PLACE.search(name)]
+    found = min(
+        naming,
+        key=lambda name: (
+            panel and sizes[name] == len(frame),
+            told_apart[name] < len(frame),
+            sizes[name],
+            frame[name].dtype == "float64",
+        ),
+        default=None,
+    )
+    if repeats or (found and (not panel or sizes[found] < len(frame))):
         return found
     suspects = [name for name, size in sizes.items() if _MOST_CATEGORIES < size < len(frame)]
-    if panel:
-        suspects += [name for name in frame if _repeats_by_period(frame[name], periods)]
     if suspects or (panel and not found):
         cause = f"column '{suspects[0]}' may name places that repeat" if suspects else "the rows span years"
         raise UserError(
@@ -57,54 +56,69 @@ def find_place_column(frame: pd.DataFrame, time: pd.Series | None, where: str) -
 
 def other_names(frame: pd.DataFrame, ids: pd.Series) -> list[str]:
     """Columns that only name the place, a part of it or the row, such as a code beside a name."""
-    places = ids.nunique()
-    sizes = {name: frame[name].nunique() for name in frame if _may_name_places(frame[name])}
+    first = ~ids.duplicated().to_numpy()
+    places = int(first.sum())
+
+    def may_name(column: pd.Series) -> bool:
+        return may_name_places(column) or (is_whole(column) and are_codes(column.to_numpy()[first]))
+
+    sizes = {name: frame[name].nunique() for name in frame if may_name(frame[name])}
     return [
         name
         for name, size in sizes.items()
-        if (size >= max(0.7 * places, 5) and _distinct_pairs(frame[name], ids) <= 1.1 * max(places, size))
-        or (size >= max(0.3 * places, _MOST_CATEGORIES) and _distinct_pairs(frame[name], ids) == places)
+        if (size >= max(0.7 * places, 5) and distinct_pairs(frame[name], ids) <= 1.1 * max(places, size))
+        or (size >= max(0.3 * places, _MOST_CATEGORIES) and distinct_pairs(frame[name], ids) == places)
     ]
 
 
-def renamed_places(names: pd.DataFrame, ids: pd.Series) -> pd.Series | None:
+def same_places(
+    ids: pd.Series,
+    named: bool,
+    aliases: pd.DataFrame,
+    repeats: Repeats | None,
+    indicators: pd.DataFrame,
+    target: Target | None,
+) -> tuple[np.ndarray | None, list[str]]:
+    """One id for all the rows of one place, where their ids differ, and what shows that they are one."""
+    codes, names = pd.factorize(ids)
+    groups, evidence = joined(codes), []
+
+    def join(labels: np.ndarray, reason: str) -> None:
+        nonlocal groups
+        if (moved := np.flatnonzero((merged := joined(groups, labels)) != groups)).size:
+            pairs = zip(ids.iloc[merged[moved[:100]]], ids.iloc[moved[:100]], strict=True)
+            some = list(dict.fromkeys(f"{one} and {other}" for one, other in pairs))[:3]
+            evidence.append(f"{counted(len(moved), 'row')} by {reason}, such as {listing(some)}")
+            groups = merged
+
+    if named:
+        join(spelling_keys(names)[codes], "spelling")
+    if (code := _joining_code(aliases, ids)) is not None:
+        join(code.to_numpy(), f"column '{code.name}'")
+    if repeats:
+        join(repeats.labels.to_numpy(), repeats.evidence)
+    join(exact_copies(indicators), "being copies")
+    numbers, (places, firsts) = indicators.select_dtypes("number"), pd.factorize(groups)
+    means = numbers if len(firsts) == len(ids) else numbers.groupby(places).mean()
+    alike = np.arange(len(means))
+    if not means.empty:  # equal rows have been judged, and may be equal by chance
+        distinct = np.flatnonzero(
+            ~pd.util.hash_pandas_object(means.astype("float32"), index=False).duplicated()
+        )
+        alike[distinct] = distinct[near_copies(means.iloc[distinct])]
+    if not are_the_classes(len(pd.unique(alike)), target):
+        join(alike[places], "being near copies")
+    if not evidence:
+        return None, []
+    # The least id stands for a place, so that the order of the rows does not change the split.
+    ranks, ordered = pd.factorize(ids, sort=True)
+    return ordered.to_numpy(dtype=object)[pd.Series(ranks).groupby(groups).transform("min")], evidence
+
+
+def _joining_code(names: pd.DataFrame, ids: pd.Series) -> pd.Series | None:
     """In a panel, a code that joins ids which are one place under several names."""
-    for name in names:
-        code = names[name]
-        joins = code.nunique() < ids.nunique() == _distinct_pairs(code, ids) < len(ids)
-        if joins and _CODE.search(name) and not code.hasnans:
+    for name, code in names.items():
+        coded = CODE.search(str(name)) and not code.hasnans
+        if coded and code.nunique() < ids.nunique() == distinct_pairs(code, ids) < len(ids):
             return code
     return None
-
-
-def _may_name_places(column: pd.Series) -> bool:
-    if column.dtype != "float64":
-        return True
-    name = str(column.name)
-    return bool(_CODE.search(name) or _PLACE.search(name)) and bool((column.dropna() % 1 == 0).all())
-
-
-def find_years(frame: pd.DataFrame) -> pd.Series | None:
-    named = (name for name in frame if _YEAR.match(name))
-    by_content = (name for name in frame if _holds_years(frame[name]))
-    name = next(named, None) or next(by_content, None)
-    return frame[name] if name else None
-
-
-def _holds_years(column: pd.Series) -> bool:
-    """A few years or dates, each with about as many rows, which a year of founding would not have."""
-    if column.dtype == "float64" and not 1900 <= column.min() < column.max() <= 2100:
-        return False
-    counts = column.value_counts()
-    if not 2 <= len(counts) <= len(column) / 8 or counts.median() < counts.max() / 2:
-        return False
-    return bool(counts.index.astype(str).str.match(r"(FY ?)?(19|20)\d\d(\.0$|[^\d.]|$)").all())
-
-
-def _distinct_pairs(first: pd.Series, second: pd.Series) -> int:
-    pairs = pd.DataFrame({"first": first.to_numpy(), "second": second.to_numpy()})
-    return len(pairs.dropna().drop_duplicates())
-
-
-def _repeats_by_period(column: pd.Series, periods: pd.Series) -> bool:
-    return column.nunique() <= len(column) / 2 and _distinct_pairs(column, periods) >= 0.98 * len(column)

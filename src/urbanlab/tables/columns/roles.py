@@ -1,20 +1,29 @@
 """From a user's table to a Dataset: which column is the place, the year, the target or an indicator."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.options import Options
-from urbanlab.core.wording import counted, listing
-from urbanlab.tables.columns.identity import find_place_column, find_years, other_names, renamed_places
+from urbanlab.core.wording import listing
+from urbanlab.tables.columns.identity import find_place_column, other_names, same_places
+from urbanlab.tables.columns.keys import find_years
+from urbanlab.tables.columns.repeats import find_repeats
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import MOST_CATEGORIES
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.spellings import respelled, spelling_key
+from urbanlab.tables.spellings import respelled
 from urbanlab.tables.target import read_target
+
+log = logging.getLogger(__name__)
+
+# An id with more values than this share of the rows may be a key of rows, and not of places.
+_ROW_KEY = 0.7
 
 
 @dataclass(frozen=True)
@@ -53,36 +62,48 @@ def dataset_of(table: Table, roles: Roles, fold_column: str | None = None) -> Da
     if target_column:
         target = read_target(table, target_column, roles.levels, roles.binning, roles.ordered)
         notes += target.describe()
+        for note in target.describe():
+            if note.startswith("With no target"):
+                log.warning(note)
 
     others = table.frame.drop(columns=[name for name in (target_column, time_column, fold_column) if name])
     # A column of numbers with a stray word is text, but it names nothing: it is an error if it is used.
-    labels = others.drop(columns=[*kept, *table.faults], errors="ignore")
-    if roles.id is None:
-        time = table.frame[time_column] if time_column else None
-        if id_column := find_place_column(labels, time, table.name):
-            notes.append(f"Column '{id_column}' names the places. Give data.id to choose another.")
+    sound = others.drop(columns=list(table.faults), errors="ignore")
+    labels = sound.drop(columns=kept, errors="ignore")
+    time = table.frame[time_column] if time_column else find_years(sound)
+    repeats = None
+    if not id_column or table.frame[id_column].nunique() > len(others) * _ROW_KEY:
+        repeats = find_repeats(sound, time, target)
+    if roles.id is None and (id_column := find_place_column(labels, time, repeats, table.name)):
+        notes.append(f"Column '{id_column}' names the places. Give data.id to choose another.")
     ids = _filled(table, id_column, "place") if id_column else row_numbers(table)
 
     labels = labels.drop(columns=[id_column, *dropped, *coded], errors="ignore")
     aliases = other_names(labels, ids)
-    folds = [name for name in labels if name.casefold() in {"fold", "split"}]
-    for kind, names in {"names": aliases, "folds": folds}.items():
-        if names:
-            notes.append(f"Left out as {kind}: {listing(names)}. data.keep brings a column back.")
-    names = others.columns.difference([*filter(None, [id_column]), *dropped, *aliases, *folds], sort=False)
-    if names.empty:
+    if repeats and roles.id is not False and repeats.column in labels.columns.difference(aliases):
+        aliases.append(str(repeats.column))
+    unused = _unused(others.drop(columns=[id_column, *dropped, *kept], errors="ignore"), aliases)
+    for kind, names in unused.items():
+        _warn(notes, f"Left out as {kind}: {listing(names)}. data.keep brings a column back.")
+    left_out = [*filter(None, [id_column]), *dropped, *chain(*unused.values())]
+    if (used := others.columns.difference(left_out, sort=False)).empty:
         raise UserError(f"{table.name}: no column is left as an indicator.")
-    indicators = _indicators(table, names, coded, notes)
+    indicators = _indicators(table, used, coded, notes)
     if not time_column and (years := find_years(indicators)) is not None and years.nunique() > 1:
         notes.append(
             f"Column '{years.name}' is an indicator. If it is the period, give data.time={years.name}."
         )
 
-    blocks = None
-    if id_column:
-        blocks = _same_places(ids, labels[aliases], notes)
-    elif roles.id is None:
-        blocks = _same_rows(indicators, ids, notes)
+    copies, evidence = same_places(ids, bool(id_column), labels[aliases], repeats, indicators, target)
+    if evidence and roles.id is False:
+        copies = None
+        _warn(
+            notes, f"With data.id=false, scores may be too high, since places repeat: {'; '.join(evidence)}."
+        )
+    elif evidence:
+        _warn(
+            notes, f"Kept on one side of the split, since they seem to be one place: {'; '.join(evidence)}."
+        )
     themes = roles.themes or {}
     return Dataset(
         name=table.name,
@@ -91,7 +112,8 @@ def dataset_of(table: Table, roles: Roles, fold_column: str | None = None) -> Da
         ids=ids.to_numpy(dtype=object),
         target=target,
         time=_filled(table, time_column, "time").to_numpy(dtype=object) if time_column else None,
-        blocks=blocks,
+        blocks=copies,
+        copies=copies,
         folds=_filled(table, fold_column, "fold").to_numpy(dtype=object) if fold_column else None,
         themes={name: theme for theme in themes for name in _columns(table, themes[theme])},
         trusted=tuple(kept),
@@ -131,23 +153,19 @@ def _indicators(table: Table, names: pd.Index, coded: list[str], notes: list[str
     return frame
 
 
-def _same_places(ids: pd.Series, aliases: pd.DataFrame, notes: list[str]) -> np.ndarray | None:
-    """One label for the ids that are one place, where some are."""
-    joined = renamed_places(aliases, ids)
-    joined = ids.map({name: spelling_key(name) for name in ids.unique()}) if joined is None else joined
-    first = ids.groupby(joined.to_numpy()).transform("first")
-    if first.equals(ids):
-        return None
-    pairs = dict.fromkeys(f"{one} and {other}" for one, other in zip(first, ids, strict=True) if one != other)
-    notes.append(f"Kept on one side of the split, since they seem to be one place: {listing(pairs)}.")
-    return first.to_numpy(dtype=object)
+def _unused(frame: pd.DataFrame, aliases: list[str]) -> dict[str, list[str]]:
+    """The columns that are no indicators, by the reason."""
+    same = [name for name in frame if frame[name].head(100).nunique(dropna=False) == 1]
+    same = [name for name in same if frame[name].nunique(dropna=False) == 1]
+    kinds = {
+        "names": aliases,
+        "folds": [name for name in frame if name.casefold() in {"fold", "split"} and name not in same],
+        "empty": [name for name in same if frame[name].hasnans],
+        "the same in every row": [name for name in same if not frame[name].hasnans],
+    }
+    return {kind: names for kind, names in kinds.items() if names}
 
 
-def _same_rows(indicators: pd.DataFrame, ids: pd.Series, notes: list[str]) -> np.ndarray | None:
-    """Copies of a row stay together. Among coarse indicators, rows are equal by chance."""
-    hashes = pd.util.hash_pandas_object(indicators, index=False)
-    copies = int(hashes.duplicated().sum())
-    if not copies or hashes.nunique() > 2 * indicators.nunique().max() or hashes.nunique() < 30:
-        return None
-    notes.append(f"Copies of another row, kept on its side of the split: {counted(copies, 'row')}.")
-    return ids.groupby(hashes).transform("first").to_numpy(dtype=object)
+def _warn(notes: list[str], note: str) -> None:
+    notes.append(note)
+    log.warning(note)

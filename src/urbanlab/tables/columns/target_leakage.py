@@ -1,4 +1,4 @@
-"""Indicators that are the target in disguise: in other units, ranked, binned or relabelled."""
+"""Indicators that give the target away: it in other units, ranked, binned or relabelled, or its parts."""
 
 import logging
 import math
@@ -11,6 +11,7 @@ from scipy.special import gammaln
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
 from urbanlab.methods.sampling import subsample
+from urbanlab.tables.columns.formulas import formula_columns
 from urbanlab.tables.dataset import Dataset
 
 log = logging.getLogger(__name__)
@@ -18,8 +19,10 @@ log = logging.getLogger(__name__)
 # An indicator is named only where a random one would agree so well less often than this.
 _CHANCE = 1e-7
 _SAME_RANKS = 0.99995
-_TYPOS = 0.02
-_NEARBY, _WIDE_STEP = 10, 5
+# Shares of rows that may differ: of a copy, of levels that look edited, and of levels wherever they lie.
+_TYPOS, _EDITS, _STRAYS = 0.02, 0.06, 0.015
+_MOST_STEPS = 100
+_NEARBY, _WIDE_STEP = 10, 8
 _SAMPLE = 5000
 
 
@@ -28,44 +31,60 @@ def leaking_columns(dataset: Dataset, train: np.ndarray) -> list[str]:
     target = dataset.target
     if not target or dataset.trusted is None:
         return []
-    suspects = dataset.indicators.iloc[train].drop(columns=list(dataset.trusted), errors="ignore")
     time = None if dataset.time is None else dataset.time[train]
-    if names := find_target_leakage(suspects, target.values[train], target.ordered, time):
-        message = f"the target '{target.name}' in disguise: {listing(names)}"
+    found = find_target_leakage(dataset.indicators.iloc[train], target.values[train], target.ordered, time)
+    # Kept columns are searched too: with one part of a sum kept, the others still give the target away.
+    if names := [name for name in found if name not in dataset.trusted]:
+        message = f"the target '{target.name}' in disguise: {listing(names, most=40)}"
+        advice = "The target can be computed from what is named. data.keep brings a column back."
         if len(names) == dataset.indicators.shape[1]:
-            raise UserError(f"{dataset.name}: every indicator is {message}.")
-        log.warning("Left out as %s. data.keep brings a column back.", message)
+            raise UserError(f"{dataset.name}: every indicator is {message}. {advice}")
+        log.warning("Left out as %s. %s", message, advice)
     return names
 
 
 def find_target_leakage(
     indicators: pd.DataFrame, target: np.ndarray, ordered: bool, time: np.ndarray | None = None
 ) -> list[str]:
-    """Over all rows, or within each of the two largest periods, as a yearly rank or price would be."""
-    found = _among(indicators, target, ordered)
+    """Name the indicators from which the target can be computed, alone or by a formula.
+
+    They are looked for over all rows, and within each of the two largest periods, as for a yearly rank or
+    a deflated sum.
+    """
+    found = _among(indicators, target, ordered, np.arange(len(target)))
     if time is not None and len(periods := pd.Series(time).value_counts().index[:2]) == 2:
-        first, second = (
-            _among(indicators[time == period], target[time == period], ordered) for period in periods
-        )
-        found |= first & second
+        others = indicators.drop(columns=list(found))
+        if first := _among(others, target, ordered, np.flatnonzero(time == periods[0])):
+            found |= first & _among(others, target, ordered, np.flatnonzero(time == periods[1]))
     return [name for name in indicators if name in found]
 
 
-def _among(indicators: pd.DataFrame, target: np.ndarray, ordered: bool) -> set[str]:
-    rows = subsample(np.arange(len(target)), _SAMPLE)
+def _among(indicators: pd.DataFrame, target: np.ndarray, ordered: bool, rows: np.ndarray) -> set[str]:
+    rows = subsample(rows, _SAMPLE)
     indicators, target = indicators.iloc[rows], target[rows]
     suspects = _suspects(indicators, target, ordered)
-    return {name for name in suspects if _is_disguise(indicators[name], target, ordered)}
+    found = {name for name in suspects if _is_disguise(indicators[name], target, ordered)}
+    if ordered:
+        found.update(formula_columns(indicators.drop(columns=list(found)).select_dtypes("number"), target))
+    return found
 
 
 def _suspects(indicators: pd.DataFrame, target: np.ndarray, ordered: bool) -> list[str]:
     """A quick look at all the numbers at once, which clears most of a wide table."""
-    numbers = indicators.select_dtypes("number").dropna(axis=1)
-    if not ordered or numbers.empty:
+    numbers = indicators.select_dtypes("number")
+    if numbers.empty:
         return list(indicators.columns)
-    ranks = numbers.rank().to_numpy() - (len(target) + 1) / 2
-    wanted = pd.Series(target).rank().to_numpy() - (len(target) + 1) / 2
-    loose = np.abs(wanted @ ranks) < 0.5 * np.linalg.norm(ranks, axis=0) * np.linalg.norm(wanted)
+    known = numbers.notna().to_numpy()
+    ranks = np.nan_to_num((numbers.rank() - (numbers.count() + 1) / 2).to_numpy())
+    if ordered:
+        wanted = (stats.rankdata(target) - (len(target) + 1) / 2)[:, None] * known
+        # A rare level lowers the correlation even of the number that it was cut from.
+        greatest = math.sqrt(1 - np.sum((np.unique(target, return_counts=True)[1] / len(target)) ** 3))
+        lengths = np.linalg.norm(wanted, axis=0) * np.linalg.norm(ranks, axis=0)
+        loose = np.abs((wanted * ranks).sum(axis=0)) < 0.5 * greatest * lengths
+    else:
+        means = pd.DataFrame(np.where(known, ranks, np.nan)).groupby(target).mean()
+        loose = (means.max() - means.min()).to_numpy() < 0.25 * known.sum(axis=0)
     return list(indicators.columns.difference(numbers.columns[loose], sort=False))
 
 
@@ -97,12 +116,46 @@ def _is_disguise(column: pd.Series, target: np.ndarray, ordered: bool) -> bool:
         and stats.spearmanr(*clean)[0] >= _SAME_RANKS
     ):
         return True
-    return _never_crosses(values, target, ordered)
+    if _never_crosses(values, target, ordered):
+        return True
+    unedited = _unedited(*sorted((values, target), key=lambda side: -len(np.unique(side))))
+    return unedited is not None and _never_crosses(values[unedited], target[unedited], ordered)
+
+
+def _unedited(numbers: np.ndarray, levels: np.ndarray) -> np.ndarray | None:
+    """The rows whose level is a step function of the number, if the few others look edited.
+
+    An honest predictor errs beside the cuts. Labels that were changed by hand lie anywhere.
+    """
+    (distinct, at), (steps, level) = (np.unique(side, return_inverse=True) for side in (numbers, levels))
+    if len(steps) > _MOST_STEPS:
+        return None
+    counts = np.zeros((len(steps), len(distinct) + 1), dtype=np.int64)
+    np.add.at(counts, (level, at + 1), 1)
+    # best[k, i]: the most rows right among the i lowest numbers, with levels up to k.
+    below = counts.cumsum(axis=1)
+    best = below.copy()
+    for step in range(1, len(steps)):
+        best[step] += np.maximum.accumulate(best[step - 1] - below[step])
+    cuts = [len(distinct)]
+    for step in range(len(steps) - 1, 0, -1):
+        cuts.insert(0, int((best[step - 1] - below[step])[: cuts[0] + 1].argmax()))
+    right = np.searchsorted(cuts, at, side="right") == level
+    wrong, coarse = int((~right).sum()), len(distinct) <= 2 * len(steps)
+    if wrong > min(
+        (_TYPOS if coarse else _EDITS) * len(level), 0.2 * (len(level) - np.bincount(level).max())
+    ):
+        return None
+    edges = np.r_[0, counts.sum(axis=0)[1:].cumsum()][[0, *cuts]]
+    position, own = stats.rankdata(numbers)[~right], level[~right]
+    beside = np.maximum(edges[own] - position, position - edges[own + 1]) <= 4 + 4 * wrong / (len(steps) - 1)
+    stray = wrong <= min(_STRAYS * len(level), len(steps))
+    return right if (stray or beside.sum() <= wrong / 2) and len(np.unique(level[right])) > 1 else None
 
 
 def _ordered_by(labels: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-    means = pd.Series(numbers).groupby(labels).mean()
-    return (means.rank(method="first") - 1).loc[labels].to_numpy()
+    middles = pd.Series(numbers).groupby(labels).agg(["median", "mean"]).sort_values(["median", "mean"])
+    return middles.index.get_indexer(labels).astype(float)
 
 
 def _never_crosses(values: np.ndarray, target: np.ndarray, ordered: bool) -> bool:
@@ -120,7 +173,7 @@ def _never_crosses(values: np.ndarray, target: np.ndarray, ordered: bool) -> boo
         return True
     # Levels that were cut from a number touch: the step between them is like the steps around it.
     # Classes with a clear gap between them are merely easy.
-    rising = np.sort(values)
+    rising = np.unique(values)
     steps, ends = np.diff(rising), np.searchsorted(rising, spans[:-1, 1], side="right") - 1
     around = [
         np.r_[steps[max(end - _NEARBY, 0) : end], steps[end + 1 : end + 1 + _NEARBY]].mean() for end in ends

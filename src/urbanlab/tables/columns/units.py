@@ -13,7 +13,7 @@ import pandas as pd
 # All in powers of ten. Between columns that really changed, the factors rise in smaller steps than `_STEP`.
 _FACTOR, _STEP, _BEYOND = math.log10(6), math.log10(4.5), math.log10(3)
 _FAST_GROWTH = math.log10(1.12)
-_ENOUGH_ROWS, _OUTSIDE = 20, 0.02
+_ENOUGH_ROWS, _OUTSIDE = 10, 0.02
 _QUARTILES = (0, 0.25, 0.5, 0.75, 1)
 
 
@@ -29,14 +29,14 @@ def other_units(
     """The columns that seem to be in other units, with the factor by which they differ from training."""
     logs = {name: each for name in magnitudes if name in numbers and len(each := _logs(numbers[name]))}
     shifts = {name: float(np.median(each)) - magnitudes[name][2] for name, each in logs.items()}
-    others = np.array([*shifts.values(), years_later * _FAST_GROWTH])
-    return {
-        name: 10**shift
-        for name, shift in shifts.items()
-        if abs(shift) >= _FACTOR
-        and abs(shift) > _reach(others * np.sign(shift))
-        and _is_rescaled(logs[name], magnitudes[name], shift)
-    }
+    others, growth = np.array([*shifts.values()]), years_later * _FAST_GROWTH
+    factors = {}
+    for name, shift in shifts.items():
+        grown = max(growth * np.sign(shift), 0)
+        unexplained = abs(shift) >= _FACTOR and abs(shift) > _reach(others * np.sign(shift), grown)
+        if unexplained and _is_rescaled(logs[name], magnitudes[name], shift, grown):
+            factors[name] = 10**shift
+    return factors
 
 
 def _logs(column: pd.Series) -> np.ndarray:
@@ -44,17 +44,21 @@ def _logs(column: pd.Series) -> np.ndarray:
     return np.log10(sizes[sizes > 0])
 
 
-def _reach(shifts: np.ndarray) -> float:
-    """The largest shift that small steps lead to, from no change through the shifts of other columns."""
-    rising = np.sort(np.r_[0, shifts[shifts > 0], np.inf])
-    return float(rising[(np.diff(rising) >= _STEP).argmax()])
+def _reach(shifts: np.ndarray, growth: float) -> float:
+    """The largest shift that small steps lead to, from growth through the shifts of other columns."""
+    rising = np.sort(np.r_[growth, shifts[shifts > growth], np.inf])
+    steps = np.where(rising[1:] < _FACTOR, np.inf, np.maximum(_STEP, rising[:-1]))
+    return float(rising[(np.diff(rising) >= steps).argmax()])
 
 
-def _is_rescaled(logs: np.ndarray, trained: Sequence[float], shift: float) -> bool:
+def _is_rescaled(logs: np.ndarray, trained: Sequence[float], shift: float, grown: float) -> bool:
+    """Whether the typical row is far beyond the training range, or the same spread of rows overhangs it."""
     least, lower, middle, upper, greatest = trained
     edge, rows = (greatest - middle if shift > 0 else middle - least), len(logs)
-    if abs(shift) - edge >= max(_BEYOND, edge / math.sqrt(rows)):
+    if abs(shift) - grown - edge >= max(_BEYOND, edge / math.sqrt(rows)):
         return True
-    outside = np.mean(logs > greatest if shift > 0 else logs < least)
+    outside = np.sum(logs > greatest if shift > 0 else logs < least)
     spread = np.ptp(np.quantile(logs, [0.25, 0.75]))
-    return bool(rows >= _ENOUGH_ROWS and outside >= _OUTSIDE and spread >= 0.6 * (upper - lower))
+    return bool(
+        rows >= _ENOUGH_ROWS and outside >= max(_OUTSIDE * rows, 2) and spread >= 0.6 * (upper - lower)
+    )

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import chain, compress
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pandas as pd
 from urbanlab.core.errors import UserError, nearest
 from urbanlab.core.wording import counted, listing
 from urbanlab.tables.columns.roles import row_numbers
+from urbanlab.tables.columns.units import other_units
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import Transform, known_categories
 from urbanlab.tables.reading.options import ReadOptions
@@ -26,13 +28,17 @@ def unseen_dataset(
     time_column: str | None,
     transforms: Sequence[Transform],
     check_units: bool,
+    trained_periods: Sequence[str] = (),
 ) -> Dataset:
-    """Read new places. `id` is the user's choice for this table; the two columns are those of training."""
+    """Read new places. `id` is the user's choice for this table; the two columns are those of training.
+
+    `trained_periods` tells how many years of growth may lie between the training rows and these.
+    """
     numbers = list(dict.fromkeys(name for transform in transforms for name in transform.numbers))
     categories = known_categories(transforms)
     id_column = str(id or id_column or "id")
-    table = open_table(source, reading, text=[*categories, id_column])
-    if absent := [name for name in (*numbers, *categories) if not table.find(name)]:
+    table = open_table(source, reading, text=[*categories, id_column, *filter(None, [time_column])])
+    if absent := [name for name in _learned(transforms) if not table.find(name)]:
         unused = table.frame.columns.difference([table.find(name) or "" for name in (*numbers, *categories)])
         hint = f" It has '{near}'." if (near := nearest(absent[0], unused)) else ""
         raise UserError(f"{table.name} lacks columns that the model was trained on: {listing(absent)}.{hint}")
@@ -40,11 +46,15 @@ def unseen_dataset(
     def labels(name: str | None) -> np.ndarray | None:
         return table.labels(name).to_numpy(dtype=object) if name and table.find(name) else None
 
+    blank = np.full(len(table.frame), np.nan)
     indicators = pd.DataFrame(
-        {name: table.numbers(name).to_numpy() for name in numbers}
+        {name: table.numbers(name).to_numpy() if table.find(name) else blank for name in numbers}
         | {name: labels(name) for name in categories}
     )
     notes = list(table.notes)
+    time = labels(time_column)
+    if check_units:
+        _check_units(table.name, indicators, transforms[0], _years_between(trained_periods, time))
     warn_of_strange_numbers(indicators, transforms[0])
     for name, known in categories.items():
         indicators[name] = as_learned(f"Column '{name}'", indicators[name], known)
@@ -54,9 +64,35 @@ def unseen_dataset(
         notes.append(
             f"There is no column '{id_column}', so the ids are row numbers. Give id=<column> for names."
         )
-    return Dataset(
-        table.name, indicators, ids, source=table.name, time=labels(time_column), notes=tuple(notes)
+    return Dataset(table.name, indicators, ids, source=table.name, time=time, notes=tuple(notes))
+
+
+def _learned(transforms: Sequence[Transform]) -> list[str]:
+    """The columns that a new table needs: not those that were empty or constant in the training rows."""
+    varied = ([*compress(each.numbers, each.greatest > each.least), *each.flagged] for each in transforms)
+    return list(dict.fromkeys(chain(*varied, known_categories(transforms))))
+
+
+def _check_units(where: str, indicators: pd.DataFrame, transform: Transform, years_later: float) -> None:
+    if factors := other_units(indicators, transform.magnitudes or {}, years_later):
+        columns = (f"'{name}' is about {float(f'{factor:.2g}'):,g} times" for name, factor in factors.items())
+        raise UserError(
+            f"{where} seems to be in other units than the training rows: column {listing(columns)} as large. "
+            "Convert it, or give check_units=false if the change is real."
+        )
+
+
+def _years_between(trained: Sequence[str], new: np.ndarray | None) -> float:
+    """From the middle year of training to that of the new rows, or 0 where either is unknown."""
+    first, second = (
+        pd.Series(each, dtype="str")
+        .drop_duplicates()
+        .str.extract(r"((?:19|20)\d\d)")[0]
+        .astype(float)
+        .median()
+        for each in (trained, () if new is None else new)
     )
+    return float(np.nan_to_num(second - first))
 
 
 def as_learned(name: str, labels: pd.Series, known: Sequence[str]) -> pd.Series:

@@ -1,0 +1,63 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from urbanlab.core.errors import UserError
+from urbanlab.tables.columns.unseen import unseen_dataset
+from urbanlab.tables.features.transform import Transform
+from urbanlab.tables.reading.options import ReadOptions
+
+
+def cities(rows=200, seed=0):
+    rng = np.random.default_rng(seed)
+    people = rng.lognormal(12, 1, rows)
+    gdp, loans = (people * rng.lognormal(3, 0.4, rows) for _ in range(2))
+    others = {"share": rng.uniform(30, 70, rows), "change": rng.normal(0, 2, rows)}
+    return pd.DataFrame({"people": people, "gdp": gdp, "loans": loans, **others})
+
+
+def read(new, training=None, check_units=True, periods=()):
+    transform = Transform.fit(cities() if training is None else training, "standard")
+    return unseen_dataset(new, ReadOptions(), None, None, "year", [transform], check_units, periods)
+
+
+@pytest.mark.parametrize(
+    ("column", "factor", "rows"),
+    [("gdp", 10, 200), ("people", 0.1, 200), ("change", 10, 50), ("share", 0.01, 1), ("gdp", 10_000, 3)],
+)
+def test_other_units_stop_and_name_the_column_unless_told_to_go_on(column, factor, rows):
+    new = cities(rows, seed=1)
+    new[column] *= factor
+    with pytest.raises(UserError, match=rf"other units.*: column '{column}' is [^']*check_units=false"):
+        read(new)
+    assert len(read(new, check_units=False)) == rows
+
+
+def test_growth_big_places_and_a_few_rows_are_no_error():
+    new = cities(400, seed=1)
+    grown = new.assign(people=new["people"] * 3, gdp=new["gdp"] * 10, loans=new["loans"] * 17)
+    subsets = new.nlargest(25, "gdp"), new.nlargest(2, "gdp"), new.nsmallest(12, "people")
+    for rows in (grown, *subsets, *(new.iloc[[n]] for n in range(20))):
+        assert len(read(rows)) == len(rows)
+
+
+def test_years_since_training_allow_for_growth():
+    new = cities(seed=1).assign(gdp=lambda frame: frame["gdp"] * 10)
+    assert len(read(new.assign(year=2022), periods=["2000", "2001"])) == 200
+    with pytest.raises(UserError, match="other units"):
+        read(new.assign(year=2002), periods=["2000", "2001"])
+
+
+def test_a_column_that_was_empty_in_training_is_not_demanded():
+    assert len(read(cities(5), cities().assign(blank=np.nan))) == 5
+    with pytest.raises(UserError, match=r"lacks columns .*: gdp"):
+        read(cities(5).drop(columns="gdp"))
+
+
+def test_real_growth_is_no_error_but_other_units_are(real_data):
+    table = pd.read_csv(real_data / "china_panel/cities.csv")
+    early, late = (table.query(years).iloc[:, 4:] for years in ("year <= 2005", "year == 2023"))
+    for new in (late, late.nlargest(5, "gdp"), late.head(3)):
+        assert len(read(new, early)) == len(new)
+    with pytest.raises(UserError, match="column 'gdp'"):
+        read(late.assign(gdp=late["gdp"] * 10), table.query("year == 2020").iloc[:, 4:])
