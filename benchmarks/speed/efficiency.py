@@ -7,35 +7,30 @@ from collections.abc import Iterator
 from importlib import import_module, util
 
 import numpy as np
-from scipy.optimize import linprog
 
 from benchmarks.harness import Timing, best_time
+from benchmarks.inputs import plain_dea
 from urbanlab.methods.frontier.dea import Frontier
+from urbanlab.methods.frontier.programs import ROLES, Model
 
 PLACES = 300
 
 
-def one_by_one(x: np.ndarray, y: np.ndarray, variable: bool) -> np.ndarray:
-    convex = ([np.r_[0, np.ones(PLACES)]], [1]) if variable else ()
-    return np.array(
-        [
-            linprog(
-                np.eye(1, PLACES + 1)[0],
-                np.r_[np.c_[-used, x.T], np.c_[0 * made, -y.T]],
-                np.r_[0 * used, -made],
-                *convex,
-            ).fun
-            for used, made in zip(x, y, strict=True)
-        ]
-    )
+def one_by_one(x: np.ndarray, y: np.ndarray, variable: bool) -> list[float]:
+    return [
+        plain_dea.radial((*place, None), (x, y, None), variable, "input") for place in zip(x, y, strict=True)
+    ]
 
 
 def case(inputs: int, outputs: int, variable: bool) -> Timing:
     rng = np.random.default_rng(0)
     x = rng.lognormal(0, 1, (PLACES, 1)) * rng.lognormal(0, 0.4, (PLACES, inputs))
     y = np.exp(np.log(x).mean(axis=1, keepdims=True)) * rng.lognormal(0, 0.3, (PLACES, outputs))
+    model = Model(
+        np.repeat(ROLES[:2], [inputs, outputs]), "radial", "input", variable, np.ones(inputs + outputs)
+    )
     methods = {
-        "urbanlab": lambda: Frontier(x, y, variable=variable, orientation="input").measure(x, y).scores,
+        "urbanlab": lambda: Frontier(np.c_[x, y], model).own.scores,
         "linprog": lambda: one_by_one(x, y, variable),
     }
     if util.find_spec("dealib"):

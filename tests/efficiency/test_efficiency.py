@@ -71,15 +71,17 @@ def test_an_infeasible_program_is_reported_for_its_place_alone():
     failed = result.malmquist[result.malmquist["infeasible"]]
     assert failed[["id", "from"]].to_numpy().tolist() == [["E", 2]]
     assert result.malmquist["malmquist"].isna().sum() == 1
-    assert "infeasible (1): E (2 to 3)" in result.notes[-1]
+    assert "infeasible (1): E (2 to 3)" in " ".join(result.notes)
 
 
-def test_places_are_matched_by_id_and_unusable_rows_are_listed():
+def test_places_are_matched_by_id_and_unusable_rows_are_listed(caplog):
     frame = COELLI.astype({"x": float})
     frame.loc[0, "x"], frame.loc[13, "y"] = np.nan, 0
     result = measured(frame.sample(frac=1, random_state=0))
-    assert "missing input or output: A (1)" in " ".join(result.notes)
-    assert "all 0: D (3)" in " ".join(result.notes)
+    warnings = [record.message for record in caplog.records if record.levelname == "WARNING"]
+    for said in (" ".join(warnings), " ".join(result.notes)):
+        assert "missing input or output: A (1)" in said
+        assert "all 0: D (3)" in said
     first = result.malmquist.query("to == 2").set_index("id")["malmquist"]
     assert first.to_dict() == pytest.approx({"B": 1.5, "C": 4 / 3, "D": 0.75, "E": 1.2})
 
@@ -114,6 +116,14 @@ def test_paths_and_yearly_rates_hold_across_gaps_and_uneven_years(frontier):
     assert paths["malmquist"].to_numpy() == pytest.approx(1.05 ** (paths["time"] - paths["since"]).to_numpy())
     assert paths.groupby("id")["since"].first().tolist() == [2000, 2000, 2000, 2010]
     assert [*result.by_period["yearly"], *result.by_place["yearly"]] == pytest.approx([1.05] * 6)
+
+
+def test_a_period_without_values_and_a_misprint_on_the_frontier_are_named():
+    assert not any("Check" in note or "usable" in note for note in measured().notes)
+    result = measured(COELLI.assign(y=COELLI["y"].mask(COELLI["year"] == 2).mask(COELLI.index == 1, 20)))
+    assert result.by_period[["from", "to"]].to_numpy().tolist() == [[1, 3]]
+    assert "passes over: 2." in " ".join(result.notes)
+    assert "rise by over a half: B (1)." in " ".join(result.notes)
 
 
 def test_a_path_ends_at_an_infeasible_index():

@@ -74,17 +74,17 @@ def test_radial_scores_are_those_of_the_multiplier_form():
         assert score == pytest.approx(-best.fun, abs=1e-6)
 
 
-@pytest.mark.parametrize("method", ["radial", "sbm"])
-def test_influence_is_what_leaving_the_place_out_does(method):
-    amounts = table("many sizes", np.random.default_rng(2))[:, :4]
-    model = method, "input" if method == "radial" else None
-    found = influence(frontier := frontier_of(amounts, *model, counts=(2, 2, 0)))
+@pytest.mark.parametrize(("model", "periods"), [(("radial", "input"), 1), (("sbm", None), 5)])
+def test_influence_is_what_leaving_the_place_out_does(model, periods):
+    rng, places = np.random.default_rng(2), np.arange(900) // periods
+    amounts = rng.lognormal(0, 0.5, (900, 4))[places] * rng.lognormal(0, 0.05, (900, 4))
+    found = influence(frontier := frontier_of(amounts, *model, counts=(2, 2, 0)), places)
     for peer in found["mean_rise"].nlargest(2).index:
-        without = frontier_of(np.delete(amounts, peer, 0), *model, counts=(2, 2, 0)).own.scores
-        rises = without - np.delete(frontier.own.scores, peer)
-        assert found.loc[peer, ["mean_rise", "largest_rise"]].tolist() == pytest.approx(
-            [rises.mean(), rises.max()]
+        others = places != peer
+        rises = (
+            frontier_of(amounts[others], *model, counts=(2, 2, 0)).own.scores - frontier.own.scores[others]
         )
+        assert found.loc[peer].tolist()[1:] == pytest.approx([rises.mean(), rises.max()])
 
 
 @pytest.mark.parametrize("orientation", ["input", "output"])

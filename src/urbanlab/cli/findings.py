@@ -1,44 +1,21 @@
-"""The end of a study of places: its boundaries, its files, and a few sentences on the terminal."""
+"""The end of a study of places: a few sentences on the terminal, and the example's files."""
 
 import logging
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any
 
 import yaml
 
 from urbanlab.cli import terminal
 from urbanlab.core.files import write_text
-from urbanlab.core.settings import Settings
 from urbanlab.runs.folder import RunFolder
 from urbanlab.tables.dataset import SIMULATED
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.writing import write_csv
 
-if TYPE_CHECKING:
-    from urbanlab.studies.efficiency.study import Efficiency
-    from urbanlab.studies.grade.study import Grading
-    from urbanlab.studies.typology.study import Typology
-
 log = logging.getLogger(__name__)
 
 NOTICE = "These cities are simulated. For your own, give table= and indicators=."
-
-
-def publish(
-    result: "Grading | Efficiency | Typology",
-    ids: Iterable[str],
-    write: Callable[..., list[str]],
-    settings: Settings,
-    folder: RunFolder,
-    notice: str | None,
-) -> None:
-    boundaries = None
-    if settings["boundaries"] is not None:
-        from urbanlab.geo.boundaries import read_boundaries
-
-        boundaries = read_boundaries(settings["boundaries"], ids, result.system.id, settings["boundaries_id"])
-    notes = (*result.notes, *(boundaries.notes if boundaries else ()))
-    conclude(notes, write(result, folder.path, boundaries, notice), folder, notice)
 
 
 def conclude(notes: Iterable[str], findings: Iterable[str], folder: RunFolder, notice: str | None) -> None:

@@ -1,7 +1,6 @@
 """How unequal scores are. PySAL's `inequality` gives the same figures, but needs the geo extra."""
 
 import numpy as np
-from scipy.special import xlogy
 
 
 def gini(values: np.ndarray) -> float:
@@ -12,8 +11,8 @@ def gini(values: np.ndarray) -> float:
 
 def theil(values: np.ndarray) -> float:
     """Theil's T: the mean of r ln r, where r is a value over the mean."""
-    ratios = values / values.mean()
-    return float(xlogy(ratios, ratios).mean())
+    ratios = values[values > 0] / values.mean()
+    return float(ratios @ np.log(ratios) / len(values))
 
 
 def theil_between(values: np.ndarray, regions: np.ndarray) -> float:

@@ -9,7 +9,7 @@ from urbanlab.core.progress import tracked
 from urbanlab.methods.frontier import programs
 from urbanlab.methods.frontier.programs import Envelopment, Measure, Model
 
-# Up to this many reference places, finding the frontier's members costs more than it saves.
+# Up to this many places, finding the frontier's members costs more than it saves.
 _FEW = 400
 # Programs times reference places in one batch, which then fits the processor's cache.
 _BATCH = 150_000
@@ -30,7 +30,7 @@ class Frontier:
         if self.model.method != "super_sbm":
             return found
         scores, best = found.scores.copy(), np.flatnonzero(found.scores == 1)
-        scores[best] = self._envelop(self.amounts[best], self._with_runners_up, self._beyond, best).scores
+        scores[best] = self._without(best, best, np.arange(len(scores)), self._beyond)
         return replace(found, scores=scores)
 
     def scores(self, amounts: np.ndarray) -> np.ndarray:
@@ -40,9 +40,19 @@ class Frontier:
             scores[beyond] = self._envelop(amounts[beyond], self._members, self._beyond).scores
         return scores
 
-    def scores_without(self, places: np.ndarray, absent: np.ndarray) -> np.ndarray:
-        """Of the frontier's own `places`, each with one other place `absent`."""
-        return self._envelop(self.amounts[places], self._with_runners_up, self._measure, absent).scores
+    def scores_without(self, rows: np.ndarray, absent: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """Of the frontier's own `rows`, each with one place `absent`. `places` gives every row's place."""
+        return self._without(rows, absent, places, self._measure)
+
+    def _without(
+        self, rows: np.ndarray, absent: np.ndarray, places: np.ndarray, measure: Measure
+    ) -> np.ndarray:
+        reference = np.arange(len(places))
+        if len(rows) > _FEW:
+            # Whichever place goes, the frontier lies among the places now on it and the best of the rest.
+            leading = np.isin(places, places[self._members])
+            reference = np.union1d(reference[leading], self._outermost(reference[~leading]))
+        return self._envelop(self.amounts[rows], reference, measure, (absent, places[reference])).scores
 
     @property
     def _beyond(self) -> Measure:
@@ -51,12 +61,6 @@ class Frontier:
     @cached_property
     def _members(self) -> np.ndarray:
         return self._outermost(np.arange(len(self.amounts)))
-
-    @cached_property
-    def _with_runners_up(self) -> np.ndarray:
-        """Every place that can be on the frontier once a single member has gone."""
-        others = np.setdiff1d(np.arange(len(self.amounts)), self._members)
-        return np.union1d(self._members, self._outermost(others))
 
     def _outermost(self, rows: np.ndarray) -> np.ndarray:
         """Rows with the same frontier as all. A place inside the frontier of a sample cannot be on it."""
@@ -71,14 +75,19 @@ class Frontier:
         return rows[~(self._envelop(self.amounts[rows], reference, shrink).scores < 1)]
 
     def _envelop(
-        self, places: np.ndarray, reference: np.ndarray, measure: Measure, absent: np.ndarray | None = None
+        self,
+        places: np.ndarray,
+        reference: np.ndarray,
+        measure: Measure,
+        barred: tuple[np.ndarray, np.ndarray] | None = None,
     ) -> Envelopment:
-        absent = np.full(len(places), -1) if absent is None else absent
+        """`barred` labels the places and the reference rows. A place cannot lean on rows with its label."""
+        absent, labels = barred or (np.full(len(places), -1), reference)
         size = max(_BATCH // (len(reference) + 10 * places.shape[1]), 64)
         batches = np.array_split(np.arange(len(places)), len(places) // size + 1)
         amounts = self.amounts[reference]
         parts = [
-            programs.envelop(places[rows], amounts, reference != absent[rows, None], self.model, measure)
+            programs.envelop(places[rows], amounts, labels != absent[rows, None], self.model, measure)
             for rows in tracked(batches, "Linear programs")
         ]
         names = [field.name for field in fields(Envelopment)]

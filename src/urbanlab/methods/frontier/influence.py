@@ -6,18 +6,17 @@ import pandas as pd
 from urbanlab.methods.frontier.dea import Frontier
 
 
-def influence(frontier: Frontier) -> pd.DataFrame:
-    """For each peer: how many places lean on it, and how far the others' scores rise if it is left out.
+def influence(frontier: Frontier, places: np.ndarray) -> pd.DataFrame:
+    """For each peer: how many rows lean on it, and how far the others' scores rise if it is left out.
 
-    Only a place that has it as a peer can change, so no other program is solved again.
+    `places` numbers every row's place, and a place is left out with all its rows, which would otherwise
+    stand in for each other. Only a row that has it as a peer can change, so no other is solved again.
     """
-    own = frontier.own
-    places, slots = np.nonzero((own.shares > 0) & (own.scores < 1)[:, None])
-    peers = own.peers[places, slots]
-    rises = pd.Series(np.maximum(frontier.scores_without(places, peers) - own.scores[places], 0)).groupby(
-        peers
-    )
-    others = len(own.scores) - 1
-    return pd.DataFrame(
-        {"peer_of": rises.size(), "mean_rise": rises.sum() / others, "largest_rise": rises.max()}
-    )
+    own, peers = frontier.own, places[frontier.own.peers]
+    leaning = (own.shares > 0) & (own.scores < 1)[:, None] & (peers != places[:, None])
+    rows, absent = np.unique([np.nonzero(leaning)[0], peers[leaning]], axis=1)
+    rises = np.maximum(frontier.scores_without(rows, absent, places) - own.scores[rows], 0)
+    by_peer = pd.Series(rises).groupby(absent)
+    others = len(places) - np.bincount(places)[np.unique(absent)]
+    columns = {"peer_of": by_peer.size(), "mean_rise": by_peer.sum() / others, "largest_rise": by_peer.max()}
+    return pd.DataFrame(columns)

@@ -54,9 +54,14 @@ def number_map(
     panels = _panels(values).astype(float)
     known = panels.to_numpy()[panels.notna()]
     if diverging:
-        below, above = natural_breaks(known[known < 0], 3), natural_breaks(known[known >= 0], 3)
+        sides = known[known < 0], known[known >= 0]
+        reach = np.abs(known).max(initial=0) or 1
+        # The side that reaches less far gets fewer classes, and so only the paler colours.
+        below, above = (natural_breaks(s, max(round(3 * np.abs(s).max(initial=0) / reach), 1)) for s in sides)
         tops = np.r_[below, above]
-        colours = _ramp("RdBu", 0.38, 0.08, len(below))[::-1] + _ramp("RdBu", 0.62, 0.92, len(above))
+        colours = (
+            _ramp("RdBu", 0.38, 0.08, 3)[: len(below)][::-1] + _ramp("RdBu", 0.62, 0.92, 3)[: len(above)]
+        )
     else:
         tops = natural_breaks(known, CLASSES)
         colours = palette(len(tops), ordered=True)

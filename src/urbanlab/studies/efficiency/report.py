@@ -10,9 +10,9 @@ from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
 from urbanlab.studies.efficiency import figures, wording
-from urbanlab.studies.efficiency.scores import row_names
 from urbanlab.studies.efficiency.study import Efficiency
 from urbanlab.studies.geography.report import add_geography
+from urbanlab.tables.indicators.places import names_of
 from urbanlab.tables.periods import in_year, latest
 
 _MOST_INFLUENTIAL = 10
@@ -66,6 +66,8 @@ def _change(page: Page, result: Efficiency) -> None:
     page.text(wording.index(result))
     caption = "The product of the indices since each place's first period. Every row is in paths.csv."
     page.figure(figures.paths(result.paths, by_period), "paths", caption)
+    if "yearly" in by_period and (by_period["to"] - by_period["from"]).eq(1).all():
+        by_period = by_period.drop(columns="yearly")
     page.table(for_reading(by_period.astype({"from": "str", "to": "str"})), "Geometric means over places.")
     caption = "Productivity rises in the places above the curve."
     page.figure(figures.change_in_parts(by_place), "malmquist", caption)
@@ -105,18 +107,17 @@ def _targets(page: Page, result: Efficiency) -> None:
 
 
 def _influence(page: Page, result: Efficiency) -> list[str]:
-    table = result.influence if result.pooled else latest(result.influence)
+    table = latest(result.influence)
     if table.empty:
         return []
-    names = row_names(table, result.pooled)
     finding = (
-        f"{names.iloc[0]} moves the frontier most{'' if result.pooled else in_year(table)}: without it, the "
+        f"{names_of(table).iloc[0]} moves the frontier most{in_year(table)}: without it, the "
         f"other scores would rise by {table['mean_rise'].iloc[0]:.3f} on average."
     )
     page.heading("Who moves the frontier")
     page.text(f"{finding} Check these places' figures first: one misprint there changes many scores.")
     page.table(
-        for_reading(table.assign(name=names).head(_MOST_INFLUENTIAL)),
-        "The rise in the other scores when that one row is left out. Every peer is in influence.csv.",
+        for_reading(table.head(_MOST_INFLUENTIAL).round(3)),
+        "The rise in the other scores when that one place is left out. Every peer is in influence.csv.",
     )
     return [finding]

@@ -35,7 +35,10 @@ def score_table(frontiers: Frontiers, rows: np.ndarray, rng: np.random.Generator
 def _peers(frontiers: Frontiers, rows: np.ndarray) -> list[str]:
     """Each place's peers with their weights, heaviest first; none for a place with nothing to gain."""
     own = frontiers.of(rows).own
-    names = row_names(frontiers.keys.iloc[rows], frontiers.pooled).tolist()
+    keys = frontiers.keys.iloc[rows]
+    names = (
+        names_of(keys) + " " + keys["time"].astype("str") if frontiers.pooled else names_of(keys)
+    ).tolist()
     behind = (own.scores < 1) | (own.slacks > 0).any(axis=1)
     order = np.argsort(-own.shares, axis=1)
     shares, peers = (np.take_along_axis(part, order, 1).tolist() for part in (own.shares, own.peers))
@@ -45,10 +48,6 @@ def _peers(frontiers: Frontiers, rows: np.ndarray) -> list[str]:
         )
         for shown, *mix in zip(behind, peers, shares, strict=True)
     ]
-
-
-def row_names(keys: pd.DataFrame, with_period: bool) -> pd.Series:
-    return names_of(keys) + " " + keys["time"].astype("str") if with_period else names_of(keys)
 
 
 def target_table(frontiers: Frontiers, rows: np.ndarray) -> pd.DataFrame:
@@ -68,6 +67,9 @@ def target_table(frontiers: Frontiers, rows: np.ndarray) -> pd.DataFrame:
 
 
 def influence_table(frontiers: Frontiers, rows: np.ndarray) -> pd.DataFrame:
-    found = influence(frontiers.of(rows)).sort_values("mean_rise", ascending=False, kind="stable")
-    keys = frontiers.keys.filter(["id", "name", "time"])
-    return found.set_axis(rows[found.index]).join(keys)[[*keys, *found]]
+    places = frontiers.place[rows]
+    found = influence(frontiers.of(rows), places).sort_values("mean_rise", ascending=False, kind="stable")
+    keys = (
+        frontiers.keys.filter(["id", "name", *["time"] * (not frontiers.pooled)]).iloc[rows].set_axis(places)
+    )
+    return keys[~keys.index.duplicated(keep="last")].loc[found.index].join(found)

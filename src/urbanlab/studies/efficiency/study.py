@@ -17,7 +17,7 @@ from urbanlab.studies.efficiency.options import EfficiencyOptions
 from urbanlab.studies.efficiency.productivity import productivity
 from urbanlab.studies.efficiency.scores import influence_table, score_table, target_table
 from urbanlab.studies.geography.study import Geography, geography, join_boundaries
-from urbanlab.tables.indicators.places import Places
+from urbanlab.tables.indicators.places import Places, names_of
 from urbanlab.tables.indicators.production import read_production
 from urbanlab.tables.indicators.system import IndicatorSystem
 from urbanlab.tables.periods import latest
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 PLACES_PER_COLUMN = 3
+PRICES = "Money must be in constant prices, or inflation counts as growth."
 
 
 @dataclass(frozen=True)
@@ -96,18 +97,19 @@ def efficiency(
     """Score every row against its frontier, and follow each place from period to period."""
     places = read_production(table, options)
     warnings = _enough_places(places)
-    joined = join_boundaries(boundaries, places.keys["id"], places.system.id, boundaries_id)
+    ids = table.labels(str(places.system.id)).str.strip()
+    joined = join_boundaries(boundaries, ids, places.system.id, boundaries_id)
     frontiers, rng = Frontiers(places, options), np.random.default_rng(options.seed)
     parts = [
         (score_table(frontiers, rows, rng), target_table(frontiers, rows), influence_table(frontiers, rows))
         for rows in tracked(frontiers.groups, "Frontiers")
     ]
     scores, targets, influence = map(pd.concat, zip(*parts, strict=True))
-    scores = scores.sort_index().set_axis(places.keys.index)
+    scores, influence = scores.sort_index().set_axis(places.keys.index), influence.reset_index(drop=True)
     ranks = scores["efficiency"].round(9).groupby(frontiers.period).rank("min", ascending=False)
     scores["rank"] = ranks.astype("Int64" if ranks.hasnans else int)
     model, changes = frontiers.models[options.returns], {}
-    warnings += [*_zeros(places, model), *_infeasible(places, scores)]
+    warnings += [*_zeros(places, model), *_infeasible(places, scores), *_outliers(influence, scores)]
     if len(frontiers.periods) > 1:
         changes = dict(vars(productivity(frontiers)))
         warnings += changes.pop("notes")
@@ -117,12 +119,12 @@ def efficiency(
     return Efficiency(
         scores=scores,
         targets=targets.sort_index(kind="stable").reset_index(drop=True),
-        influence=influence.reset_index(drop=True),
+        influence=influence,
         spatial=spatial,
         system=places.system,
         options=options,
         model=model,
-        notes=(*places.notes, *warnings, *spatial.notes),
+        notes=(*places.notes, *warnings, *[PRICES] * bool(changes), *spatial.notes),
         **changes,
     )
 
@@ -139,6 +141,20 @@ def _enough_places(places: Places) -> list[str]:
     if fewest >= PLACES_PER_COLUMN * (columns := len(places.system.names)):
         return []
     return [f"{fewest} places{when} are few for {columns} inputs and outputs: many will look efficient."]
+
+
+def _outliers(influence: pd.DataFrame, scores: pd.DataFrame) -> list[str]:
+    capped, names = scores["efficiency"].clip(upper=1), names_of(influence)
+    if "time" in influence:
+        mean = capped.groupby(scores["time"]).mean().reindex(influence["time"]).to_numpy()
+        names = names + " (" + influence["time"].astype("str") + ")"
+    else:
+        mean = capped.mean()
+    if not len(far := names[(influence["mean_rise"] > mean / 2).to_numpy()]):
+        return []
+    return [
+        f"Check these figures. Without one place, the other scores would rise by over a half: {listing(far)}."
+    ]
 
 
 def _zeros(places: Places, model: Model) -> list[str]:

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from urbanlab.studies.efficiency.study import Efficiency, count_on_frontier
+from urbanlab.studies.efficiency.study import PRICES, Efficiency, count_on_frontier
 from urbanlab.tables.periods import in_year, latest
 
-PRICES = "Money must be in constant prices, or inflation counts as growth."
 _ROLES = {"inputs": "Inputs", "outputs": "Outputs", "undesirable": "Undesirable outputs"}
 _SLACKS = {
     None: "every input that a place could cut and every output that it could improve",
@@ -64,8 +63,10 @@ def method(result: Efficiency) -> str:
     judged = f"It is judged by a mix of peers from {peers}, under {options.returns} returns."
     if options.bootstrap:
         judged += (
-            f" The corrected score and its {options.coverage:.0%} interval come from {options.bootstrap:,} "
-            "draws of Simar and Wilson's bootstrap. They lie below the score, which is biased upward."
+            f" The corrected score and its nominal {options.coverage:.0%} interval come from "
+            f"{options.bootstrap:,} draws of Simar and Wilson's bootstrap. They lie below the score, which "
+            "is biased upward. In simulations such intervals hold the truth less often than that, most of "
+            "all with many columns."
         )
     elif model.method == "radial":
         judged += " For intervals, add bootstrap=2000."

@@ -1,6 +1,8 @@
 """The section on geography, for any page."""
 
-import numpy as np
+import math
+from typing import Any
+
 import pandas as pd
 
 from urbanlab.reports.figures import maps
@@ -30,33 +32,33 @@ def add_geography(page: Page, found: Geography, aside: pd.Series | None = None) 
 
 
 def _maps(page: Page, found: Geography, places: pd.DataFrame) -> None:
-    assert found.boundaries
     page.heading("Maps")
-    views = {"": latest(places.dropna(subset=found.score)).get("time", pd.Series()).unique()}
-    if len(periods := found.distribution.get("time", pd.Series())) > 1:
-        views["_by_period"] = periods.iloc[np.linspace(0, len(periods) - 1, MOST_PANELS).round()].unique()
-    for suffix, shown in views.items():
-        when = (
-            f" in {len(shown)} of {len(periods)} periods, on one scale"
-            if suffix
-            else in_year(found.distribution)
-        )
-        aside = _panels(places, "aside", shown)
-        if found.types:
-            types = sorted(places[found.types].dropna().unique())
-            figure = maps.category_map(
-                found.boundaries, _panels(places, found.types, shown), found.types, types, aside=aside
-            )
-            page.figure(figure, f"map_{found.types}{suffix}", f"Types{when}.")
-        figure = maps.number_map(
-            found.boundaries, _panels(places, found.score, shown), found.score, aside=aside
-        )
-        page.figure(
-            figure, f"map_{found.score}{suffix}", f"{found.score.capitalize()}{when}, in natural breaks."
-        )
+    periods = found.distribution["time"].tolist() if "time" in places else []
+    _draw(page, found, places, periods[-1:], "", in_year(found.distribution))
+    if len(periods) > 1:
+        shown = periods[:: -math.ceil(len(periods) / MOST_PANELS)][::-1]
+        when = "every period" if shown == periods else f"{len(shown)} of {len(periods)} periods"
+        _draw(page, found, places, shown, "_by_period", f" in {when}")
 
 
-def _panels(places: pd.DataFrame, column: str, periods: np.ndarray) -> maps.Values:
+def _draw(
+    page: Page, found: Geography, places: pd.DataFrame, periods: list[Any], suffix: str, when: str
+) -> None:
+    assert found.boundaries
+    aside = _panels(places, "aside", periods)
+    if column := found.types:
+        types = sorted(places[column].dropna().unique())
+        figure = maps.category_map(
+            found.boundaries, _panels(places, column, periods), column, types, aside=aside
+        )
+        page.figure(figure, f"map_{column}{suffix}", f"Types{when}.")
+    column = found.score
+    figure = maps.number_map(found.boundaries, _panels(places, column, periods), column, aside=aside)
+    scale = ", on one scale" if len(periods) > 1 else ""
+    page.figure(figure, f"map_{column}{suffix}", f"{column.capitalize()}{when}{scale}, in natural breaks.")
+
+
+def _panels(places: pd.DataFrame, column: str, periods: list[Any]) -> maps.Values:
     if "time" not in places:
         return places.set_index("id")[column]
     return pd.DataFrame({time: places[places["time"] == time].set_index("id")[column] for time in periods})
@@ -84,13 +86,14 @@ def _clustering(page: Page, found: Geography, places: pd.DataFrame) -> list[str]
     page.table(_by_period(table), "Every row is in geography.csv.")
     if found.clusters is not None:
         colours = {**dict(zip(CLUSTERS, _CLUSTER_COLOURS, strict=True)), NO_CLUSTER: "#ffffff"}
-        aside = places[places["time"] == table["time"].max()] if "time" in places else places
-        values, reasons = found.clusters.set_index("id")["cluster"], aside.set_index("id")["aside"]
+        last, values = list(table.get("time", []))[-1:], found.clusters["cluster"]
+        clusters, aside = _panels(found.clusters, "cluster", last), _panels(places, "aside", last)
         page.figure(
-            maps.choropleth(found.boundaries, values, colours, found.score, reasons),
+            maps.choropleth(found.boundaries, clusters, colours, found.score, aside),
             "map_clusters",
             f"Local Moran's I{in_year(table)}: {values.ne(NO_CLUSTER).sum():,} of {len(values):,} places "
-            f"stand out, at a false discovery rate of {FALSE_DISCOVERIES:.0%} (Benjamini and Hochberg).",
+            f"stand out, at a false discovery rate of {FALSE_DISCOVERIES:.0%} (Benjamini and Hochberg). "
+            f"Before that correction, {found.clusters['p_value'].le(0.05).sum():,} have p ≤ 0.05.",
         )
     if found.join_counts is not None and "joins" in found.join_counts:
         caption = "Join counts: the pairs of neighbours that share a type, and how many would by chance."

@@ -62,9 +62,14 @@ def read_production(table: Table, columns: Production) -> Places:
             f"{table.name}, column '{system.names[column]}', row {table.frame.index[row]}: "
             f"{places.values[row, column]:g} is negative. Efficiency is a ratio of amounts, which start at 0."
         )
+    periods = places.keys.get("time")
     places = places.without(np.asarray(places.missing.any(axis=1)), "a missing input or output")
     for role in ("inputs", "outputs"):
         places = places.without(
             places.values[:, system.groups[role]].max(axis=1) == 0, f"{role} that are all 0"
         )
+    if periods is not None and len(
+        lost := periods[~periods.isin(places.keys["time"])].sort_values().unique()
+    ):
+        places = places.warning(f"Periods with no usable row, which the index passes over: {listing(lost)}.")
     return places
