@@ -5,6 +5,8 @@ larger than all so far. So each draw also adds one unseen place, which turns out
 share, the draws' percentiles are then the mid-p interval.
 """
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -53,8 +55,7 @@ class Resamples(Sample):
         self._shared, self._own = np.random.default_rng(0), np.random.default_rng([1, salt])
         units = min(len(names), _MOST_UNITS)
         self._units = self._shared.permutation(len(names))[self._places] % units
-        self._weights = self._shared.standard_exponential((units, 1 + DRAWS))
-        self._weights[:, 0] = 1
+        self._weights = _place_weights(units, DRAWS)
         # One luck for a whole draw, since a model that misses one rare class tends to miss the others.
         self._luck = self._shared.random(1 + DRAWS)
         self.unlucky = np.r_[False, self._luck[1:] < 0.5]
@@ -101,6 +102,13 @@ def effective_places(places: np.ndarray) -> float:
     """How many places of equal size these are worth (Kish, 1965)."""
     rows = np.bincount(pd.factorize(places)[0]).astype(float)
     return float(rows.sum() ** 2 / (rows**2).sum())
+
+
+@lru_cache(maxsize=1)
+def _place_weights(units: int, draws: int) -> np.ndarray:
+    weights = np.random.default_rng(3).standard_exponential((units, 1 + draws))
+    weights[:, 0] = 1
+    return weights
 
 
 def _tail_index(amounts: np.ndarray, largest: int) -> float:

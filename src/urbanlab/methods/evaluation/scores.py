@@ -54,7 +54,7 @@ def point_scores(predictions: pd.DataFrame, classes: Sequence[str], ordered: boo
     Two classes are also scored by the second one's probability, `p_<class>`. Each `fold` has a model of its
     own, so ROC AUC and average precision rank rows only within their fold. An undefined score is NaN.
     """
-    scores = _scores(predictions, classes, ordered, Sample(), len(predictions), False)
+    scores = _scores(predictions, classes, ordered, Sample(), 2 * len(predictions) + 1, False)
     return {name: float(score[0]) if np.isfinite(score[0]) else np.nan for name, score in scores.items()}
 
 
@@ -134,9 +134,11 @@ def _ranked_counts(
     truth: np.ndarray, chance: np.ndarray, sample: Sample, bins: int, rows: np.ndarray
 ) -> np.ndarray:
     """[2, draws, bins]: those rows' negatives and positives, from the highest chance to the lowest."""
-    ranks = pd.Series(-chance).where(rows).rank(method="min").fillna(1).to_numpy(np.int64) - 1
-    bins = min(bins, rows.sum())
-    cells = truth * bins + ranks * bins // rows.sum()
+    # The negatives between two positives can share a rank.
+    steps = np.unique(-chance[rows & (truth == 1)])
+    ranks, size = steps.searchsorted(-chance) + steps.searchsorted(-chance, "right"), 2 * len(steps) + 1
+    bins = min(bins, size)
+    cells = truth * bins + ranks * bins // size
     return sample.sums(cells, 2 * bins, rows * 1.0).reshape(-1, 2, bins).swapaxes(0, 1)
 
 
