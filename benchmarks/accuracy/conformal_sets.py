@@ -20,8 +20,13 @@ def measure() -> pd.DataFrame:
             covered = [str(level) in held.split("|") for level, held in zip(truth, out["set"], strict=True)]
             columns = {
                 "Covered": covered,
+                "level": truth,
                 "Mean levels in a set": out["set_size"],
                 "Accuracy": out["prediction"] == truth,
             }
             parts.append(pd.DataFrame(columns).assign(Asked=coverage))
-    return pd.concat(parts).groupby("Asked").mean().reset_index()
+    rows = pd.concat(parts)
+    table = rows.drop(columns="level").groupby("Asked").mean()
+    by_level = rows.groupby(["Asked", "level"])["Covered"].mean()
+    table.insert(1, "Least covered level", by_level.groupby("Asked").min())
+    return table.reset_index()

@@ -48,6 +48,11 @@ def codes_of(labels: pd.Series, classes: Sequence[str]) -> np.ndarray:
     return pd.Index(classes).get_indexer(labels)
 
 
+def salt_of(predictions: pd.DataFrame) -> int:
+    """A seed that differs between models whose predictions differ."""
+    return zlib.crc32(pd.factorize(predictions["prediction"])[0].tobytes())
+
+
 def point_scores(predictions: pd.DataFrame, classes: Sequence[str], ordered: bool) -> dict[str, float]:
     """Score the columns `target` and `prediction`. With no classes, the target is a number.
 
@@ -67,12 +72,11 @@ def resampled_scores(
 ) -> Draws:
     """Each score as observed, then on each draw of places.
 
-    Runs that are to be averaged, such as one model's seeds, take the same `salt`, and other models another.
+    Runs that are to be averaged, such as one model's seeds, take the same `salt`: by default each has its own.
     `paired` draws serve differences between models, and leave out doubts that all models share.
     """
     truth = codes_of(predictions["target"], classes) if classes else np.zeros(len(predictions), np.int64)
-    if salt is None:
-        salt = zlib.crc32(pd.factorize(predictions["prediction"], sort=True)[0].tobytes())
+    salt = salt_of(predictions) if salt is None else salt
     resamples = Resamples(places_of(predictions), truth, max(len(classes), 1), salt)
     draws = _scores(predictions, classes, ordered, resamples, _RANK_BINS, paired)
     # The draws rank rows in bins, which can miss the exact score by a hair.

@@ -1,5 +1,6 @@
 """A self-organising map's units: how full they are, how far apart, and what they hold."""
 
+from dataclasses import fields
 from pathlib import Path
 
 from urbanlab.core.files import read_json
@@ -10,7 +11,8 @@ from urbanlab.tables.writing import read_csv
 
 
 def add(page: Page, folder: Path) -> None:
-    lattice, units = Lattice(**read_json(folder / "lattice.json")), read_csv(folder / "units.csv")
+    saved, units = read_json(folder / "lattice.json"), read_csv(folder / "units.csv")
+    lattice = Lattice(**{field.name: saved[field.name] for field in fields(Lattice)})
     page.heading("The map")
     page.text(
         f"A {lattice.grid} grid of {lattice} units, with rows in {units['rows'].gt(0).sum():,}. "

@@ -11,7 +11,7 @@ from urbanlab.core.wording import counted, listing
 from urbanlab.methods.evaluation.intervals import interval
 from urbanlab.methods.evaluation.paired import over_seeds, paired_differences
 from urbanlab.methods.evaluation.resampling import effective_places
-from urbanlab.methods.evaluation.scores import RENAMED, lower_is_better, places_of, resampled_scores
+from urbanlab.methods.evaluation.scores import RENAMED, lower_is_better, places_of, resampled_scores, salt_of
 from urbanlab.reports.comparison import Comparison, Order
 from urbanlab.studies.compare.entries import Entry, by_validation, entries_by_model
 from urbanlab.studies.compare.results import Result, check_paired, finished_results
@@ -34,13 +34,14 @@ def compare(paths: Sequence[Path], score: str | None = None) -> Comparison:
     frames = _paired_rows([result for entry in entries for result in entry.results])
     places = places_of(next(iter(frames.values())))
     worth, draws, seeds, rows = effective_places(places), {}, {}, []
-    for salt, entry in enumerate(entries):
+    for at, entry in enumerate(entries):
+        salt = salt_of(frames[entry.results[0].folder.path])
         paired = [_draws(result, frames, score, salt, paired=True) for result in entry.results]
         alone = paired
         if not results[0].about["classes"]:
             alone = [_draws(result, frames, score, salt, paired=False) for result in entry.results]
-        draws[entry.name], seeds[entry.name] = over_seeds(paired, salt), [each[0] for each in paired]
-        ends = interval(score, over_seeds(alone, salt), worth, seeds[entry.name])
+        draws[entry.name], seeds[entry.name] = over_seeds(paired, at), [each[0] for each in paired]
+        ends = interval(score, over_seeds(alone, at), worth, seeds[entry.name])
         rows.append(_row(entry, draws[entry.name][0], ends, score))
     board = pd.DataFrame(rows)
     if order == "test":
