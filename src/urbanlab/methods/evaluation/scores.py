@@ -72,7 +72,7 @@ def resampled_scores(
 ) -> Draws:
     """Each score as observed, then on each draw of places.
 
-    Runs that are to be averaged, such as one model's seeds, take the same `salt`: by default each has its own.
+    Runs to be averaged, such as seeds, take the same `salt`. By default it is their own.
     `paired` draws serve differences between models, and leave out doubts that all models share.
     """
     truth = codes_of(predictions["target"], classes) if classes else np.zeros(len(predictions), np.int64)
