@@ -8,7 +8,7 @@ import pandas as pd
 from urbanlab.core.files import write_text
 from urbanlab.tables.writing import write_csv
 
-NOTICE = "These towns are simulated. For your own, edit a copy of panel.yaml and give it as recipe=."
+NOTICE = "These towns are simulated. For your own, give recipe= or files=."
 _YEARS = range(2016, 2022)
 _TABLES = ("economy", "air", "land", "prices", *(f"people_{year}" for year in _YEARS))
 FILES = {f"simulated_{name}.csv" for name in _TABLES}

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
@@ -17,9 +18,8 @@ def coverage(counts: pd.DataFrame, places: int) -> Figure:
     rows, periods = shown.shape
     figure = new_figure(min(9.4, 4 + 0.4 * periods), max(1.8, 0.9 + 0.22 * rows))
     axes = figure.add_subplot()
-    mesh = axes.pcolormesh(
-        100 * shown / places, cmap="Blues", vmin=0, vmax=100, ec="white", lw=0.5 * (periods < 60)
-    )
+    lacking, scale = 100 * (1 - shown.to_numpy() / places), PowerNorm(0.6, 0, 100)
+    mesh = axes.pcolormesh(lacking, cmap="Oranges", norm=scale, ec="white", lw=0.5 * (periods < 60))
     every = 1 + (periods - 1) // 13
     axes.set_xticks(np.arange(0, periods, every) + 0.5, shown.columns[::every].astype(str))
     axes.set_yticks(np.arange(rows) + 0.5, shortened(shown.index, 24))
@@ -28,9 +28,9 @@ def coverage(counts: pd.DataFrame, places: int) -> Figure:
     axes.spines[:].set_visible(False)
     axes.invert_yaxis()
     for (row, period), count in np.ndenumerate(shown.to_numpy()) if periods <= 25 else ():
-        colour = "white" if count > 0.6 * places else "black"
+        colour = "white" if count < 0.5 * places else "black"
         axes.text(period + 0.5, row + 0.5, count, ha="center", va="center", fontsize=7, color=colour)
-    figure.colorbar(mesh, label="% of places", aspect=max(10, rows))
+    figure.colorbar(mesh, label="% of places with no value", aspect=max(10, rows))
     return figure
 
 

@@ -79,7 +79,7 @@ class Places:
         assert reading.ids is not None
         wanted = {place_key(old): new for old, new in renames.items()}
         renamed = {name: wanted.get(place_key(name), name) for name in reading.ids.unique().tolist()}
-        usual = _one_spelling(renamed, reading)
+        usual = _one_spelling(renamed, reading) if set(renamed.values()) - self._known.keys() else renamed
         names = list(dict.fromkeys(usual.values()))
         matches, numbers, taken = match_places(names, self._known), {}, set()
         for name, match in matches.items():

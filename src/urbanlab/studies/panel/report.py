@@ -34,9 +34,7 @@ def write_panel(panel: Panel, folder: Path, notice: str | None = None) -> str:
     _changes(page, panel)
     page.heading("Sources")
     _table(page, panel.columns, "columns", "Check that a column from several tables has one unit in all.")
-    for first, *notes in panel.reading_notes.values():
-        page.text(first)
-        page.notes(notes)
+    page.notes(" ".join(notes) for notes in panel.reading_notes.values())
     page.heading("Descriptive statistics")
     page.table(
         panel.descriptives,

@@ -13,7 +13,7 @@ from urbanlab.studies.panel.joining import join
 from urbanlab.studies.panel.places import Places
 from urbanlab.studies.panel.recipe import Recipe
 from urbanlab.studies.panel.sources import Reading, read_source
-from urbanlab.studies.panel.suspects import find_suspects
+from urbanlab.studies.panel.suspects import find_suspects, plain
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Panel:
             when = f" in {row['time']}" if "time" in row else ""
             what = "Change of unit?" if row["kind"] == "unit" else "Suspect:"
             lines.append(
-                f"{what} '{row['column']}' of {row['id']}{when} is {row['value']:,.10g}: {row['reason']} "
+                f"{what} '{row['column']}' of {row['id']}{when} is {plain(row['value'])}: {row['reason']} "
                 f"({row['origin'] or 'from the recipe'})."
             )
         if len(self.suspects) > 5:

@@ -20,6 +20,7 @@ JUMP_SPREADS, JUMP_FACTOR = 8, 2
 """A jump differs from the usual change of its period by this many spreads, and by this factor."""
 UNIT_FACTOR = 6
 FEWEST = 8
+MANY_COLUMNS = 4
 COLUMNS = ["column", "kind", "value", "expected", "reason", "origin"]
 
 
@@ -69,21 +70,29 @@ def _table(grid: Grid, found: list[tuple[str, Suspect]]) -> pd.DataFrame:
     ]
     keys = grid.keys(np.array([suspect.cell for _, suspect in found], int))
     table = pd.concat([keys, pd.DataFrame(rows, columns=COLUMNS)], axis=1).astype(
-        {"value": float, "expected": float}
+        {"value": float, "expected": float, "reason": object}
     )
     with np.errstate(all="ignore"):
         size = np.log((table["value"] / table["expected"]).abs()).abs().replace(np.inf, 0).fillna(0)
-    order = np.lexsort([-size, table["kind"] != "unit"])
-    return table.iloc[order].reset_index(drop=True)
+    table = table.iloc[np.lexsort([-size, table["kind"] != "unit"])]
+    # A place that is tiny or huge in many columns is one finding, and probably true.
+    outliers = table[table["kind"] == "outlier"]
+    groups = outliers.groupby([*keys, outliers["value"] > outliers["expected"]])
+    counts, first = groups["column"].transform("size"), groups.cumcount() == 0
+    alike = table.loc[counts.index[(counts >= MANY_COLUMNS) & first]].assign(kind="place")
+    alike["reason"] += [f"; it stands out so in {count} columns" for count in counts[alike.index]]
+    return pd.concat([table.drop(counts.index[counts >= MANY_COLUMNS]), alike], ignore_index=True)
 
 
 def _suspects(values: np.ndarray, labels: pd.Index, computed: bool) -> Iterator[Suspect]:
     known = values[~np.isnan(values)]
-    if len(np.unique(known[:: 1 + len(known) // 5000])) <= 2:
+    if ((known == 0) | (known == 1)).all():
         return
     positive = (known > 0).mean() >= 0.95
-    size = np.median(np.abs(known[known != 0]))
-    scaled = np.log(np.where(values > 0, values, np.nan)) if positive else np.arcsinh(values / size)
+    if positive:
+        scaled = np.log(np.where(values > 0, values, np.nan))
+    else:
+        scaled = np.arcsinh(values / np.median(np.abs(known[known != 0])))
     seen: set[int] = set()
     shifts = np.zeros(values.shape[1])
     for period, shift, suspect in _changes_of_unit(values, labels, positive):
@@ -110,8 +119,14 @@ def _at(values: np.ndarray, periods: np.ndarray) -> np.ndarray:
     return np.where(periods < 0, np.nan, np.take_along_axis(values, periods, axis=1))
 
 
+def _medians(rows: np.ndarray) -> np.ndarray:
+    """Each row's median without its NaNs. One sort is several times as quick as `np.nanmedian`."""
+    ordered, counts = np.sort(rows), (~np.isnan(rows)).sum(axis=1, keepdims=True)
+    return np.take_along_axis(ordered, np.hstack([(counts - 1) // 2, counts // 2]), axis=1).mean(axis=1)
+
+
 def _spread(values: np.ndarray) -> float:
-    low, high = np.nanquantile(values, [0.25, 0.75])
+    low, high = np.quantile(values[~np.isnan(values)], [0.25, 0.75])
     return float(high - low) / 1.349
 
 
@@ -121,13 +136,13 @@ def _changes_of_unit(
     """Most places leap by about the same large factor from one period to the next."""
     sizes = np.log(np.abs(np.where(values == 0, np.nan, values)))
     before = _previous(~np.isnan(sizes))
-    steps = np.where(before == np.arange(values.shape[1]) - 1, sizes - _at(sizes, before), np.nan)
-    steps = np.where(np.isnan(steps).all(axis=0), sizes - _at(sizes, before), steps)
-    for period in np.flatnonzero((~np.isnan(steps)).any(axis=0)):
-        step = steps[:, period]
-        typical, count = np.nanmedian(step), np.count_nonzero(~np.isnan(step))
-        least = UNIT_FACTOR if positive else UNIT_FACTOR**2
-        if abs(typical) < np.log(least) or _spread(step) > abs(typical) / 3 or count < min(3, len(values)):
+    changes = sizes - _at(sizes, before)
+    steps = np.where(before == np.arange(values.shape[1]) - 1, changes, np.nan)
+    steps = np.where(np.isnan(steps).all(axis=0), changes, steps)
+    typicals = _medians(steps.T)
+    for period in np.flatnonzero(np.abs(typicals) >= np.log(UNIT_FACTOR if positive else UNIT_FACTOR**2)):
+        step, typical = steps[:, period], typicals[period]
+        if _spread(step) > abs(typical) / 3 or np.count_nonzero(~np.isnan(step)) < min(3, len(values)):
             continue
         place = int(np.nanargmin(np.abs(step - typical)))
         earlier = before[place, period]
@@ -144,15 +159,14 @@ def _jumps(
     if len(periods) < 2:
         return
     steps = np.diff(scaled, axis=1)
-    usual = np.where((~np.isnan(steps)).sum(axis=0) >= 3, np.nanmedian(steps, axis=0), np.diff(shifts))
+    usual = np.where((~np.isnan(steps)).sum(axis=0) >= 3, _medians(steps.T), np.diff(shifts))
     level = scaled - np.r_[0, usual.cumsum()]
     before = _previous(known)
     change = (level - _at(level, before)) / np.sqrt(periods - before)
     if np.count_nonzero(~np.isnan(change)) < 3:
         return
     # A series that is always erratic, such as a small town's investment, sets its own limit.
-    own = pd.DataFrame(np.abs(change))
-    own = (own.median(axis=1) * 1.48).where(own.count(axis=1) >= 5, 0).to_numpy()[:, None]
+    own = np.where(known.sum(axis=1) > 5, 1.48 * _medians(np.abs(change)), 0)[:, None]
     limit = np.maximum(JUMP_SPREADS * np.maximum(own, _spread(change)), np.log(JUMP_FACTOR))
     leaps = np.abs(change) > limit
     for place in np.flatnonzero(leaps.any(axis=1)):
@@ -176,37 +190,44 @@ def _jumps(
 
 def _outliers(values: np.ndarray, scaled: np.ndarray) -> Iterator[Suspect]:
     """Far beyond all other places of the period, unless the place's other periods bear it out."""
-    for period in np.flatnonzero((~np.isnan(scaled)).sum(axis=0) >= FEWEST):
+    counts, ordered = (~np.isnan(scaled)).sum(axis=0), np.sort(scaled.T)
+    gaps = (np.diff(ordered) >= np.log(OUTLIER_GAP)).any(axis=1)
+    for period in np.flatnonzero(gaps & (counts >= FEWEST)):
         for sign, end in ((1, "highest"), (-1, "lowest")):
             side = sign * scaled[:, period]
-            order = np.argsort(side)[: np.count_nonzero(~np.isnan(side))]
+            order = np.argsort(side)[: counts[period]]
             ranked = side[order]
             far = ranked[1:] > np.median(ranked) + OUTLIER_SPREADS * _spread(ranked)
             breaks = np.flatnonzero(far & (np.diff(ranked) >= np.log(OUTLIER_GAP)))
-            breaks = breaks[breaks >= len(ranked) - 1 - max(1, len(ranked) // 20)]
+            breaks = breaks[breaks >= len(ranked) - 1 - max(2, len(ranked) // 20)]
             for place in order[breaks[0] + 1 :] if len(breaks) else ():
                 others = np.abs(np.delete(scaled[place], period) - scaled[place, period])
                 if not (others < np.log(OUTLIER_GAP)).any():
-                    nearest = values[order[breaks[0]], period]
-                    reason = (
-                        f"the {end} of the other places is {nearest:,.{0 if abs(nearest) >= 1000 else 3}f}"
-                    )
+                    reason = f"the {end} of the other places is {plain(values[order[breaks[0]], period])}"
                     typical = np.nanmedian(values[:, period])
                     yield Suspect(place * values.shape[1] + period, "outlier", typical, reason)
 
 
 def _signs(values: np.ndarray) -> Iterator[Suspect]:
     """A 0 or a negative number among large amounts is often a value that was missing or mistyped."""
-    least, typical = np.nanquantile(np.where(values > 0, values, np.nan), [0.02, 0.5])
-    usual = np.nanmedian(np.where(values > 0, values, np.nan), axis=1) if (values <= 0).any() else None
-    for place, period in np.argwhere(values <= 0) if usual is not None else ():
-        value, own = values[place, period], usual[place] if usual is not None else np.nan
-        alone = (values[place] <= 0).sum() == 1
-        if alone and (least > typical / 4 or (value == 0 and own > least and (values[place] > 0).sum() > 2)):
-            reason = f"{'zero' if value == 0 else 'negative'}, among positive amounts"
-            yield Suspect(
-                place * values.shape[1] + period, "outlier", typical if np.isnan(own) else own, reason
-            )
+    places, periods = np.nonzero(values <= 0)
+    if not len(places):
+        return
+    amounts = np.where(values > 0, values, np.nan)
+    least, typical = np.nanquantile(amounts, [0.02, 0.5])
+    usual = _medians(amounts[places])
+    for place, period, own in zip(places, periods, usual, strict=True):
+        zero, series = values[place, period] == 0, values[place]
+        # Where others come close to 0, only the place's own series can tell.
+        if (series <= 0).sum() == 1 and (
+            least > typical / 4 or (zero and own > least and (series > 0).sum() > 2)
+        ):
+            reason = f"{'zero' if zero else 'negative'}, among positive amounts"
+            yield Suspect(place * len(series) + period, "outlier", typical if np.isnan(own) else own, reason)
+
+
+def plain(number: float) -> str:
+    return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
 
 
 def _times(log_ratio: float) -> str:
