@@ -64,6 +64,15 @@ def test_a_misprint_in_a_single_year(clean):
     assert found(audit(table)) == {("T9", 2005, "share", "outlier")}
 
 
+def test_a_tiny_place_is_one_finding_and_comes_last(clean):
+    table = pd.concat({f"x{n}": clean["share"] + n for n in range(5)}, axis=1).xs(
+        2005, level=1, drop_level=False
+    )
+    table.iloc[1] /= 10_000
+    table.loc[("T9", 2005), "x2"] *= 100
+    assert list(audit(table).suspects["kind"]) == ["outlier", "place"]
+
+
 def test_descriptive_statistics_are_those_of_pandas(clean):
     expected = clean.describe().T[["count", "mean", "std", "min", "50%", "max"]]
     np.testing.assert_allclose(audit(clean).descriptives.set_index("Variable"), expected)

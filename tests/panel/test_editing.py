@@ -6,7 +6,8 @@ import urbanlab
 from urbanlab import UserError
 
 SOURCE = "sources: [{path: a.csv, id: town, time: year}]\n"
-TOWNS = "town,year,gdp,yield,land use,65岁|Ayr,2018,10,0,farm,1|Ayr,2019,20,4,farm,1|Ayr,2021,40,,town,1|Bath,2019,8,2,town,1"
+TOWNS = "town,year,gdp,yield,land use,65岁|Ayr,2018,10,0,farm,1|Ayr,2019,20,4,farm,1|"
+TOWNS += "Ayr,2021,40,,town,1|Bath,2019,8,2,town,1"
 NAN = np.nan
 
 

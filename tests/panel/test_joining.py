@@ -133,6 +133,23 @@ def test_two_places_with_one_name_stay_apart(made, rows):
     assert rows(panel.frame) == [["Ohio / Adams", 1, 3], ["Iowa / Adams", 2, 4]]
 
 
+def test_a_namesake_in_another_source_is_named(made):
+    panel = made(
+        "sources: [{path: a.csv, id: town, columns: [x]}, {path: b.csv, id: town, columns: [y]}]",
+        a="state,town,x|Oregon,Portland,1|Oregon,Bend,2|Maine,Bangor,3",
+        b="state,town,y|Maine,Portland,1|OREGON,Bend,2|Maine,Bangor,3",
+    )
+    assert "Portland: one name for two places? The state is Oregon" in panel.cautions[0]
+
+
+def test_the_period_may_stand_in_two_columns(made):
+    recipe = "sources: [{path: a.csv, id: town, time: [year, quarter]}]"
+    assert list(made(recipe, a="town,year,quarter,x|Ayr,2020,1,5|Ayr,2019,4,6").frame["time"]) == [
+        "2019Q4",
+        "2020Q1",
+    ]
+
+
 def test_a_bare_name_does_not_bridge_two_places(made, rows):
     sources = ", ".join(f"{{path: {name}.csv, id: town}}" for name in "abc")
     panel = made(

@@ -36,7 +36,8 @@ def test_a_recipe_is_drafted_from_files_alone(cli, rows):
         "a_2019": "城市,City,产值(万元) Output (yuan)|北京市,Beijing,1|天津市,Tianjin,2",
         "a_2020": "城市,City,产值(万元) Output (yuan)|北京,Beijing,3|天津,Tianjin,4",
         "air": "station,2019,2020|Beijing,5,6|Tianjin,7,8",
-        "long": "measure,area,year,value|jobs,北京,2019,9|parks,北京,2019,10|jobs,天津,2019,11|parks,天津,2019,12",
+        "long": "measure,area,year,value|jobs,北京,2019,9|parks,北京,2019,10|"
+        "jobs,天津,2019,11|parks,天津,2019,12",
         "other": "name,x|Lyon,1|Metz,2",
         "prices": "year,cpi|2019,100|2020,102",
     }

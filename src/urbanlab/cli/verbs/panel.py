@@ -16,7 +16,8 @@ def run(settings: Settings, folder: RunFolder) -> None:
 
     from urbanlab.studies.panel.report import write_panel
 
-    terminal.say(write_panel(panel, folder.path, NOTICE if simulated else None))
+    for line in (*panel.notes, write_panel(panel, folder.path, NOTICE if simulated else None)):
+        terminal.say(line)
     if simulated:
         terminal.say(NOTICE)
     if settings["recipe"] is None:

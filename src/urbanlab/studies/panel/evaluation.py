@@ -31,8 +31,8 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
 }
-_MATHS = {"log": np.log, "ln": np.log, "log10": np.log10, "exp": np.exp, "sqrt": np.sqrt, "abs": np.abs}
-_MATHS |= {"min": np.minimum, "max": np.maximum}
+_MATHS: dict[str, np.ufunc] = {name: getattr(np, name) for name in ("log", "log10", "exp", "sqrt", "abs")}
+_MATHS |= {"ln": np.log, "min": np.minimum, "max": np.maximum}
 
 
 class Value(NamedTuple):

@@ -9,7 +9,8 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.wording import counted, listing
 from urbanlab.studies.panel.grid import Grid, Origin
 from urbanlab.studies.panel.places import Places
-from urbanlab.studies.panel.sources import Block, Reading
+from urbanlab.studies.panel.reshaping import Block
+from urbanlab.studies.panel.sources import Reading
 from urbanlab.studies.panel.timeline import Timeline, is_period
 from urbanlab.tables.place_names import match_places, near_matches, place_key
 

@@ -1,7 +1,7 @@
 """The places of all sources, each once, and an account of how their names were matched."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -11,6 +11,7 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
 from urbanlab.studies.panel.sources import Reading
 from urbanlab.tables.place_names import candidates, match_places, near_matches, place_key
+from urbanlab.tables.reading.text import name_key
 
 
 class Places:
@@ -33,6 +34,7 @@ class Places:
         for row, codes in zip(self._in, self.codes.values(), strict=True):
             row[list(codes.values())] = True
         self._check_connected(readings)
+        self.warnings += self._namesakes(readings)
 
     def respelled(self) -> pd.DataFrame:
         """Every name that was joined to a place that is spelt otherwise."""
@@ -50,7 +52,7 @@ class Places:
         `present` has a row for each place and a column for each period. Two places may be one if they
         have no source in common, or no period.
         """
-        lacking = ~self._in.all(axis=0)
+        lacking = self._in.sum(axis=0) < len(self._in)
         partial = lacking | (present.sum(axis=1) < present.any(axis=0).sum())
         numbers = {self.names[place]: place for place in np.flatnonzero(partial).tolist()}
         groups = defaultdict(list)
@@ -58,8 +60,10 @@ class Places:
             groups[self._in[:, place].tobytes(), lacking[place] or present[place].tobytes()].append(name)
         firsts = [numbers[names[0]] for names in groups.values()]
         sources, periods = self._in.T[firsts].astype("float32"), present[firsts].astype("float32")
-        apart = (sources @ sources.T == 0) | (periods @ periods.T == 0) & np.outer(*[periods.any(axis=1)] * 2)
-        members, near = list(groups.values()), {}
+        timed = periods.sum(axis=1) > 0
+        apart = (sources @ sources.T == 0) | (periods @ periods.T == 0) & np.outer(timed, timed)
+        members = list(groups.values())
+        near: dict[str, list[str]] = {}
         for names, others in zip(members, apart, strict=True):
             if others.any():
                 near |= near_matches(names, [name for at in np.flatnonzero(others) for name in members[at]])
@@ -81,8 +85,8 @@ class Places:
         renamed = {name: wanted.get(place_key(name), name) for name in reading.ids.unique().tolist()}
         usual = _one_spelling(renamed, reading) if set(renamed.values()) - self._known.keys() else renamed
         names = list(dict.fromkeys(usual.values()))
-        matches, numbers, taken = match_places(names, self._known), {}, set()
-        for name, match in matches.items():
+        numbers, taken = {}, set[int]()
+        for name, match in match_places(names, self._known).items():
             if len(self._known[match]) == 1 and not self._known[match] & taken:
                 numbers[name] = min(self._known[match])
                 taken.add(numbers[name])
@@ -102,6 +106,29 @@ class Places:
                 pd.concat([reading.ids, aliases], axis=1).dropna().drop_duplicates().to_numpy()
             ):
                 self._known.setdefault(alias, set()).add(codes[name])
+
+    def _namesakes(self, readings: Sequence[Reading]) -> Iterator[str]:
+        """A column of text on which sources agree, such as the state, gives away two places of one name."""
+        firsts: dict[str, tuple[str, pd.Series]] = {}
+        for reading in readings:
+            assert reading.ids is not None
+            keys = {reading.table.find(name) for name in (*reading.source.id, *reading.source.time)}
+            for header, column in reading.table.frame.select_dtypes("str").items():
+                if header in keys:
+                    continue
+                places = reading.ids.map(self.codes[reading.name]).to_numpy()
+                values = column.iloc[reading.ids.index].set_axis(places).dropna()
+                values = values.groupby(level=0).first()[values.groupby(level=0).nunique() == 1]
+                source, earlier = firsts.setdefault(name_key(header), (reading.name, values))
+                one, other = earlier.align(values, join="inner")
+                alike = candidates(one.unique(), other.unique())
+                odd = [place for place, value in one.items() if other[place] not in alike[value]]
+                if odd and len(odd) <= len(one) / 2:
+                    yield (
+                        f"{listing(self.names[place] for place in odd)}: one name for two places? The "
+                        f"{header} is {one[odd[0]]} in {source}, but {other[odd[0]]} in {reading.name}. "
+                        f"To keep them apart, give both id: [{header}, {reading.source.id[-1]}]."
+                    )
 
     def _check_connected(self, readings: Sequence[Reading]) -> None:
         """Sources must share places, unless they hold the same columns and periods of different regions."""

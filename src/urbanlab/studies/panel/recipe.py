@@ -28,7 +28,8 @@ class Source:
     table: Path | pd.DataFrame
     reading: ReadOptions
     id: tuple[str, ...]
-    time: str | None
+    time: tuple[str, ...]
+    """A period or a column, or the columns of the year and of its month or quarter."""
     columns: Mapping[str, str]
     """Each new name and its column, or its measure in a pivot. Empty for all of them."""
     years: Mapping[str, str | None]
@@ -103,10 +104,7 @@ def read_recipe(given: str | Path | Mapping[str, Any]) -> Recipe:
         corrections=tuple(map(_correction, entry["corrections"].items("correction"))),
         fill=_fill(entry["fill"]),
         deflate=tuple(map(_deflation, entry["deflate"].items())),
-        derive={
-            name: Expression.parse(text, entry["derive"][name].where)
-            for name, text in (entry["derive"].mapping() and entry["derive"].pairs()).items()
-        },
+        derive=_formulas(entry["derive"]),
         where=_condition(entry["where"]),
     )
 
@@ -118,6 +116,8 @@ def _sources(entry: Entry, folder: Path, position: int) -> list[Source]:
     pivot.allow(("names", "values"))
     if pivot and not (pivot["names"] and (pivot["values"] or years)):
         raise pivot.error("needs names, the column that says what is measured, and values.")
+    if len(entry["time"].texts()) > 2:
+        raise entry["time"].error("is a period, a column, or two columns such as [year, month].")
     if years and entry["time"]:
         raise entry.error("give time or years, not both: with years, the periods are the headers.")
     if not entry["id"] and (entry["by"] or not (entry["time"] or years)):
@@ -133,7 +133,7 @@ def _sources(entry: Entry, folder: Path, position: int) -> list[Source]:
             table=table,
             reading=_reading(entry),
             id=entry["id"].texts(),
-            time=entry["time"].optional(),
+            time=entry["time"].texts(),
             columns=entry["columns"].pairs(),
             years=years.pairs() if isinstance(years.value, Mapping | list) else dict.fromkeys(years.texts()),
             pivot_names=pivot["names"].texts(),
@@ -180,6 +180,10 @@ def _reading(entry: Entry) -> ReadOptions:
         return ReadOptions(**options)
     except UserError as error:
         raise entry.error(str(error)) from None
+
+
+def _formulas(entry: Entry) -> dict[str, Expression]:
+    return {name: Expression.parse(entry.pairs()[name], each.where) for name, each in entry.mapping().items()}
 
 
 def _condition(entry: Entry) -> Expression | None:

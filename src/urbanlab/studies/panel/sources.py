@@ -1,11 +1,9 @@
 """One source, read and reshaped so that each value has a place, a period and a name."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,21 +12,12 @@ from urbanlab.core.errors import UserError, unknown
 from urbanlab.core.wording import counted, listing
 from urbanlab.studies.panel.evaluation import Evaluation
 from urbanlab.studies.panel.recipe import KEYS, Source
-from urbanlab.studies.panel.timeline import YEAR, is_period
+from urbanlab.studies.panel.reshaping import Block, block_of, column_of, pivoted, year_columns, years_across
+from urbanlab.studies.panel.timeline import is_period
 from urbanlab.tables.place_names import PARTS
 from urbanlab.tables.reading.table import Table
 from urbanlab.tables.reading.text import name_key
 from urbanlab.tables.source import open_table
-
-_WITH_YEAR = re.compile(rf"(?P<before>.*?)[\s_.(（]*(?<!\d){YEAR}(?!\d)[年년]?[\s_.)）]*(?P<after>.*)")
-
-
-class Block(NamedTuple):
-    """Columns that share their rows. All three are indexed by position in the table."""
-
-    time: pd.Series | None
-    values: pd.DataFrame
-    headers: Mapping[str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +45,7 @@ class Reading:
 
 
 def read_source(source: Source) -> Reading:
-    keys = [*source.id, *source.aliases, *source.pivot_names, *filter(None, [source.time])]
+    keys = [*source.id, *source.aliases, *source.pivot_names, *source.time]
     table = replace(open_table(source.table, source.reading, keys), name=source.name)
     if source.years and (stacked := table.find("year")) and not year_columns(table):
         source = _already_stacked(source, table, stacked)
@@ -68,43 +57,20 @@ def read_source(source: Source) -> Reading:
     ids = _labels(table, named["id"], PARTS)[rows] if source.id else None
     taken = {*named["id"], *named["pivot_names"], *time_column}
     if source.years:
-        blocks = _years_across(source, table, rows)
+        blocks = years_across(source, table, rows)
         if source.columns and not source.pivot_names:
-            blocks.append(_block(table, rows, None, source.columns))
+            blocks.append(block_of(table, rows, None, source.columns))
     elif source.pivot_values:
-        blocks = [_block(table, rows, time, {"value": source.pivot_values})]
+        blocks = [block_of(table, rows, time, {"value": source.pivot_values})]
     else:
         wanted = source.columns or {
             name: name for name in table.frame if name not in taken and name_key(name) not in KEYS
         }
-        blocks = [_block(table, rows, time, wanted)]
+        blocks = [block_of(table, rows, time, wanted)]
     if source.pivot_names:
-        blocks = _pivoted(source, blocks, _labels(table, named["pivot_names"], "_")[rows])
+        blocks = pivoted(source, blocks, _labels(table, named["pivot_names"], "_")[rows])
     others = [_labels(table, [alias], "")[rows] for alias in aliases]
     return Reading(source, table, ids, others, _scaled(source, blocks), warnings)
-
-
-def column_of(table: Table, name: str) -> str:
-    """A column by its header, by its position from 1, or by a start of its header that fits no other."""
-    headers = table.frame.columns
-    if name not in headers and name.isdecimal() and int(name) < 1000:
-        if not 1 <= int(name) <= len(headers):
-            raise UserError(
-                f"{table.name}: unknown column {name}. It has {len(headers)}: {listing(headers)}."
-            )
-        return str(headers[int(name) - 1])
-    return table.column(name)
-
-
-def year_columns(table: Table) -> dict[str, dict[str, str]]:
-    """The headers that hold a period, with that period, grouped by the rest of their text."""
-    found: dict[str, dict[str, str]] = defaultdict(dict)
-    for header in table.frame:
-        if is_period(header):
-            found[""][header] = header
-        elif match := _WITH_YEAR.fullmatch(header):
-            found[f"{match['before']} {match['after']}".strip()][header] = match["y"]
-    return dict(found)
 
 
 def period_in(name: str) -> str | None:
@@ -123,18 +89,24 @@ def _already_stacked(source: Source, table: Table, year: str) -> Source:
         )
     columns = {name: header or numbers[0] for name, header in source.years.items()}
     if source.pivot_names:
-        return replace(source, years={}, time=year, pivot_values=next(iter(columns.values())))
-    return replace(source, years={}, time=year, columns={**columns, **source.columns})
+        return replace(source, years={}, time=(year,), pivot_values=next(iter(columns.values())))
+    return replace(source, years={}, time=(year,), columns={**columns, **source.columns})
 
 
 def _time(source: Source, table: Table) -> tuple[pd.Series | None, list[str]]:
     """Each row's period, and the column that holds it, if one does."""
-    if (time := source.time) is None:
+    if not source.time:
         return None, []
+    if len(source.time) == 2:
+        year, part = (column_of(table, name) for name in source.time)
+        between = "Q" if re.search(r"(?i)^q|quarter|季", part) else "-"
+        parts = _labels(table, [part], "").str.strip("QqMm第季度月")
+        return _labels(table, [year], "").str.removesuffix("年") + between + parts, [year, part]
+    (time,) = source.time
     if time == "filename" and not table.find(time):
-        time = period_in(source.table.stem) if isinstance(source.table, Path) else None
-        if time is None:
+        if not (found := isinstance(source.table, Path) and period_in(source.table.stem)):
             raise UserError(f"{source.name}: time is filename, but that name does not hold one year.")
+        time = found
     if is_period(time):
         return pd.Series(time, range(len(table.frame)), dtype="str"), []
     column = column_of(table, time)
@@ -173,67 +145,6 @@ def _used_by_where(table: Table, name: str) -> pd.Series:
 def _labels(table: Table, columns: Iterable[str], between: str) -> pd.Series:
     first, *rest = (table.labels(column).reset_index(drop=True) for column in columns)
     return first.str.cat(rest, sep=between) if rest else first
-
-
-def _block(table: Table, rows: np.ndarray, time: pd.Series | None, wanted: Mapping[str, str]) -> Block:
-    headers = {name: column_of(table, header) for name, header in wanted.items()}
-    values = table.indicators(dict.fromkeys(headers.values())).reset_index(drop=True)
-    values = values[list(headers.values())].set_axis(list(headers), axis=1)
-    if len(rows) < len(values):
-        values, time = values.iloc[rows], None if time is None else time.iloc[rows]
-    return Block(time, values, headers)
-
-
-def _years_across(source: Source, table: Table, rows: np.ndarray) -> list[Block]:
-    groups, blocks = year_columns(table), []
-    if not groups:
-        raise UserError(f"{table.name}: no header is a year. The columns are {listing(table.frame)}.")
-    for name, stub in source.years.items():
-        if stub is None and "" not in groups and len(groups) == 1:
-            stub = next(iter(groups))
-        elif stub is None:
-            stub = "" if "" in groups else name
-        stub = stub and _one_of(stub.strip("_*"), groups, "header with years", table.name)
-        parts = {year: _block(table, rows, None, {name: head}).values for head, year in groups[stub].items()}
-        if len(parts) < len(groups[stub]):
-            raise UserError(f"{table.name}: two columns have the same year: {listing(groups[stub], 30)}.")
-        if len({part[name].dtype for part in parts.values()}) > 1:
-            for header in groups[stub]:
-                table.numbers(header)
-        values = pd.concat(parts.values())
-        time = pd.Series(np.repeat(list(parts), len(rows)), values.index, dtype="str")
-        first, *_, last = [*groups[stub]] * 2
-        blocks.append(Block(time, values, {name: f"{first} to {last}"}))
-    return blocks
-
-
-def _pivoted(source: Source, blocks: list[Block], measures: pd.Series) -> list[Block]:
-    (time, values, _), *more = blocks
-    if more:
-        raise UserError(f"{source.name}: with pivot, years takes one name.")
-    found = pd.Series(np.arange(len(values))).groupby(measures[values.index].to_numpy(), sort=False).indices
-    usual = {name_key(measure): measure for measure in reversed(found)}
-    positions = defaultdict(list)
-    for measure in measures.unique():
-        positions[usual[name_key(measure)]].append(found[measure])
-    wanted = {name: _one_of(each, positions, "measure", source.name) for name, each in source.columns.items()}
-    blocks = []
-    for name, measure in (wanted or {measure: measure for measure in positions}).items():
-        at = np.sort(np.concatenate(positions[measure]))
-        column = values.iloc[at].set_axis([name], axis=1)
-        blocks.append(Block(None if time is None else time.iloc[at], column, {name: measure}))
-    return blocks
-
-
-def _one_of(name: str, choices: Iterable[str], kind: str, where: str) -> str:
-    """The choice of that name, or the only one that starts with it."""
-    keys = {name_key(choice): choice for choice in choices if choice}
-    fits = [choice for key, choice in keys.items() if key.startswith(name_key(name))]
-    if name_key(name) in keys or len(fits) == 1:
-        return keys.get(name_key(name), fits[0])
-    if fits:
-        raise UserError(f"{where}: '{name}' is the start of several: {listing(fits)}. Write more of it.")
-    raise unknown(kind, name, keys.values(), where)
 
 
 def _scaled(source: Source, blocks: list[Block]) -> list[Block]:

@@ -42,8 +42,6 @@ def panel_from(recipe: Given, files: Files, folder: Path) -> tuple[Panel, bool]:
             panel = build(read_recipe(folder / RECIPE))
         except UserError as error:
             raise UserError(f"The draft, {folder / RECIPE}, needs an edit before it runs. {error}") from None
-    for note in panel.notes:
-        log.info(note)
     for warning in panel.warnings:
         log.warning(warning)
     from_example = bool(paths) and all(path.name in FILES for path in paths)

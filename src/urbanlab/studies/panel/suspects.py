@@ -148,7 +148,7 @@ def _changes_of_unit(
         earlier = before[place, period]
         reason = f"all places, like this one, are about {_times(typical)} their value of {labels[earlier]}"
         cell = place * values.shape[1] + period
-        yield period, typical, Suspect(cell, "unit", values[place, earlier], reason)
+        yield int(period), typical, Suspect(int(cell), "unit", values[place, earlier], reason)
 
 
 def _jumps(
@@ -169,7 +169,7 @@ def _jumps(
     own = np.where(known.sum(axis=1) > 5, 1.48 * _medians(np.abs(change)), 0)[:, None]
     limit = np.maximum(JUMP_SPREADS * np.maximum(own, _spread(change)), np.log(JUMP_FACTOR))
     leaps = np.abs(change) > limit
-    for place in np.flatnonzero(leaps.any(axis=1)):
+    for place in np.flatnonzero(leaps.any(axis=1)).tolist():
         series = np.flatnonzero(known[place]).tolist()
         skip = -1
         for at, period in enumerate(series):
@@ -216,7 +216,7 @@ def _signs(values: np.ndarray) -> Iterator[Suspect]:
     amounts = np.where(values > 0, values, np.nan)
     least, typical = np.nanquantile(amounts, [0.02, 0.5])
     usual = _medians(amounts[places])
-    for place, period, own in zip(places, periods, usual, strict=True):
+    for place, period, own in zip(places.tolist(), periods.tolist(), usual, strict=True):
         zero, series = values[place, period] == 0, values[place]
         # Where others come close to 0, only the place's own series can tell.
         if (series <= 0).sum() == 1 and (
