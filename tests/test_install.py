@@ -13,7 +13,7 @@ EXAMPLES = """
 import sys
 sys.modules.update(dict.fromkeys(["geopandas", "shapely", "rasterio", "pyogrio", "pyproj"]))
 from urbanlab.cli.main import run
-from urbanlab.core.settings import CONF
+from urbanlab.config.sources import CONF
 assert CONF.is_relative_to(sys.prefix)
 for command in (
     "train -m model=logistic,mlp data=county5 trainer.max_epochs=1 output_dir=sweep",

@@ -3,8 +3,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json
-from urbanlab.runs.folder import new_path
+from urbanlab.runs.folder import RunFolder, new_path
 from urbanlab.runs.sweeping import launchers
 
 
@@ -25,6 +26,19 @@ def test_a_folder_is_continued_by_its_own_job_and_refused_to_any_other(cli, quic
     assert "something else" in cli(*quick, "output_dir=.", fails=True).output
     assert "towns.csv/run" in cli(*quick, "output_dir=towns.csv/run", fails=True).output
     assert stamps("run") == before
+
+
+@pytest.mark.parametrize("changed", ["shops.csv", "city.gpkg", "homes.dbf"])
+def test_listed_files_layers_and_sidecars_belong_to_the_run(tmp_path, changed):
+    for name in ("shops.csv", "city.gpkg", "homes.shp", "homes.dbf"):
+        (tmp_path / name).write_text("before")
+    names = "shops.csv", "city.gpkg:roads", "homes.shp"
+    settings = {"data": {"layers": [str(tmp_path / name) for name in names]}}
+    for _ in range(2):
+        RunFolder.claim(tmp_path / "run", "train", settings)
+    (tmp_path / changed).write_text("after")
+    with pytest.raises(UserError, match=f"{changed} has changed"):
+        RunFolder.claim(tmp_path / "run", "train", settings)
 
 
 def test_a_sweep_over_seeds_ends_in_one_table_and_skips_what_is_done(cli, quick):

@@ -27,6 +27,15 @@ class Mine(Logistic):
     def __init__(self, spec, flavour: str = "plain", **recipe):
         super().__init__(spec, **recipe)
 '''
+MINE = "defaults: [custom, _self_]\nname: mine\nnet: {_target_: mynet.Mine, width: 32}"
+NET = """
+from torch import nn
+
+
+class Mine(nn.Sequential):
+    def __init__(self, inputs, outputs, width):
+        super().__init__(nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, outputs))
+"""
 
 
 @pytest.fixture
@@ -87,6 +96,21 @@ def test_the_users_experiment_runs_in_a_sweep(cli, myconf):
     cli("train", "--config-dir", "myconf", "experiment=look", "-m", "seed=1,2", "hydra.sweep.dir=sweep")
     assert saved("sweep/seed-2")["split"]["seed"] == 2
     assert "test" in read_json(Path("sweep/seed-2/metrics.json"))
+
+
+def test_workers_find_the_users_files_and_modules(cli, myconf):
+    Path("myconf/model/mine.yaml").write_text(MINE)
+    Path("mynet.py").write_text(NET)
+    words = "hydra.searchpath=[myconf]", "data=towns", "trainer.max_epochs=2", "hydra/launcher=parallel"
+    assert "Leaderboard" in cli("train", *words, "model=mine,logistic", "output_dir=sweep").output
+    assert saved("sweep/model-mine")["model"]["net"]["width"] == 32
+
+
+def test_a_rehearsed_sweep_leaves_its_folder_to_the_real_one(cli, quick):
+    words = *quick, "-m", "seed=1,2", "output_dir=sweep"
+    assert "2 of 2 jobs ran" in cli(*words, "+trainer.fast_dev_run=true").output
+    assert not list(Path("sweep").glob("*/FINISHED"))
+    assert "spread" in cli(*words).output
 
 
 def test_keys_are_removed_added_and_forced(cli):

@@ -37,6 +37,16 @@ def test_a_sweep_is_a_job_array(cli, quick):
     assert "--array=0-1" in script.read_text()
 
 
+def test_jobs_find_the_users_files_and_modules(cli, on_towns):
+    Path("myconf/model").mkdir(parents=True)
+    Path("myconf/model/mine.yaml").write_text("defaults: [custom, _self_]\nnet: {_target_: mynet.mine}")
+    Path("mynet.py").write_text(
+        "import torch\ndef mine(inputs, outputs): return torch.nn.Linear(inputs, outputs)"
+    )
+    cli("train", "--config-dir", "myconf", "model=mine", *on_towns, *ON_SLURM, "output_dir=sweep")
+    assert "test" in read_json(Path("sweep/job/metrics.json"))
+
+
 def test_two_tasks_train_one_model(cli, quick):
     cli(
         *quick,

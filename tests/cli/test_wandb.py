@@ -14,8 +14,8 @@ import yaml
 from wandb.proto.wandb_internal_pb2 import Record
 from wandb.sdk.launch.sweeps.utils import create_sweep_command_args
 
+from urbanlab.config.sources import CONF
 from urbanlab.core.files import read_json
-from urbanlab.core.settings import CONF
 
 
 class Down(BaseHTTPRequestHandler):

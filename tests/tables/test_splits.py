@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from urbanlab.config import node
 from urbanlab.core.errors import UserError
-from urbanlab.core.settings import defaults
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.splits import SplitPlan, make_splits
 from urbanlab.tables.target import Target
@@ -27,7 +27,7 @@ def panel(places, years=3, seed=0):
 
 
 def split(dataset, kind, **options):
-    return make_splits(dataset, SplitPlan(**defaults("split", kind) | options))
+    return make_splits(dataset, SplitPlan(**node("split", kind) | options))
 
 
 @given(

@@ -13,10 +13,7 @@ from urbanlab.runs.trust import foreign_code
 
 
 def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> None:
-    """A verb's module has `run(settings, folder)`, and perhaps `show(folder)` for a job that runs alone.
-
-    Its `with_inputs(settings)`, if it has one, adds the files that the options name only indirectly.
-    """
+    """A verb's module has `run(settings, folder)`, and perhaps `show(folder)` for a job that runs alone."""
     if (verb == "fetch" and alone) or (verb == "predict" and settings["output"]):
         _module(verb).run(settings, None)
         return
@@ -24,8 +21,7 @@ def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> No
         if verb == "train" and not RunFolder(path, verb, settings).finished:
             _module(verb).run(settings, RunFolder(path, verb, settings))
         return
-    if hasattr(_module(verb), "with_inputs"):
-        settings = _module(verb).with_inputs(settings)
+    settings = with_inputs(verb, settings)
     folder = RunFolder.claim(path, verb, settings)
     # A comparison is made again, because its sweep may have gone on.
     if folder.finished and verb != "compare":
@@ -39,6 +35,11 @@ def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> No
             raise KeyboardInterrupt(f"To go on: {again.line()}") from None
     if alone and folder.finished and hasattr(_module(verb), "show"):
         _module(verb).show(folder)
+
+
+def with_inputs(verb: str, settings: Settings) -> Settings:
+    """A verb's own `with_inputs`, if it has one, adds the files that the options name only indirectly."""
+    return getattr(_module(verb), "with_inputs", dict)(settings)
 
 
 def _module(verb: str) -> ModuleType:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from urbanlab.cli import terminal
 from urbanlab.cli.arguments import Command
-from urbanlab.cli.job import run_job
+from urbanlab.cli.job import run_job, with_inputs
 from urbanlab.config.composer import Composer
 from urbanlab.config.space import Space
 from urbanlab.config.text import as_typed
@@ -20,7 +20,7 @@ from urbanlab.runs.sweeping.jobs import Job, Sweep
 
 def run_sweep(command: Command, composer: Composer, space: Space, path: Path) -> int:
     """Return the exit status."""
-    sweep = Sweep(composer, space, path, _run_one)
+    sweep = Sweep(composer, space, path, with_inputs, _run_one)
     try:
         best = sweep.run()
     except KeyboardInterrupt:

@@ -22,6 +22,12 @@ def check_choices(composer: "Composer", overrides: "Overrides") -> None:
             raise UserError(f"{key[1:]} cannot be removed: choose another {key[1:].partition('.')[0]}.")
         if not text or text.startswith("[") or not composer.files.group_exists(group):
             continue
+        if (
+            composer.name == composer.verb
+            and key not in composer.groups
+            and not key.startswith(("+", "hydra"))
+        ):
+            raise unknown("option", key, [*composer.usual, *composer.groups])
         choice = as_typed(text)
         if "," in choice:
             raise UserError(f"{key}={choice} names several jobs: add -m to run them all.")

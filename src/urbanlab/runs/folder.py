@@ -1,6 +1,5 @@
 """A job's folder: new, or holding this same job. Nothing else is ever written over."""
 
-import hashlib
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,12 +14,11 @@ from urbanlab.core.errors import UserError, absent
 from urbanlab.core.files import PARTIAL, write_text
 from urbanlab.core.settings import Settings, flattened
 from urbanlab.core.wording import listing
+from urbanlab.runs.input_files import input_files, input_hashes
 
 FORMAT = 2
 CONFIG = "config.yaml"
 FINISHED = "FINISHED"
-# Checked here, since hashing a far larger file would delay its refusal.
-MOST_INPUT_BYTES = 6 * 10**9
 
 
 class Rehearsed(Exception):
@@ -58,7 +56,7 @@ class RunFolder:
 
     @classmethod
     def claim(cls, path: Path, verb: str, settings: Settings) -> "RunFolder":
-        config = {"format": FORMAT, "verb": verb, **settings, "hashes": dict(input_hashes(settings))}
+        config = {"format": FORMAT, "verb": verb, **settings, "hashes": input_hashes(settings)}
         if (path / CONFIG).is_file():
             _check_same(path, _read_config(path), config)
         elif contents(path):
@@ -121,37 +119,18 @@ def _read_config(path: Path) -> dict[str, Any]:
     return config
 
 
-def input_hashes(settings: Settings) -> Iterator[tuple[str, str]]:
-    for name, value in flattened(settings).items():
-        if (
-            name != "output"
-            and isinstance(value, str)
-            and Path(value).is_absolute()
-            and Path(value).is_file()
-        ):
-            if (size := Path(value).stat().st_size) > MOST_INPUT_BYTES:
-                raise UserError(
-                    f"{value} has {size / 1e9:,.1f} GB, and the limit is {MOST_INPUT_BYTES / 1e9:g} GB."
-                )
-            try:
-                with Path(value).open("rb") as file:
-                    yield name, hashlib.file_digest(file, "sha256").hexdigest()
-            except OSError as error:
-                raise UserError(f"{value}: cannot be read ({error.strerror}).") from error
-
-
 def _check_same(path: Path, held: dict[str, Any], wanted: dict[str, Any]) -> None:
-    old, new = flattened(held), flattened(wanted)
-    changed = [name for name in old | new if old.get(name) != new.get(name) and name != "format"]
-    if options := [name for name in changed if not name.startswith("hashes.")]:
-        name = options[0]
+    old, new = (flattened(config | {"format": None, "hashes": None}) for config in (held, wanted))
+    for name in (name for name in old | new if old.get(name) != new.get(name)):
         raise UserError(
             f"{path} holds another job: its {name} is {old.get(name)}, not {new.get(name)}. "
             "Give another output_dir."
         )
-    if changed:
-        source = new[changed[0].removeprefix("hashes.")]
-        cause = "has changed" if changed[0] in new else "is gone"
-        raise UserError(
-            f"The data in {source} {cause} since {path} was started. Put it back, or start a new run."
-        )
+    # Only what was hashed then: version 0.2.0 left out listed files, layers and sidecars.
+    for name, digest in (held.get("hashes") or {}).items():
+        if wanted["hashes"].get(name) != digest:
+            source = input_files(wanted).get(name) or new.get(name.partition("[")[0])
+            cause = "has changed" if name in wanted["hashes"] else "is gone"
+            raise UserError(
+                f"The data in {source} {cause} since {path} was started. Put it back, or start a new run."
+            )

@@ -9,7 +9,8 @@ from pathlib import Path
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json, write_json, write_text
 from urbanlab.core.settings import Settings, flattened
-from urbanlab.runs.folder import FINISHED, FORMAT, contents, input_hashes
+from urbanlab.runs.folder import FINISHED, FORMAT, contents
+from urbanlab.runs.input_files import file_hash, input_files
 
 SWEEP = "sweep.json"
 
@@ -100,9 +101,8 @@ class SweepFolder:
 
 def _hashes(jobs: list[Settings]) -> dict[str, str]:
     """Of the files that these jobs name, each read once."""
-    values = (value for settings in jobs for value in flattened(settings).values())
-    texts = (item for value in values for item in (value if isinstance(value, list) else [value]))
-    return dict(input_hashes({text: text for text in texts if isinstance(text, str)}))
+    files = {file for settings in jobs for file in input_files(settings).values()}
+    return {str(file): file_hash(file) for file in sorted(files)}
 
 
 def _check_unchanged(pinned: dict[str, str], hashes: dict[str, str], path: Path) -> None:

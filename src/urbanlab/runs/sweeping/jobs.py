@@ -46,9 +46,15 @@ def name_of(values: Mapping[str, str]) -> str:
 
 class Sweep:
     def __init__(
-        self, composer: Composer, space: Space, path: Path, task: Callable[[Job, SweepFolder], None]
+        self,
+        composer: Composer,
+        space: Space,
+        path: Path,
+        with_inputs: Callable[[str, Settings], Settings],
+        task: Callable[[Job, SweepFolder], None],
     ) -> None:
         self.composer, self.space, self.path, self._task = composer, space, path, task
+        self._with_inputs = with_inputs
         sweeper = space.config.hydra.runtime.choices["hydra/sweeper"]
         if sweeper not in _SWEEPERS:
             raise unknown("hydra/sweeper", sweeper, _SWEEPERS)
@@ -74,7 +80,7 @@ class Sweep:
             share = settings["split"]["val"] = node("split", "holdout")["val"]
             overrides["split.val"] = str(share)
             log.info("Settings are chosen on validation rows, so these jobs have split.val=%s, not 0.", share)
-        return Job(values, overrides, settings)
+        return Job(values, overrides, self._with_inputs(self.composer.verb, settings))
 
     @property
     def _tunes(self) -> bool:
