@@ -66,7 +66,7 @@ def test_an_awkward_path_and_column_work_in_a_sweep(cli, towns):
         (["-m", "train", "modle=mlp"], "Did you mean 'model'"),
         (["predict", "input=new.csv"], "needs run="),
         (["predict", "-m", "run=a,b", "output=x.csv"], "give output_dir="),
-        (["train", "data=table", "data.path=x.csv", "data.ordered=no"], "true, false, or a list"),
+        (["train", "data=table", "data.path=x.csv", "data.ordered=no"], "true or false or a list"),
     ],
 )
 def test_a_mistake_gets_one_line_and_leaves_nothing(cli, words, message):

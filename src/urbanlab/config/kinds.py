@@ -48,7 +48,7 @@ class Kind:
             return [self.item.checked(f"Each item of {key}", item) for item in value]
         if isinstance(value, int | float) and (self.names & {"str", "Path"} or str(value) in self.literals):
             return str(value).lower()
-        if self.item and not isinstance(value, dict) and "," not in str(value):
+        if self.names - {"None"} == {"list"} and not isinstance(value, dict) and "," not in str(value):
             return self.checked(key, [value])
         hint = ""
         if isinstance(value, str) and "," in value and ", " not in value:

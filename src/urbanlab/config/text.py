@@ -23,7 +23,10 @@ def literal(value: Any) -> Any:
         return {name: literal(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [literal(item) for item in value]
-    return _OPENING.sub(r"\1\1\\${", value) if isinstance(value, str) else value
+    # It resolves the config in place, and then each value again as it reads it.
+    for _ in range(2 * isinstance(value, str)):
+        value = _OPENING.sub(r"\1\1\\${", value)
+    return value
 
 
 def in_grammar(text: str, sweeping: bool, keys: Container[str] | None) -> str:
