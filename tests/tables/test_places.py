@@ -110,6 +110,12 @@ def test_a_unique_code_tells_apart_places_that_share_a_name(name, code, periods)
     assert name not in found.indicators
 
 
+def test_the_cells_of_a_raster_are_places_and_a_sole_number_is_an_indicator():
+    cells = panel(300, 1).drop(columns=["ort", "t"]).assign(row=np.arange(300) // 20, col=np.arange(300) % 20)
+    assert len(set(dataset(cells).groups)) == 300
+    assert list(dataset(cells[["y"]].assign(x=range(300))).indicators) == ["x"]
+
+
 def test_id_false_is_obeyed_with_a_warning(caplog):
     assert len(set(dataset(panel(), id=False).groups)) == 320
     assert "scores may be too high" in caplog.text

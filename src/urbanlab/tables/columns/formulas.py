@@ -108,7 +108,7 @@ def _solved(form: _Form, x: np.ndarray, y: np.ndarray) -> list[int] | None:
             nudged[:, column] += _rounding(x[:, column])
             slack.append(np.abs(form.target_of(nudged, weights, constant) - exact))
         rounding = np.minimum(np.sum(slack, axis=0), 2 * np.linalg.norm(slack, axis=0))
-        return _agrees(exact, y, rounding, np.count_nonzero(weights), _SOME if constant == 0 else _MANY)
+        return _agrees(exact, y, rounding, int(np.count_nonzero(weights)), _SOME if constant == 0 else _MANY)
 
     plain = (_as_plain_sum(fit[0]), np.zeros(()))
     holding = next((each for each in (plain, fit) if each[0].any() and holds(*each)), None)

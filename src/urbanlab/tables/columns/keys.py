@@ -69,6 +69,12 @@ def are_codes(numbers: np.ndarray) -> bool:
     return bool(numbers.min() > 2 * len(numbers) or (np.diff(numbers) > 0).mean() >= 0.9)
 
 
+def sole_number(frame: pd.DataFrame) -> list[str]:
+    """The one number of a table that has at most a name besides, an indicator though it only counts."""
+    numbers = list(frame.select_dtypes("number"))
+    return numbers if len(numbers) == 1 and frame.shape[1] <= 2 and not CODE.search(numbers[0]) else []
+
+
 def is_serial(column: pd.Series) -> bool:
     """Whether it only counts the rows, which says nothing of places."""
     return column.dtype == "float64" and column.max() - column.min() < 1.1 * len(column)

@@ -116,7 +116,7 @@ class _Judge:
         elif self.keyed and not dated:
             sure = features >= _MUCH or target >= _SAME
         else:
-            sure = alike >= _SOME or (named and fill >= _FULL)
+            sure = alike >= _SOME or (labels.dtype != "float64" and named and fill >= _FULL)
         # Among copies of rows, every amount repeats as a code would.
         if (
             not sure

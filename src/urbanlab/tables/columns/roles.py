@@ -12,7 +12,7 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.options import Options
 from urbanlab.core.wording import listing
 from urbanlab.tables.columns.identity import find_place_column, other_names, same_places
-from urbanlab.tables.columns.keys import find_years
+from urbanlab.tables.columns.keys import find_years, sole_number
 from urbanlab.tables.columns.repeats import find_repeats
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import MOST_CATEGORIES
@@ -69,7 +69,7 @@ def dataset_of(table: Table, roles: Roles, fold_column: str | None = None) -> Da
     others = table.frame.drop(columns=[name for name in (target_column, time_column, fold_column) if name])
     # A column of numbers with a stray word is text, but it names nothing: it is an error if it is used.
     sound = others.drop(columns=list(table.faults), errors="ignore")
-    labels = sound.drop(columns=kept, errors="ignore")
+    labels = sound.drop(columns=[*kept, *sole_number(sound)], errors="ignore")
     time = table.frame[time_column] if time_column else find_years(sound)
     repeats = None
     if not id_column or table.frame[id_column].nunique() > len(others) * _ROW_KEY:
