@@ -96,7 +96,7 @@ def test_the_logged_scores_are_those_of_the_predictions(table, tmp_path):
 
 @pytest.mark.parametrize("name", ["Perceptron", "OrdinalEnsemble", "ACGAN", "DCGANModule"])
 def test_the_tuner_sets_a_learning_rate_that_training_then_uses(name, table, tmp_path):
-    model, trainer = getattr(models, name)(table.spec), plain(tmp_path, max_epochs=1)
+    model, trainer = getattr(models, name)(table.spec), plain(tmp_path, max_epochs=8)
     found = Tuner(trainer).lr_find(model, table, num_training=16, max_lr=0.02, early_stop_threshold=None)
     assert model.lr == model.hparams.lr == found.suggestion()
     trainer.fit(model, table)

@@ -28,9 +28,10 @@ class Maker:
         self.where = where
         self._objects = {name: value for name, value in node.items() if name not in {*described, "_target_"}}
         try:
-            self._bound = instantiate(
-                literal(described) | {"_target_": node["_target_"], "_partial_": True, "_convert_": "all"}
-            )
+            if callable(node["_target_"]):
+                self._bound = partial(node["_target_"], **described)
+            else:
+                self._bound = instantiate(literal(described) | {"_partial_": True, "_convert_": "all"})
         except InstantiationException as error:
             cause = str(error.__cause__ or error).strip().splitlines()
             raise UserError(f"{where}: {node['_target_']} cannot be made. {' '.join(cause[:2])}") from error
