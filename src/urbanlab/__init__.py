@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from urbanlab.api.augment import augment
     from urbanlab.api.compare import compare
     from urbanlab.api.efficiency import efficiency
+    from urbanlab.api.evaluate import evaluate
     from urbanlab.api.fit import fit
     from urbanlab.api.grade import grade
     from urbanlab.api.panel import panel
@@ -23,6 +24,7 @@ __all__ = [
     "augment",
     "compare",
     "efficiency",
+    "evaluate",
     "fit",
     "grade",
     "panel",

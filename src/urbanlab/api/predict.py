@@ -73,10 +73,7 @@ def predict(
     from urbanlab.api.run import Run
     from urbanlab.data.places import Request
 
-    if not isinstance(run, Run):
-        run = Run(run, trust)
-    elif trust and not run.trust:
-        run = Run(run.folder, trust)
+    run = Run.of(run, trust)
     frame = run.typed(run._saved.predict(run._saved.read(Request.of(table, options)), coverage, explain))
     return (
         frame.set_axis(table.index) if isinstance(table, pd.DataFrame) and len(table) == len(frame) else frame

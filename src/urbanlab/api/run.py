@@ -58,6 +58,13 @@ class Run:
         path = folder.name if isinstance(folder, TemporaryDirectory) else folder
         self.folder = RunFolder.open(Path(path).expanduser()).path
 
+    @classmethod
+    def of(cls, run: "Run | str | Path", trust: bool) -> "Run":
+        """Take a run or its folder, and trust it if either says so."""
+        if not isinstance(run, Run):
+            return cls(run, trust)
+        return cls(run._source, trust) if trust and not run.trust else run
+
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
 

@@ -13,7 +13,18 @@ from urbanlab.core.errors import UserError, unknown
 
 log = logging.getLogger(__name__)
 
-VERBS = ("train", "predict", "compare", "augment", "grade", "typology", "efficiency", "panel", "fetch")
+VERBS = (
+    "train",
+    "predict",
+    "evaluate",
+    "compare",
+    "augment",
+    "grade",
+    "typology",
+    "efficiency",
+    "panel",
+    "fetch",
+)
 # Hydra's flags: each one's short form, and the values that may follow it. `str` is any value.
 FLAGS: dict[str, tuple[str | None, type[str] | tuple[str, ...]]] = {
     "--multirun": ("-m", ()),

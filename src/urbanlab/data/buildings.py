@@ -6,6 +6,7 @@ from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.places import Places
 from urbanlab.data.sources import read_city_places
 from urbanlab.geo.buildings.city import Source
+from urbanlab.geo.buildings.options import SNAP
 from urbanlab.tables.plans import plan_of
 from urbanlab.tables.splits import SplitPlan
 
@@ -72,7 +73,7 @@ class BuildingsDataModule(PlacesDataModule):
         landuse_column: str | None = None,
         drop: Sequence[str] = (),
         measures: bool = True,
-        snap: float = 5.0,
+        snap: float = SNAP,
         venue_tag: str | None = None,
         venue_kinds: Sequence[str] | None = None,
         block: float | None = None,

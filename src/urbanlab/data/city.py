@@ -17,7 +17,7 @@ from urbanlab.geo.buildings.blocks import block_splits
 from urbanlab.geo.buildings.new_area import new_area
 from urbanlab.geo.buildings.raster import WINDOW
 from urbanlab.geo.buildings.results import write_geopackage
-from urbanlab.geo.buildings.study_area import StudyArea
+from urbanlab.geo.buildings.study_area import StudyArea, with_target
 from urbanlab.geo.buildings.table import measured_name
 from urbanlab.geo.buildings.venues import too_often_right
 from urbanlab.tables.features.transform import Transform
@@ -45,6 +45,15 @@ class Buildings(Places):
     @classmethod
     def new(cls, request: Request, about: Mapping[str, Any], transforms: Sequence[Transform]) -> Places:
         return cls(new_area(request.source, request.id, request.layers, about["extra"], list(transforms)))
+
+    @classmethod
+    def labelled(
+        cls, request: Request, about: Mapping[str, Any], transforms: Sequence[Transform], column: str | None
+    ) -> Places:
+        area = new_area(request.source, request.id, request.layers, about["extra"], list(transforms))
+        if request.layers["venues"] is None and not column and area.survey.city.table.find(about["target"]):
+            column = about["target"]
+        return cls(with_target(area, request.source, request.layers["venues"], column))
 
     def saved(self) -> dict[str, Any]:
         return self.area.saved

@@ -16,8 +16,9 @@ from urbanlab.tables.columns.unseen import unseen_dataset
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import Transform
 from urbanlab.tables.plans import with_validation
-from urbanlab.tables.source import ReadOptions
+from urbanlab.tables.source import ReadOptions, open_table
 from urbanlab.tables.splits import Split, SplitPlan, make_splits
+from urbanlab.tables.target import target_as_trained
 
 if TYPE_CHECKING:
     from urbanlab.data.views import TableView
@@ -39,7 +40,9 @@ class Request:
     @classmethod
     def of(cls, source: Any, options: Mapping[str, Any]) -> "Request":
         """From the arguments of `urbanlab.predict`."""
-        layers = {name: options[name] for name in ("stations", "landuse", "centres")}
+        layers = {
+            name: options[name] for name in ("venues", "stations", "landuse", "centres") if name in options
+        }
         return cls(source, ReadOptions.of(options), options["id"], options["check_units"], layers)
 
 
@@ -68,6 +71,22 @@ class Places:
         return Places(
             unseen_dataset(request.source, request.reading, *keys, transforms, request.check_units, periods)
         )
+
+    @classmethod
+    def labelled(
+        cls, request: Request, about: Mapping[str, Any], transforms: Sequence[Transform], column: str | None
+    ) -> "Places":
+        """Read new places with their target, from that column or the one named as in training."""
+        places = cls.new(request, about, transforms)
+        table = open_table(
+            request.source, request.reading, text=filter(None, [request.id or about["id_column"]])
+        )
+        target = target_as_trained(
+            table, column or about["target"], about["classes"], about["cuts"], about["ordered"]
+        )
+        notes = (*places.dataset.notes, *target.describe())
+        places.dataset = replace(places.dataset, target=target, notes=notes)
+        return places
 
     def saved(self) -> dict[str, Any]:
         """Plain values that `new` will find in `about["extra"]`."""

@@ -11,6 +11,7 @@ from urbanlab.core.files import read_json
 from urbanlab.core.wording import counted, listing
 from urbanlab.methods.evaluation.scores import label
 from urbanlab.reports import sections
+from urbanlab.reports.effects import add_effects
 from urbanlab.reports.figures import run as charts
 from urbanlab.reports.page import Page
 from urbanlab.tables.writing import cell_text, read_csv
@@ -37,6 +38,9 @@ def score_table(metrics: dict[str, Any]) -> pd.DataFrame:
         table["Mean only" if "r2" in guess else "Majority class"] = pd.Series(
             map(guess.get, names), dtype=float
         )
+    for key, name in {f"{side}_rival": "Linear model", "in_training": "On the run's own test rows"}.items():
+        if other := metrics.get(key):
+            table[name] = pd.Series(map(other.get, names), dtype=float)
     return table
 
 
@@ -48,9 +52,10 @@ def headline(metrics: dict[str, Any]) -> str:
     sentence = f"{opening}{label(name)} is {cell_text(metrics[side][name])} on "
     size = metrics.get(f"{side}_size")
     sentence += f"{size['rows']:,} {_SIDES[side]} rows" if size else f"the {_SIDES[side]} rows"
-    if (guess := metrics.get(f"{side}_majority", {}).get(name)) is not None:
-        sentence += f", against {guess:.3f} with no model"
-    return sentence + "."
+    others = {"with a linear model": f"{side}_rival", "with no model": f"{side}_majority"}
+    scores = {words: metrics.get(key, {}).get(name) for words, key in others.items()}
+    against = " and ".join(f"{score:.3f} {words}" for words, score in scores.items() if score is not None)
+    return f"{sentence}, against {against}." if against else f"{sentence}."
 
 
 def write_run_report(folder: Path) -> None:
@@ -61,46 +66,48 @@ def write_run_report(folder: Path) -> None:
 
 
 def add_run(page: Page, folder: Path, metrics: dict[str, Any], about: dict[str, Any]) -> None:
-    if len(scores := score_table(metrics)):
-        resampled = "Intervals come from resampling whole places, or whole blocks of a map."
-        page.table(scores, resampled if "95% interval" in scores else None)
-    if metrics["threshold"] is not None:
-        page.text(
-            f"A prediction is 1 from a probability of {metrics['threshold']:.3f}, which gave the best F1 on "
-            "the validation rows. That finds rare events at the cost of accuracy, so judge by ROC AUC."
-        )
+    add_scores(page, metrics, about["classes"])
     if (side := scored_side(metrics)) and f"{side}_size" in metrics:
         page.heading(f"On the {_SIDES[side]} rows")
-        _add_errors(page, _held_out(folder, side), about["classes"])
-    for section in pkgutil.iter_modules(sections.__path__):
-        if section.name in metrics["sections"]:
-            importlib.import_module(f"{sections.__name__}.{section.name}").add(page, folder)
-
+        add_errors(page, _held_out(folder, side), about["classes"])
+    add_sections(page, folder, metrics)
+    add_effects(page, folder, metrics)
     _add_learning(page, folder, about)
     _add_record(page, metrics, about)
 
 
+def add_scores(page: Page, metrics: dict[str, Any], classes: list[str]) -> None:
+    if len(scores := score_table(metrics)):
+        captions = {
+            "95% interval": "Intervals come from resampling whole places, or whole blocks of a map.",
+            "Linear model": "The linear model is a ridge or logistic regression on the same features.",
+        }
+        page.table(scores, " ".join(text for column, text in captions.items() if column in scores) or None)
+    if metrics["threshold"] is not None:
+        page.text(
+            f"A prediction is {classes[1]} from a probability of {metrics['threshold']:.3f}, which gave "
+            "the best F1 on the validation rows. That finds rare events at the cost of accuracy, so judge by "
+            "ROC AUC."
+        )
+
+
+def add_sections(page: Page, folder: Path, metrics: dict[str, Any]) -> None:
+    for section in pkgutil.iter_modules(sections.__path__):
+        if section.name in metrics["sections"]:
+            importlib.import_module(f"{sections.__name__}.{section.name}").add(page, folder)
+
+
 def _add_learning(page: Page, folder: Path, about: dict[str, Any]) -> None:
-    page.heading("How it learned")
     stages = [folder / "pilot"] if (folder / "pilot").is_dir() else []
     stages = stages or [folder / name for name in read_json(folder / "predictor.json")["models"]]
     curves = [pd.DataFrame(read_json(stage / "history.json")["epochs"]) for stage in stages]
     finer = " An ordinal head trains on finer steps than it is validated on." if about["cuts"] else ""
     if len(curves[0]) > 1 and curves[0].shape[1] > 1:
+        page.heading("How it learned")
         page.figure(
             charts.learning_curves(curves),
             "learning_curves",
             f"Learning curves, with a line for each fit.{finer}",
-        )
-    if (folder / "importance.csv").exists():
-        page.heading("What it relies on")
-        unit = "expected level" if about["ordered"] else "predicted probability"
-        page.figure(
-            charts.importance_bars(
-                read_csv(folder / "importance.csv", ["indicator"]), f"Mean effect on the {unit}"
-            ),
-            "importance",
-            "What moves predictions most, from a median place. This describes the model, not causes.",
         )
 
 
@@ -125,9 +132,13 @@ def _held_out(folder: Path, side: str) -> pd.DataFrame:
     return read_csv(folder / "predictions.csv").query("split == @side")
 
 
-def _add_errors(page: Page, rows: pd.DataFrame, classes: list[str]) -> None:
+def add_errors(page: Page, rows: pd.DataFrame, classes: list[str]) -> None:
     if not classes:
         page.figure(charts.predicted_against_true(rows), "errors", "Predicted against true values.")
+        caption = (
+            "Residuals should scatter evenly around 0. The line is their mean in each tenth of the rows."
+        )
+        page.figure(charts.residuals(rows), "residuals", caption)
     elif len(classes) <= _MOST_CLASSES_DRAWN:
         page.figure(
             charts.confusion(rows, classes),

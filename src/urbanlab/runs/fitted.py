@@ -15,13 +15,14 @@ from urbanlab.core.files import atomic, read_json, write_json
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.places import Places
 from urbanlab.predictors.base import Predictor
+from urbanlab.predictors.linear import Linear
 from urbanlab.runs.migration import fitted_from_1, weights_from_1
 from urbanlab.runs.trust import PICKLE, check_trusted
 from urbanlab.tables.features.decoding import Domain
 from urbanlab.tables.features.transform import Transform
 from urbanlab.tasks import Calibration, Task
 
-FITTED, HISTORY = "fitted.json", "history.json"
+FITTED, HISTORY, RIVAL = "fitted.json", "history.json", "rival"
 MODEL_FILES = ("weights.pt", "trees.txt", PICKLE)
 
 
@@ -105,6 +106,8 @@ def _open(folder: Path, saved: dict[str, Any]) -> tuple[Predictor, dict[str, Dom
             return pickle.loads((folder / PICKLE).read_bytes()), saved["domains"]
         except (ImportError, AttributeError) as error:
             raise UserError(f"{folder / PICKLE} needs code that cannot be imported here: {error}.") from error
+    if described["kind"] == "linear":
+        return Linear.load(folder, spec, described), {}
     if described["kind"] == "trees":
         from urbanlab.predictors.trees import Trees
 

@@ -14,7 +14,7 @@ from urbanlab.core.files import read_json
 from urbanlab.data.places import Places, Request
 from urbanlab.runs.about import read_about
 from urbanlab.runs.catalogue import build_data
-from urbanlab.runs.fitted import Fitted
+from urbanlab.runs.fitted import RIVAL, Fitted
 from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.results.explain import drivers
 from urbanlab.runs.results.predictions import identify, predict_rows
@@ -30,7 +30,7 @@ MOST_DRAWN = 1_000_000
 
 class SavedRun:
     def __init__(self, run: RunFolder, trust: bool = False) -> None:
-        self.run, path = run, run.path
+        self.run, self.trust, path = run, trust, run.path
         if not (path / "predictor.json").exists() or not run.finished:
             cause = "holds no model" if run.finished else f"is not finished. Finish it with resume={path}"
             raise UserError(f"{path} {cause}.")
@@ -77,6 +77,11 @@ class SavedRun:
                 )
             parts.append(drivers(self.models, places, explain))
         return self._marked(pd.concat(parts, axis=1))
+
+    def rivals(self) -> list[Fitted]:
+        """The linear model beside each fit. A run of format 1 has none."""
+        folders = (fitted.folder / RIVAL for fitted in self.models)
+        return [Fitted.load(folder, self.trust) for folder in folders if folder.is_dir()]
 
     def draw(self, rows: int, seed: int) -> pd.DataFrame:
         from urbanlab.runs.extras.generator import draw

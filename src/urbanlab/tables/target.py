@@ -87,6 +87,26 @@ def read_target(
     return target
 
 
+def target_as_trained(
+    table: Table, name: str, classes: Sequence[str], cuts: Sequence[float], ordered: bool
+) -> Target:
+    """The truth of new rows, in a run's own classes, or cut at its own cuts."""
+    if not table.find(name):
+        raise UserError(f"{table.name} lacks the target '{name}'. Give target=<its column of the truth>.")
+    name = table.column(name)
+    if cuts or not classes:
+        values = table.numbers(name).to_numpy()
+        codes = np.where(np.isnan(values) | (not cuts), -1, np.searchsorted(cuts, values))
+        return Target(name, tuple(classes), codes, values, ordered, tuple(cuts))
+    labels = respelled(table.labels(name), classes)[0]
+    if len(strange := labels[labels.notna() & ~labels.isin(classes)]):
+        raise UserError(
+            f"{table.name}, column '{name}', row {strange.index[0]}: the run knows no class "
+            f"{listing(strange.unique())}. Its classes are {listing(classes)}."
+        )
+    return Target.of_codes(name, pd.Index(classes).get_indexer(labels), classes, ordered)
+
+
 def _as_given(table: Table, name: str, ordered: bool | Sequence[object] | None, where: str) -> Target:
     listed = list(map(str, ordered)) if isinstance(ordered, Sequence) else None
     labels, changes = respelled(table.labels(name), listed)

@@ -87,8 +87,25 @@ class Supervised(Task):
         """
         raise NotImplementedError
 
-    def guess(self, target: Target, train: np.ndarray) -> dict[str, Any]:
-        """The prediction with no model."""
+    def guess(self, labels: pd.Series) -> dict[str, Any]:
+        """The prediction with no model, from the training rows' targets."""
+        raise NotImplementedError
+
+    def certain(self, truth: np.ndarray) -> np.ndarray:
+        """The outputs of a model that knew the truth."""
+        raise NotImplementedError
+
+    def responses(self, outputs: np.ndarray) -> np.ndarray:
+        """[rows, responses]: what an indicator's direction is measured on."""
+        return self.outcome(outputs, outputs)[:, None]
+
+    @property
+    def response_names(self) -> Sequence[str]:
+        """The class of each response, where there are several."""
+        return [""]
+
+    @property
+    def response_unit(self) -> str:
         raise NotImplementedError
 
     def scores(self, side: str, predictions: pd.DataFrame) -> dict[str, Any]:

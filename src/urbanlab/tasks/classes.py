@@ -1,6 +1,7 @@
 """Classes with no order."""
 
 import logging
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -53,9 +54,23 @@ class Classes(Supervised):
             return predicted[:, 1]
         return predicted[range(len(predicted)), reference.argmax(1)]
 
-    def guess(self, target: Target, train: np.ndarray) -> dict[str, Any]:
-        shares = np.array(target.counts(train)) / len(train)
-        return {"prediction": target.classes[shares.argmax()], f"p_{target.classes[-1]}": shares[-1]}
+    def guess(self, labels: pd.Series) -> dict[str, Any]:
+        shares = labels.value_counts(normalize=True).reindex(self._names, fill_value=0)
+        return {"prediction": shares.idxmax(), self._probabilities[-1]: shares.iloc[-1]}
+
+    def certain(self, truth: np.ndarray) -> np.ndarray:
+        return np.eye(len(self.spec.classes))[truth]
+
+    def responses(self, outputs: np.ndarray) -> np.ndarray:
+        return outputs if len(self.response_names) > 1 else super().responses(outputs)
+
+    @property
+    def response_names(self) -> Sequence[str]:
+        return self.spec.classes if len(self.spec.classes) > 2 and not self.spec.ordered else [""]
+
+    @property
+    def response_unit(self) -> str:
+        return "probability" if len(self.spec.classes) > 2 else f"probability of {self.spec.classes[1]}"
 
     def calibrate(self, outputs: np.ndarray, truth: np.ndarray, temper: bool) -> Calibration:
         return Calibration(fit_temperature(outputs, truth) if temper else 1.0)

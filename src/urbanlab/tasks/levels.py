@@ -21,3 +21,7 @@ class Levels(Classes):
     def outcome(self, predicted: Any, reference: Any) -> Any:
         """The expected level."""
         return sum(level * predicted[:, level] for level in range(1, len(self.spec.classes)))
+
+    @property
+    def response_unit(self) -> str:
+        return "expected level" if len(self.spec.classes) > 2 else super().response_unit

@@ -51,8 +51,19 @@ class Number(Supervised):
     def outcome(self, predicted: Any, reference: Any) -> Any:
         return predicted
 
-    def guess(self, target: Target, train: np.ndarray) -> dict[str, Any]:
-        return {"prediction": target.values[train].mean()}
+    def guess(self, labels: pd.Series) -> dict[str, Any]:
+        return {"prediction": labels.astype(float).mean()}
+
+    def certain(self, truth: np.ndarray) -> np.ndarray:
+        return truth
+
+    def responses(self, outputs: np.ndarray) -> np.ndarray:
+        """A skewed amount moves in proportion, and its largest places would decide any mean of its own."""
+        return (100 * self.scale.encode(outputs) * self.scale.spread if self.scale.unit else outputs)[:, None]
+
+    @property
+    def response_unit(self) -> str:
+        return "prediction, in % (100 × its logarithm)" if self.scale.unit else "prediction"
 
     def columns(self, outputs: np.ndarray, threshold: float | None = None) -> pd.DataFrame:
         return pd.DataFrame({"prediction": outputs})

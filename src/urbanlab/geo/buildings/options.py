@@ -9,6 +9,7 @@ from urbanlab.core.options import Options
 from urbanlab.geo.buildings.city import Source, from_osm
 
 LAYERS = ("stations", "landuse", "centres")
+SNAP = 5.0
 
 
 @dataclass(frozen=True)

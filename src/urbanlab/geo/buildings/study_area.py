@@ -1,5 +1,6 @@
 """From the options of `data=buildings` to a surveyed city and its Dataset."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,8 +8,8 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.wording import counted
 from urbanlab.geo.buildings import table as rows
 from urbanlab.geo.buildings.blocks import block_of, fitting_side
-from urbanlab.geo.buildings.city import City, from_osm, name_of
-from urbanlab.geo.buildings.options import LAYERS, AreaOptions
+from urbanlab.geo.buildings.city import City, Source, from_osm, name_of
+from urbanlab.geo.buildings.options import LAYERS, SNAP, AreaOptions
 from urbanlab.geo.buildings.simulated import simulated_city
 from urbanlab.geo.buildings.survey import Survey, commonest_uses
 from urbanlab.tables.dataset import SIMULATED, Dataset
@@ -36,7 +37,11 @@ def training_area(options: AreaOptions, fold_column: str | None = None) -> Study
         )
     city = City.read(options.buildings, text=[str(options.id)])
     id_column = rows.named_column(city, options.id, usual="id")
-    ids, target = rows.ids_of(city, id_column), _target(city, options)
+    rule: dict[str, Any] = {"snap": options.snap, "tag": options.venue_tag, "kinds": options.venue_kinds}
+    ids = rows.ids_of(city, id_column)
+    target = _target(
+        city, options.buildings if options.venues is None else options.venues, options.target, **rule
+    )
     city.add_layers(options.stations, options.landuse, options.centres, options.landuse_column)
 
     dropped = [options.drop] if isinstance(options.drop, str) else options.drop or []
@@ -74,20 +79,40 @@ def training_area(options: AreaOptions, fold_column: str | None = None) -> Study
         "centres": 0 if city.centres is None else len(city.centres),
         "landuse_column": options.landuse_column,
         "land_uses": survey.land_uses,
+        "venue_rule": rule,
     }
     return StudyArea(survey, dataset, saved, buffer)
 
 
-def _target(city: City, options: AreaOptions) -> Target:
-    if options.target is not None:
-        return rows.target_from_column(city, str(options.target))
-    source = options.buildings if options.venues is None else options.venues
-    assert source is not None
-    tag, kinds = options.venue_tag or _VENUE_TAG, options.venue_kinds or _VENUE_KINDS
+def with_target(area: StudyArea, buildings: Source, venues: Source | None, column: str | None) -> StudyArea:
+    """Another city with its own labels, which are found as in training, and with blocks to resample."""
+    city = area.survey.city
+    if venues is None and column is None and not from_osm(buildings):
+        raise UserError(
+            "To be scored, buildings need venues=<a file of points>, or target=<a column of 0 and 1>."
+        )
+    rule = area.saved.get("venue_rule", {})
+    source = buildings if venues is None else venues
+    target = _target(city, source, column, **rule if from_osm(source) else {"snap": rule.get("snap")})
+    blocks = block_of(city.places, fitting_side(city.places))
+    return replace(area, dataset=replace(area.dataset, target=target, blocks=blocks, notes=tuple(city.notes)))
+
+
+def _target(
+    city: City,
+    source: Source,
+    column: str | None,
+    snap: float | None = None,
+    tag: str | None = None,
+    kinds: Sequence[str] | None = None,
+) -> Target:
+    if column is not None:
+        return rows.target_from_column(city, str(column))
+    tag, kinds = tag or _VENUE_TAG, kinds or _VENUE_KINDS
     if (tag, set(kinds)) != (_VENUE_TAG, set(_VENUE_KINDS)) and not from_osm(source):
         raise UserError(
             "data.venue_tag and data.venue_kinds choose venues only in an OpenStreetMap extract. Every "
             f"feature of {name_of(source, 'venues')} is a venue, so save those you want as their own file."
         )
     venues = city.points(source, "venues", tag, kinds)
-    return rows.target_from_venues(city, venues, name_of(source, "venues"), options.snap)
+    return rows.target_from_venues(city, venues, name_of(source, "venues"), SNAP if snap is None else snap)

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from urbanlab.methods.evaluation.scores import codes_of
 from urbanlab.reports.figures.style import COLOURS, new_figure, shortened
 
-_TOP_INDICATORS = 15
+# Amounts that span more than this factor are drawn on logarithmic axes.
+_WIDE_SPAN = 50
 
 
 def learning_curves(fits: Sequence[pd.DataFrame]) -> Figure:
@@ -77,18 +79,46 @@ def calibration(rows: pd.DataFrame, classes: list[str]) -> Figure:
 
 def predicted_against_true(rows: pd.DataFrame) -> Figure:
     figure = new_figure(4.3, 3.9)
-    axes = figure.subplots()
-    true, predicted = rows["target"].astype(float), rows["prediction"].astype(float)
-    axes.scatter(true, predicted, s=8, alpha=0.6, rasterized=True)
-    axes.axline((true.mean(), true.mean()), slope=1, color="#aaaaaa", linewidth=1)
+    axes, (true, predicted, wide) = figure.subplots(), _numbers(rows)
+    axes.scatter(true, predicted, s=8, alpha=_opacity(rows), linewidths=0, rasterized=True)
+    axes.plot(*[[true.min(), true.max()]] * 2, color="#888888", linewidth=1)
     axes.set(xlabel="True", ylabel="Predicted")
+    if wide:
+        logarithmic(axes, "xy")
     return figure
 
 
-def importance_bars(importance: pd.DataFrame, unit: str) -> Figure:
-    top = importance.head(_TOP_INDICATORS).iloc[::-1]
-    figure = new_figure(7, 1 + 0.2 * len(top))
-    axes = figure.subplots()
-    axes.barh(range(len(top)), top["importance"], tick_label=shortened(list(top["indicator"]), 32))
-    axes.set(xlabel=unit)
+def residuals(rows: pd.DataFrame) -> Figure:
+    figure = new_figure(4.3, 3.9)
+    axes, (true, predicted, wide) = figure.subplots(), _numbers(rows)
+    errors = 100 * np.log(true / predicted) if wide else true - predicted
+    axes.scatter(predicted, errors, s=8, alpha=_opacity(rows), linewidths=0, rasterized=True)
+    axes.axhline(0, color="#888888", linewidth=1)
+    tenths = (predicted.rank(method="first") - 1) * 10 // len(rows)
+    axes.plot(predicted.groupby(tenths).median(), errors.groupby(tenths).mean(), color=COLOURS[1])
+    axes.set(xlabel="Predicted", ylabel="True less predicted" + ", in % (100 × the logarithm)" * wide)
+    if wide:
+        logarithmic(axes, "x")
     return figure
+
+
+def logarithmic(axes: Axes, which: str) -> None:
+    """With plain numbers at the ticks, since the figures typeset no mathematics."""
+    for name in which:
+        axes.set(**{f"{name}scale": "log"})
+        axis = getattr(axes, f"{name}axis")
+        axis.set_major_formatter(lambda value, _: f"{value:,.6g}")
+        axis.set_minor_formatter(NullFormatter())
+
+
+def spans_widely(values: pd.Series) -> bool:
+    return bool(0 < values.min() < values.max() / _WIDE_SPAN)
+
+
+def _numbers(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series, bool]:
+    true, predicted = rows["target"].astype(float), rows["prediction"].astype(float)
+    return true, predicted, spans_widely(true) and bool(predicted.min() > 0)
+
+
+def _opacity(rows: pd.DataFrame) -> float:
+    return 0.6 if len(rows) < 1000 else 0.25

@@ -22,8 +22,12 @@ class Fits:
     """Before a refit on every row: the fit that held validation rows out."""
 
     @property
+    def pairs(self) -> list[tuple[Split, Fitted]]:
+        return list(zip(self.splits, self.models, strict=True))
+
+    @property
     def validated(self) -> list[tuple[Split, Fitted]]:
-        pairs = [self.pilot] if self.pilot else zip(self.splits, self.models, strict=True)
+        pairs = [self.pilot] if self.pilot else self.pairs
         return [(split, fitted) for split, fitted in pairs if len(split.val)]
 
 

@@ -1,12 +1,16 @@
 """Which indicators drive a model's predictions."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from urbanlab.data.places import Places
 from urbanlab.runs.fitted import Fitted
+from urbanlab.runs.results.effects import Effects, held_out
+from urbanlab.tables.splits import Split
+from urbanlab.tables.writing import write_csv
 
 _SAMPLE = 64
 
@@ -26,6 +30,23 @@ def importance(models: Sequence[Fitted], places: Places, rows: Sequence[np.ndarr
     ]
     mean = pd.concat(sampled).fillna(0).abs().mean().sort_values(ascending=False, kind="stable")
     return pd.DataFrame({"indicator": mean.index, "importance": mean.to_numpy()})
+
+
+def write_explanations(fits: Sequence[tuple[Split, Fitted]], places: Places, folder: Path) -> None:
+    """How much each indicator matters, which way, and along what curve."""
+    ranked = importance([fitted for _, fitted in fits], places, [held_out(split) for split, _ in fits])
+    found = Effects(fits, places, list(ranked["indicator"]))
+    directions = found.directions()
+    # An indicator with several categories, or a target with several classes, is summed up by its largest.
+    largest = directions.sort_values("effect", key=abs, ascending=False).drop_duplicates("indicator")
+    tables = {
+        "importance": ranked.merge(largest, how="left", on="indicator"),
+        "effects": directions,
+        "effect_curves": found.curves(),
+    }
+    for name, table in tables.items():
+        table = table if len(found.task.response_names) > 1 else table.drop(columns="class")
+        write_csv(places.dataset.marked(table), folder / f"{name}.csv")
 
 
 def drivers(models: Sequence[Fitted], places: Places, count: int) -> pd.DataFrame:

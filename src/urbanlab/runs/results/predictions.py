@@ -58,10 +58,12 @@ def predict_splits(models: Sequence[Fitted], places: Places, splits: Sequence[Sp
     return frame.assign(fold=fold) if len(splits) > 1 else frame
 
 
-def predict_validation(pairs: Sequence[tuple[Split, Fitted]], places: Places) -> pd.DataFrame:
-    """Each split's validation rows, predicted by that split's model."""
+def predict_side(pairs: Sequence[tuple[Split, Fitted]], places: Places, side: str) -> pd.DataFrame:
+    """Each split's `val` or `test` rows, predicted by that split's model."""
     parts = [
-        predict_rows([fitted], places, split.val).assign(**{"fold": split.fold} if len(pairs) > 1 else {})
+        predict_rows([fitted], places, getattr(split, side)).assign(
+            **{"fold": split.fold} if len(pairs) > 1 else {}
+        )
         for split, fitted in pairs
     ]
     return with_truth(pd.concat(parts), places.dataset)
@@ -71,7 +73,9 @@ def no_model(task: Supervised, dataset: Dataset, splits: Sequence[Split]) -> pd.
     """The test rows, predicted by the commonest training class or the mean."""
     assert dataset.target
     parts = [
-        pd.DataFrame(task.guess(dataset.target, split.train) | {"fold": split.fold}, index=split.test)
+        pd.DataFrame(
+            task.guess(pd.Series(dataset.target.labels[split.train])) | {"fold": split.fold}, index=split.test
+        )
         for split in splits
     ]
     return with_truth(pd.concat(parts), dataset)

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from urbanlab.core.files import write_json
@@ -14,10 +15,12 @@ from urbanlab.data.places import Places
 from urbanlab.runs.about import split_hash
 from urbanlab.runs.catalogue import model_class
 from urbanlab.runs.fitted import MODEL_FILES
+from urbanlab.runs.fitting.rival import fit_rival
 from urbanlab.runs.fitting.training import Fits
 from urbanlab.runs.job import Job
 from urbanlab.runs.results import predictions as tables
-from urbanlab.runs.results.explain import importance
+from urbanlab.runs.results.explain import write_explanations
+from urbanlab.runs.results.seen import save_seen
 from urbanlab.tables.splits import leak_shares
 from urbanlab.tables.writing import write_csv
 from urbanlab.tasks import Supervised
@@ -33,7 +36,7 @@ def record_run(
     predictions = tables.predict_splits(fits.models, places, fits.splits)
     sides = {side: predictions[predictions["split"] == side] for side in ("test", "val")}
     if fits.validated and sides["val"].empty:
-        sides["val"] = tables.predict_validation(fits.validated, places)
+        sides["val"] = tables.predict_side(fits.validated, places, "val")
         write_csv(dataset.marked(sides["val"]), folder / "validation.csv")
     sides = {side: rows for side, rows in sides.items() if len(rows)}
 
@@ -42,12 +45,15 @@ def record_run(
     write_csv(dataset.marked(predictions), folder / "predictions.csv")
     places.write_companions(predictions, folder / "predictions.csv")
     if first.predictor.explains:
-        rows = [
-            next(side for side in (split.val, split.test, split.train) if len(side)) for split in fits.splits
-        ]
-        write_csv(dataset.marked(importance(fits.models, places, rows)), folder / "importance.csv")
+        write_explanations([fits.pilot] if fits.pilot else fits.pairs, places, folder)
 
     scores = _scores(places, fits, sides)
+    if isinstance(first.task, Supervised):
+        scores |= _rival_scores(places, fits, first.task) | {"effect_unit": first.task.response_unit}
+        learned = np.unique(
+            np.concatenate([rows for split in fits.splits for rows in (split.train, split.val)])
+        )
+        save_seen(dataset, learned, first.transform.indicators, folder)
     if section := model_class(job.model).report_section:
         extras = importlib.import_module(f"urbanlab.runs.extras.{section}")
         extras.write(first, places, fits.splits[0].train, folder)
@@ -85,11 +91,21 @@ def _scores(places: Places, fits: Fits, sides: dict[str, pd.DataFrame]) -> dict[
     return scores
 
 
+def _rival_scores(places: Places, fits: Fits, task: Supervised) -> dict[str, Any]:
+    """Fit a linear model beside each fit, and score it on the rows that the run's first line speaks of."""
+    pilot = fits.pilot and fit_rival(fits.pilot[1], places, fits.pilot[0])
+    rivals = [(split, fit_rival(fitted, places, split, pilot)) for split, fitted in fits.pairs]
+    side = "test" if len(fits.splits[0].test) else "val"
+    rivals = [(fits.pilot[0], pilot)] if fits.pilot and pilot else rivals
+    if not len(getattr(rivals[0][0], side)):
+        return {}
+    return {f"{side}_rival": task.point_scores(tables.predict_side(rivals, places, side))}
+
+
 def _mean_over_fits(score: Any, places: Places, fits: Fits, side: str) -> dict[str, float]:
-    pairs = zip(fits.splits, fits.models, strict=True)
     own = [
         score(fitted, places, split.train, rows)
-        for split, fitted in pairs
+        for split, fitted in fits.pairs
         if len(rows := getattr(split, side))
     ]
     return pd.DataFrame(own).mean().to_dict()

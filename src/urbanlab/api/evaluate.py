@@ -1,0 +1,85 @@
+"""`urbanlab.evaluate`: how good a finished run is on new, labelled places."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from urbanlab.api.run import Run
+from urbanlab.core.errors import UserError
+from urbanlab.runs.folder import contents
+from urbanlab.tables.source import TableSource
+
+if TYPE_CHECKING:
+    from urbanlab.studies.evaluate import Evaluation
+
+
+def evaluate(
+    run: Run | str | Path,
+    table: TableSource,
+    *,
+    target: str | None = None,
+    id: str | None = None,
+    check_units: bool = True,
+    trust: bool = False,
+    output_dir: str | Path | None = None,
+    venues: str | Path | None = None,
+    stations: str | Path | None = None,
+    landuse: str | Path | None = None,
+    centres: str | Path | Sequence[Sequence[float]] | None = None,
+    sheet: str | int | None = None,
+    header: int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    sep: str | None = None,
+    missing: Sequence[float | str] | None = None,
+    keep_rows: bool = False,
+) -> "Evaluation":
+    """Score a finished run on new, labelled places. Rows that it learned from are not scored.
+
+    Parameters
+    ----------
+    run : Run, str or Path
+        The run, or its folder.
+    table : str, Path or DataFrame
+        The new places with their target: a table, or footprints for a model of buildings.
+    target : str, optional
+        The column of the truth. By default the one named as in training. A number is cut as it was then.
+    id : str, optional
+        The column of ids. By default the one named as in training.
+    check_units : bool
+        False goes on though a column seems to be in other units than in training.
+    trust : bool
+        Let the run import code from outside urbanlab, or load a pickle.
+    output_dir : str or Path, optional
+        A new folder for `metrics.json`, `predictions.csv` and `report.html`.
+    venues, stations, landuse, centres
+        For a model of buildings: the new city's layers, as in training.
+    sheet, header, encoding, decimal, sep, missing, keep_rows
+        How the file is read, as in `urbanlab.read`.
+
+    Returns
+    -------
+    Evaluation
+        With `metrics`, whose scores are under `test`, and `predictions`.
+
+    Examples
+    --------
+    >>> import urbanlab
+    >>> from urbanlab.tables.examples.towns import simulated_towns
+    >>> towns = simulated_towns()
+    >>> run = urbanlab.fit(towns[:150], "gdp", levels=3, model="pnn")
+    >>> urbanlab.evaluate(run, towns[150:]).metrics["test_size"]
+    {'rows': 50, 'places': 50}
+    """
+    options: dict[str, Any] = dict(locals())
+    from urbanlab.data.places import Request
+    from urbanlab.studies import evaluate as study
+
+    if output_dir and contents(Path(output_dir).expanduser()):
+        raise UserError(f"{output_dir} is not empty. Give another output_dir.")
+    run = Run.of(run, trust)
+    result = study.evaluate(run._saved, Request.of(table, options), target)
+    if output_dir:
+        study.write_evaluation(result, run._saved.about["classes"], Path(output_dir).expanduser())
+    return replace(result, predictions=run.typed(result.predictions))

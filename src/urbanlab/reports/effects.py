@@ -1,0 +1,36 @@
+"""The part of a run's report that says what the model relies on."""
+
+from pathlib import Path
+from typing import Any
+
+from urbanlab.reports.figures.effects import effect_curves, importance_and_direction
+from urbanlab.reports.page import Page
+from urbanlab.tables.writing import read_csv
+
+_TEXT = ["indicator", "class", "direction"]
+
+
+def add_effects(page: Page, folder: Path, metrics: dict[str, Any]) -> None:
+    if not (folder / "importance.csv").exists():
+        return
+    page.heading("What it relies on")
+    importance = read_csv(folder / "importance.csv", _TEXT)
+    unit = metrics["effect_unit"] if "effect" in importance and importance["effect"].notna().any() else None
+    caption = "Bars: how much each indicator moves predictions, whichever way."
+    if unit:
+        caption += (
+            " Dots: which way, when it goes from its lower to its upper quartile, or from the commonest "
+            "category to another, and all else stays. The 95% intervals allow for the training sample, and "
+            "are wide for indicators that move together."
+        )
+    page.figure(
+        importance_and_direction(importance, unit),
+        "importance",
+        f"{caption} This describes the model, not causes.",
+    )
+    if unit and len(curves := read_csv(folder / "effect_curves.csv", _TEXT)):
+        caption = (
+            "Effect curves of the strongest numbers: the mean change when one goes from its median to "
+            "another value. The dots are at its 2nd, 10th, 25th, 50th, 75th, 90th and 98th percentiles."
+        )
+        page.figure(effect_curves(curves, unit), "effect_curves", caption)

@@ -1,0 +1,98 @@
+"""How good is this finished run on new, labelled places?"""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from urbanlab.core.errors import UserError
+from urbanlab.core.files import read_json, write_json
+from urbanlab.core.wording import counted
+from urbanlab.data.places import Places, Request
+from urbanlab.reports.page import Page
+from urbanlab.reports.run import add_errors, add_scores, add_sections, headline
+from urbanlab.runs.results.predictions import predict_rows, with_truth
+from urbanlab.runs.results.seen import were_seen
+from urbanlab.runs.saved import SavedRun
+from urbanlab.tables.dataset import SIMULATED, marked
+from urbanlab.tables.writing import read_csv, write_csv
+from urbanlab.tasks import Supervised
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    metrics: dict[str, Any]
+    """As `metrics.json` holds them: `test` with its intervals, and the scores of no model and the rival."""
+    predictions: pd.DataFrame
+    places: Places
+    notes: list[str]
+
+
+def evaluate(saved: SavedRun, request: Request, target: str | None) -> Evaluation:
+    """Score the rows that have a target, but for any that the run learned from."""
+    task = saved.task
+    if not isinstance(task, Supervised):
+        raise UserError(f"{saved.metrics['model']} predicts no target, so there is nothing to score.")
+    places = saved.kind.labelled(request, saved.about, [fitted.transform for fitted in saved.models], target)
+    dataset, every = places.dataset, np.arange(len(places.dataset))
+    seen = were_seen(dataset, saved.models[0].transform.indicators, saved.run.path)
+    tested = np.setdiff1d(dataset.usable, every[seen])
+    if not len(tested):
+        cause = "the run learned from every labelled row" if seen.any() else "no row has a target"
+        raise UserError(f"{dataset.name}: {cause}, so there is no new place to score.")
+    trained = read_csv(saved.run / "predictions.csv").query("split != 'unused'")
+    trained = trained if len(saved.models) > 1 else trained.query("split != 'test'")
+    cautions = _cautions(int(seen.sum()), dataset.ids[tested], trained, saved.about["id_column"])
+    for line in dataset.describe():
+        log.info(line)
+    for line in cautions:
+        log.warning(line)
+
+    predictions = with_truth(predict_rows(saved.models, places, every), dataset)
+    predictions.insert(1, "split", np.select([np.isin(every, tested), seen], ["test", "train"], "unused"))
+    guess = pd.DataFrame(task.guess(trained["target"]), index=tested)
+    metrics = task.scores("test", predictions.iloc[tested])
+    metrics["test_majority"] = task.point_scores(with_truth(guess, dataset))
+    if rivals := saved.rivals():
+        metrics["test_rival"] = task.point_scores(with_truth(predict_rows(rivals, places, tested), dataset))
+    metrics |= {name: saved.metrics[name] for name in ("judged_by", "model", "threshold")}
+    metrics |= {
+        "in_training": saved.metrics.get("test"),
+        "source": SIMULATED if saved.metrics["source"] == SIMULATED else dataset.source,
+        "notice": " ".join(filter(None, [saved.metrics["notice"], *cautions])) or None,
+        "sections": [places.report_section] if places.report_section else [],
+    }
+    return Evaluation(
+        metrics, marked(predictions, metrics["source"], metrics["notice"]), places, dataset.describe()
+    )
+
+
+def write_evaluation(result: Evaluation, classes: list[str], folder: Path) -> None:
+    write_json(result.metrics, folder / "metrics.json")
+    write_csv(result.predictions, folder / "predictions.csv")
+    result.places.write_companions(result.predictions, folder / "predictions.csv")
+    metrics = read_json(folder / "metrics.json")
+    title = f"How well {metrics['model']} predicts {result.places.dataset.name}"
+    page = Page(title, headline(metrics), metrics["notice"])
+    add_scores(page, metrics, classes)
+    page.heading("On the new rows")
+    add_errors(page, result.predictions.query("split == 'test'"), classes)
+    add_sections(page, folder, metrics)
+    page.heading("What was read")
+    page.notes(result.notes)
+    page.save(folder / "report.html")
+
+
+def _cautions(seen: int, ids: np.ndarray, trained: pd.DataFrame, id_column: str | None) -> list[str]:
+    known = len(set(ids) & set(trained["id"])) if id_column else 0
+    lines = {
+        f"Not scored, because the run learned from them: {counted(seen, 'row')}.": seen,
+        f"Of the {counted(len(set(ids)), 'place')} scored, {known:,} have an id that was in training. "
+        "If they are the same places, this is no score for new ones.": known,
+    }
+    return [line for line, count in lines.items() if count]
