@@ -19,7 +19,7 @@ TEXTS = {
     "gbk": CHINESE,
     "utf-16": CHINESE,
     "utf-8-sig": CHINESE,
-    "cp949": "도시,인구\n서울특별시,1\n부산광역시,2\n대구광역시,3\n",
+    "cp949": "행정구역별,총인구\n서울특별시,1\n부산광역시,2\n경기도 수원시,3\n전라남도 여수시,4\n",
     "cp1252": "ville,densité\nOrléans,1\nBesançon,2\nNîmes,3\nSaint-Étienne,4\n",
     "cp1251": "город,население\nМосква,1\nНовосибирск,2\nЕкатеринбург,3\n",
 }
@@ -75,7 +75,7 @@ def test_a_few_names_among_many_numbers(read, encoding):
 
 def test_the_encoding_can_be_stated(read):
     assert read("c,x\nŁódź,1\n".encode("cp1250"), encoding="cp1250").labels("c").tolist() == ["Łódź"]
-    with pytest.raises(UserError, match=r"line 1: this is not utf-8 text.*option encoding"):
+    with pytest.raises(UserError, match=r"is not utf8 text.*option encoding"):
         read(CHINESE.encode("gbk"), encoding="utf8")
     for codec in ("gkb", "hex"):
         with pytest.raises(UserError, match=f"encoding={codec} is not"):
@@ -99,8 +99,8 @@ def test_cells_of_a_workbook_keep_their_meaning(book, cells):
     assert table.frame.index.tolist() == [3, 4]
 
 
-def test_formulas_that_were_never_calculated_are_noted(book):
-    assert "Formulas with no saved value" in book([*ROWS, ["C", "=B2+B3"]]).notes[0]
+def test_a_formula_that_was_never_calculated_is_missing(book, cells):
+    assert cells(book([*ROWS, ["C", "=B2+B3"]]))[-1] == ["C", None]
 
 
 def test_the_one_sheet_with_a_table_is_read(book, cells):
@@ -174,7 +174,7 @@ def test_a_frame_with_odd_labels_and_mixed_cells(cells):
     frame = pd.DataFrame([[1, "2%", pd.Period("2020Q1")], [3, 4, None]], [7, 9], [2019, ("a", "b"), "q"])
     frame["cut"] = pd.cut([1, 9], [0, 5, 10])
     assert cells(Table.of(frame, text=["2019"])) == [
-        ["2019", "a b", "q", "cut"], ["1", 2, "2020Q1", "(0, 5]"], ["3", 4, None, "(5, 10]"],
+        ["2019", "a b", "q", "cut"], ["1", 0.02, "2020Q1", "(0, 5]"], ["3", 0.04, None, "(5, 10]"],
     ]  # fmt: skip
 
 
@@ -199,12 +199,12 @@ def test_columns_are_found_whatever_their_case_and_padding(read):
 @pytest.mark.parametrize(
     ("content", "problem"),
     [
-        (gzip.compress(b"a,b\n1,2\n"), "compressed"),
-        (zipped({"t.csv": "a,b\n1,2\n"}), "archive"),
-        (zipped({"xl/workbook.xml": "<"}), "cannot be read as a workbook"),
-        (b"PK\x03\x04 cut off", "cannot be read as a workbook"),
+        (gzip.compress(b"a,b\n1,2\n")[:-9], "cannot be read"),
+        (zipped({"a.csv": "a,b\n1,2\n", "b.csv": ""}), "a.csv, b.csv.*option sheet"),
+        (zipped({"[Content_Types].xml": "", "xl/workbook.xml": "<"}), "cannot be read as a workbook"),
+        (b"PK\x03\x04 cut off", "cannot be read"),
         (b"PAR1\x15\x04 cut off", "cannot be read"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "is not a CSV"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "or a table of a known format"),
         (b'[{"a": 1}]', "JSON"),
         (b"<!DOCTYPE html><p>Please log in", "no table"),
     ],
@@ -226,7 +226,7 @@ def test_a_wrong_path(tmp_path):
             read_table(tmp_path / path)
 
 
-@pytest.mark.parametrize("cell", ["XFD1048576", "BA1000000"])
+@pytest.mark.parametrize("cell", ["XFD1048576", "BA50000"])
 def test_one_far_away_cell_is_refused(tmp_path, cell):
     workbook = openpyxl.Workbook()
     for row in ROWS:
@@ -236,13 +236,13 @@ def test_one_far_away_cell_is_refused(tmp_path, cell):
     assert len(read_table(tmp_path / "styled.xlsx").frame) == 2
     workbook.active[cell] = 1
     workbook.save(tmp_path / "far.xlsx")
-    with pytest.raises(UserError, match="only 7 values"):
+    with pytest.raises(UserError, match=r"Cell limit|far from the table"):
         read_table(tmp_path / "far.xlsx")
 
 
 def test_one_far_away_cell_is_refused_in_opendocument(read):
-    gap = '<table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row>'
-    with pytest.raises(UserError, match="only 3 values"):
+    gap = '<table:table-row table:number-rows-repeated="50000"><table:table-cell/></table:table-row>'
+    with pytest.raises(UserError, match="far from the table"):
         read(ods(ods_row("a", "b") + gap + ods_row("x", skipped=50)), "t.ods")
 
 
@@ -262,14 +262,13 @@ def test_a_small_file_cannot_ask_for_a_huge_table(read, content, problem):
 
 
 def test_limits_on_size(read, book, tmp_path, monkeypatch):
-    for limit in ("TEXT_BYTES", "PARQUET_CELLS"):
-        monkeypatch.setattr(limits, limit, 3)
-    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 10_000)
+    monkeypatch.setattr(limits, "BYTES", limits.BYTES | {"text": 3, "workbook": 10_000})
+    monkeypatch.setattr(limits, "CELLS", limits.CELLS | {"typed": 3})
     parquet = pd.DataFrame({"x": range(4)}).to_parquet()
     for attempt in (lambda: read("a\n1\n"), lambda: read(parquet, "t.parquet")):
         with pytest.raises(UserError, match="over the limit"):
             attempt()
-    with pytest.raises(UserError, match="unpacks to"):
+    with pytest.raises(UserError, match="unpacked workbook"):
         book(ROWS)
 
 

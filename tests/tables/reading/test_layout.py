@@ -56,7 +56,7 @@ LAYOUTS = {
     "rule above notes": (HEAD + BODY + "______\nStand: 2024\n", "___"),
     "tags": (HEAD + "#adm2+name,#value,#population\n" + BODY, "#adm2"),
     "statistics": (HEAD + BODY + "Min,1.5,5\nMax,8,30\nStd. dev.,2.9,11.9\n", "7 (Max)"),
-    "whole city": (HEAD + "全 市,99,99\n" + BODY, "全 市"),
+    "whole city": (HEAD + "全 市,99,99\n" + BODY, "全市"),
     "french total": (HEAD + BODY + "Ensemble,16.25,12\n", "Ensemble"),
     "total named for the country": ("Table 1\n" + HEAD + "Arnor,16.25,70\n" + BODY, "3 (Arnor)"),
     "total amid the rows": (HEAD + TOP + "Total,16.25,70\n" + BOTTOM, "4 (Total)"),
@@ -73,7 +73,7 @@ LAYOUTS = {
     "after a gap": (HEAD + BODY + "\nStatOffice\n", "StatOffice"),
     "chinese note": (HEAD + BODY + "注：按当年价格计算,,\n", "注"),
     "total": (HEAD + BODY + "Total,16.25,70\n", "6 (Total)"),
-    "total first": (HEAD + "全  国,99,99\n" + BODY, "全  国"),
+    "total first": (HEAD + "全  国,99,99\n" + BODY, "全国"),
     "sum": (HEAD + BODY + "Sum,16.25,70\n", "Sum"),
     "mean": (HEAD + BODY + "Average,4.06,17.5\n", "Average"),
     "nameless total": (HEAD + BODY + ",16.25,70\n", "6 (16.25)"),
@@ -171,7 +171,7 @@ def test_a_clean_table_keeps_every_row(read, content):
 
 def test_a_row_that_equals_the_sum_of_a_clean_table_is_pointed_out(read):
     assert read(HEAD + "Arnor,16.25,70\n" + BODY).notes == (
-        "Kept, though equal to the sum of all other rows: row 2 (Arnor).",
+        "Kept, though they may sum up other rows: row 2 (Arnor).",
     )
 
 

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urbanlab.core.errors import UserError
+from urbanlab.tables.reading.grid import Cells
 from urbanlab.tables.reading.table import Table, read_table
 from urbanlab.tables.reading.values.numbers import parse_numbers, read_numbers
 from urbanlab.tables.writing import write_csv, write_workbook
@@ -42,7 +43,7 @@ def folder(tmp_path_factory):
 
 
 @given(value=cents, thousands=st.sampled_from(["", ",", " ", "\xa0", "'"]), comma=st.booleans(),
-       form=st.sampled_from(["{}", "{}%", "{} m", "${}", "{} €", " {} "]))  # fmt: skip
+       form=st.sampled_from(["{}", "{} m", "${}", "{} €", " {} "]))  # fmt: skip
 def test_a_formatted_number_reads_back(value, thousands, comma, form):
     text = f"{value:,.2f}".replace(",", thousands)
     text = text.translate(str.maketrans(",.", ".,")) if comma else text
@@ -113,7 +114,7 @@ def check_sound(path):
 )
 def test_a_cell_reads_the_same_among_bare_numbers_as_beside_one_with_a_unit(cells, mark):
     cells = [cell.replace(",", mark) or None for cell in cells]
-    bare = read_numbers(pa.array(["1 m", *cells], pa.string())[1:])
-    beside = read_numbers(pa.array([*cells, "1 m"], pa.string()))
+    bare = read_numbers(Cells(pa.array(["1 m", *cells], pa.string())[1:]))
+    beside = read_numbers(Cells(pa.array([*cells, "1 m"], pa.string())))
     np.testing.assert_array_equal(bare.point, beside.point[:-1])
     np.testing.assert_array_equal(bare.comma, beside.comma[:-1])

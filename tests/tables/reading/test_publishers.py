@@ -4,9 +4,10 @@ import pytest
 
 DOWNLOADS = {
     "Eurostat": (
-        "unit,geo\\TIME_PERIOD\t2019 \t2020 \nNR,AT\t12.3 \t12.5 p\nNR,BE\t11.1 e\t: c\nNR,BG\t: \t13.0 bp\n",
-        [["unit,geo\\TIME_PERIOD", "2019", "2020"], ["NR,AT", 12.3, 12.5], ["NR,BE", 11.1, None],
-         ["NR,BG", None, 13]],
+        "unit,geo\\TIME_PERIOD\t2019 \t2020 \n"
+        "NR,AT\t12.3 \t12.5 p\nNR,BE\t11.1 e\t: @C\nNR,BG\t: \t13 bm\n",
+        [["unit", "geo", "2019", "2020"], ["NR", "AT", 12.3, 12.5], ["NR", "BE", 11.1, None],
+         ["NR", "BG", None, 13]],
     ),
     "World Bank": (
         '"Data Source","Indicators",\n\n"Last Updated Date","2024-06-28",\n\n'
@@ -31,7 +32,8 @@ DOWNLOADS = {
          ["02", "Hamburg", 18539, None]],
     ),
     "e-Stat": (
-        "第1表 人口,,\n都道府県,人口,増減率\n総数,6460,△ 0.5\n北海道,5224,△2.9\n東京都,***,3.9\n"
+        "第1表 都道府県別の人口とその増減について,,\n"
+        "都道府県,人口,増減率\n総数,6460,△ 0.5\n北海道,5224,△2.9\n東京都,***,3.9\n"
         "資料：総務省,,\n".encode("cp932"),
         [["都道府県", "人口", "増減率"], ["北海道", 5224, -2.9], ["東京都", None, 3.9]],
     ),

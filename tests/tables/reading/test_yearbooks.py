@@ -34,7 +34,7 @@ HEADERS = {
 def test_years_over_indicators_are_stacked(book, cells, header, merges):
     table = book([["2-1 主要指标"], *header, *BODY], merges=["A1:E1", *merges])
     assert cells(table) == TIDY
-    assert all(word in " ".join(table.notes) for word in ("全  国", "甲组", "乙组", "合计", "注", "主要指标"))
+    assert all(word in " ".join(table.notes) for word in ("全国", "甲组", "乙组", "合计", "注", "主要指标"))
 
 
 @pytest.mark.parametrize("merges", [[], ["A1:A2", "B1:C1", "D1:E1"]])
@@ -155,6 +155,7 @@ def test_provinces_among_their_cities_are_left_out_or_reported(read):
     )
     table = read("\n".join(["地区,产值,人口", *rows.split()]))
     assert table.notes == (
-        "Left out as totals: rows 2 (黑龙江省), 6 (江苏省).",
-        "Kept, as the numbers are not a sum of other rows: row 9 (云南省).",
+        "Left out as totals or means of other rows: rows 2 (黑龙江省), 6 (江苏省). "
+        "To keep them, set keep_rows=true.",
+        "Kept, though named like totals, as they are no sums: row 9 (云南省).",
     )

@@ -19,7 +19,7 @@ from urbanlab.geo.buildings import osm
 from urbanlab.geo.buildings.raster import covered_tiles
 from urbanlab.geo.buildings.venues import names_a_venue
 from urbanlab.geo.layers import checked, is_osm, read_layer, usable
-from urbanlab.tables.reading.table import Table
+from urbanlab.tables.reading.table import ReadOptions, Table
 
 DEGREES = "EPSG:4326"
 MAX_SPAN_KM = 1000  # within this, one UTM zone keeps lengths true to 1%
@@ -55,7 +55,11 @@ class City:
         footprints, notes = usable(in_metres(frame[["geometry"]], name), name, polygons=True)
         covered_tiles(footprints.geometry.to_numpy())  # refuses too large a map before any work is done
         columns = pd.DataFrame(frame.drop(columns="geometry"))
-        table = Table(columns, name) if columns.empty else Table.of(columns, name, text)
+        table = (
+            Table(columns, name)
+            if columns.empty
+            else Table.of(columns, name, text, ReadOptions(keep_rows=True))
+        )
         return cls(name, footprints.geometry, table, frame.crs.to_wkt(), [*notes, *table.notes])
 
     @cached_property

@@ -12,9 +12,8 @@ from urbanlab.studies.panel.guessing import Guess, link, shaped
 from urbanlab.studies.panel.recipe import KEYS, matching
 from urbanlab.studies.panel.sources import period_in
 from urbanlab.tables.place_names import match_places
-from urbanlab.tables.reading.formats.kinds import read_sheets
 from urbanlab.tables.reading.table import Table
-from urbanlab.tables.source import ReadOptions, open_table
+from urbanlab.tables.source import ReadOptions, open_table, sheet_names
 
 _NOT_TABLES = {".yaml", ".yml", ".md", ".pdf", ".doc", ".docx", ".png", ".jpg", ".geojson", ".json", ".gpkg"}
 _INTRODUCTION = """\
@@ -74,8 +73,7 @@ def _tables(path: Path) -> Iterator[tuple[str | None, Table]]:
     try:
         yield None, open_table(path, ReadOptions())
     except UserError:
-        sheets, _ = read_sheets(path, path.name, None)
-        if len(names := [name for name in sheets.grids if name not in sheets.hidden]) < 2:
+        if len(names := sheet_names(path)) < 2:
             raise
         for name in names:
             try:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import pandas as pd
-import pyarrow as pa
 import yaml
 
 from urbanlab.core.errors import UserError, absent, unknown
@@ -16,10 +15,9 @@ from urbanlab.core.wording import listing
 from urbanlab.tables.indicators.directions import direction_of
 from urbanlab.tables.indicators.indicator import ONE_GROUP
 from urbanlab.tables.reading.formats.decoding import detect_encoding
-from urbanlab.tables.reading.layout.vocabulary import MAYBE_TOTAL, TOTAL
 from urbanlab.tables.reading.table import ReadOptions, Table, read_table
-from urbanlab.tables.reading.text import matches
 from urbanlab.tables.reading.values.numbers import parse_numbers
+from urbanlab.tables.reading.vocabulary import says
 
 ROLES = ("id", "time", "region", "name")
 OPTIONS = ("group", "direction", "weight", "standards", "best")
@@ -131,7 +129,7 @@ def _ends_in_a_total(names: pd.Series, cells: dict[str, pd.Series]) -> bool:
     if "weight" not in cells or len(names) < 3 or directed:
         return False
     name, weights = names.iloc[-1], pd.to_numeric(cells["weight"], errors="coerce")
-    called_so = pd.isna(name) or any(matches(pa.array([name]), words)[0] for words in (TOTAL, MAYBE_TOTAL))
+    called_so = pd.isna(name) or says(name, "total", "maybe_total")
     return called_so and math.isclose(weights.iloc[-1], weights.iloc[:-1].sum(), rel_tol=0.02)
 
 

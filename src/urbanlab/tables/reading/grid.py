@@ -1,73 +1,84 @@
-"""The cells of a sheet as text, before anything is known of their layout."""
+"""What the stages hand on: a `Grid` from `formats` to `layout`, and `Columns` to `values`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from urbanlab.tables.reading.text import flags, trimmed
-from urbanlab.tables.reading.threads import map_columns
+from urbanlab.tables.reading.text import flags, matches, numbers_as_text, trimmed
 
-LISTED_ROWS = 40
+Line = list[str]
+"""A row as a spreadsheet shows it, with "" for an empty cell."""
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column: its text, null where there is none, and the numbers that the file stores as numbers."""
+
+    text: pa.Array | None = None
+    numbers: Any = None  # floats of NumPy or Arrow, NaN or null where there is none
+    categorical: bool = False  # the file says that the text is no number
+
+    def take(self, rows: np.ndarray) -> "Cells":
+        text = None if self.text is None else self.text.take(rows)
+        return replace(self, text=text, numbers=None if self.numbers is None else self.stored[rows])
+
+    @cached_property
+    def stored(self) -> np.ndarray:
+        return np.full(len(self.text or ()), np.nan) if self.numbers is None else np.asarray(self.numbers)
+
+    @cached_property
+    def shown(self) -> pa.Array:
+        if self.numbers is None:
+            return self.text
+        numbers = numbers_as_text(self.stored)
+        return numbers if self.text is None else pc.coalesce(self.text, numbers)
+
+    @property
+    def filled(self) -> np.ndarray:
+        return ~np.isnan(self.stored) | (self.text is not None and flags(self.text.is_valid()))
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Trimmed text cells, null where empty. No row is wholly empty."""
+    """A sheet before anything is known of its layout. No row is wholly empty."""
 
     name: str
-    columns: list[pa.Array]
+    columns: list[Cells]
     rows: np.ndarray  # each row's number in the file, from 1
-    spans: dict[tuple[int, int], int] = field(default_factory=dict)  # (row number, column) -> merged width
-    fields: np.ndarray | None = None  # in a text file, how many fields each row has
-    separator: str | None = None
+    indented: np.ndarray  # which rows start with spaces
+    spans: Mapping[tuple[int, int], int]  # (row number, column) -> merged width
+    fields: np.ndarray | None  # in a text file, how many fields each row has
 
     @classmethod
     def of(
-        cls, name: str, columns: Iterable[pa.Array | pa.ChunkedArray], height: int, first_row: int = 1
+        cls, name: str, raw: list[Cells], rows: np.ndarray, spans: Any = None, fields: Any = None
     ) -> "Grid":
-        cells = list(map_columns(trimmed, columns, height))
-        grid = cls(name, cells, np.arange(height) + first_row)
-        return grid.take(np.flatnonzero(grid.filled.any(axis=0)))
+        columns = [Cells(trimmed(cells.text), cells.numbers) for cells in raw]
+        filled = np.array([cells.filled for cells in columns], bool).reshape(len(raw), len(rows))
+        indented = matches(raw[filled.any(axis=1).argmax()].text, "^[ \u3000\xa0]") if raw else rows < 0
+        grid = cls(name, columns, rows, indented, spans or {}, fields)
+        return grid.take(np.flatnonzero(filled.any(axis=0)))
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    @cached_property
-    def filled(self) -> np.ndarray:
-        """Which cells hold something, by column and then row."""
-        filled = np.ones((len(self.columns), len(self)), bool)
-        for at, column in enumerate(self.columns):
-            if column.null_count:
-                filled[at] = flags(column.is_valid())
-        return filled
-
-    def take(self, positions: np.ndarray) -> "Grid":
-        """The rows at these rising positions. One unbroken run of rows is not copied."""
-        if len(positions) == len(self):
+    def take(self, at: np.ndarray) -> "Grid":
+        """The rows at these rising positions."""
+        if len(at) == len(self):
             return self
-        if len(positions) and positions[-1] - positions[0] == len(positions) - 1:
-            columns = [column.slice(positions[0], len(positions)) for column in self.columns]
-        else:
-            indices = pa.array(positions, pa.int64())
-            columns = [column.take(indices) for column in self.columns]
-        fields = None if self.fields is None else self.fields[positions]
-        return replace(self, columns=columns, rows=self.rows[positions], fields=fields)
+        columns, fields = [cells.take(at) for cells in self.columns], self.fields
+        fields = None if fields is None else fields[at]
+        return Grid(self.name, columns, self.rows[at], self.indented[at], self.spans, fields)
 
-    def cells(self, position: int) -> list[str | None]:
-        return [column[position].as_py() for column in self.columns]
-
-    def first_cell(self, position: int) -> str:
-        return str(self.columns[self.filled[:, position].argmax()][position].as_py())
-
-    def list_rows(self, positions: Iterable[int]) -> str:
-        """`rows 3 (East), 9 (West)`."""
-        at = list(positions)
-        shown = ", ".join(f"{self.rows[row]} ({shortened(self.first_cell(row))})" for row in at[:LISTED_ROWS])
-        more = f" and {len(at) - LISTED_ROWS:,} more" if len(at) > LISTED_ROWS else ""
-        return f"{'row' if len(at) == 1 else 'rows'} {shown}{more}"
+    def lines(self, at: Iterable[int]) -> list[Line]:
+        rows = np.fromiter(at, np.int64)
+        shown = (cells.take(rows).shown.fill_null("").to_pylist() for cells in self.columns)
+        return list(map(list, zip(*shown, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -76,9 +87,21 @@ class Sheets:
 
     grids: dict[str, Callable[[], Grid]]
     hidden: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Named columns with one row for each observation, not yet typed."""
+
+    cells: dict[str, Cells]
+    rows: np.ndarray
     notes: tuple[str, ...] = ()
+    printed: bool = False  # laid out for print, and so likely to have totals
+    descriptions: Mapping[str, str] = field(default_factory=dict)  # Stata's or SPSS's labels of the columns
+    positions: Mapping[int, str] = field(default_factory=dict)  # by a sheet's columns, counted from 1
+    separator: str | None = ","  # of a text file; a workbook has none
+    mark: str | None = None  # the decimal mark of the numbers that came from text
 
 
-def shortened(text: str, length: int = 40) -> str:
-    text = "".join(letter if letter.isprintable() else " " for letter in text[: length + 1])
-    return text if len(text) <= length else text[: length - 1] + "…"
+def first_cell(line: Line) -> str:
+    return next(filter(None, line), "")

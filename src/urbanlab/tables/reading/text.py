@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_PADDING = " \t\r\n\f\v\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+PADDING = " \t\r\n\f\v\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 _CJK = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
 _SPACED_OUT = f"^(?:{_CJK}[ \u3000]+)+{_CJK}$"
-_WRAPPED = re.compile(f"(?<={_CJK}) (?={_CJK})(?<![가-힣] )")
-_NO_TEXT = pa.scalar(None, pa.string())
+_LAYOUT_SPACE = re.compile(f"(?<={_CJK}) (?={_CJK})(?<![가-힣] )|(?<=^[가-힣]) (?=[가-힣]$)")
 # UTF-8 characters that start with these bytes are the same in every normal form: Latin, Chinese, Hangul.
 _COMPOSED = bytes([*range(0xCC), *range(0xE4, 0xEE)])
 
@@ -25,34 +25,18 @@ def matches(cells: pa.Array, pattern: str) -> np.ndarray:
     return flags(pc.match_substring_regex(cells, pattern))
 
 
-def among(cells: pa.Array, choices: pa.Array | list[str]) -> np.ndarray:
+def among(cells: pa.Array, choices: Iterable[str]) -> np.ndarray:
     return flags(pc.is_in(cells, pa.array(choices, pa.string())))
 
 
 def blanked(cells: pa.Array, where: np.ndarray) -> pa.Array:
-    return pc.if_else(where, _NO_TEXT, cells) if where.any() else cells
-
-
-def bounds(cells: pa.Array) -> np.ndarray:
-    """Where each cell starts among Arrow's bytes, and where the last one ends."""
-    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
-
-
-def characters(cells: pa.Array) -> np.ndarray:
-    """The bytes of all the cells, not copied. A look at them often saves a pass over the cells."""
-    ends = bounds(cells)
-    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)[ends[0] : ends[-1]]
+    return pc.if_else(where, pa.scalar(None, pa.string()), cells) if where.any() else cells
 
 
 def trimmed(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Cells without padding, and null where that leaves nothing."""
-    if isinstance(cells, pa.ChunkedArray):
-        cells = cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
-    # As signed bytes, all that is not ASCII lies below the space too.
-    if characters(cells).view(np.int8).min(initial=127) <= ord(" "):
-        cells = pc.utf8_trim(cells, _PADDING)
-    ends = bounds(cells)
-    return blanked(cells, ends[1:] == ends[:-1])
+    cells = pc.utf8_trim(cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells, PADDING)
+    return blanked(cells, flags(pc.equal(cells, "")))
 
 
 def numbers_as_text(values: np.ndarray) -> pa.Array:
@@ -63,10 +47,11 @@ def numbers_as_text(values: np.ndarray) -> pa.Array:
 
 
 def tidy_text(cells: pa.Array) -> pa.Array:
-    """One spelling for each text: `北  京` is `北京`, and `="007"` is `007`."""
-    data = characters(cells).tobytes()
+    """One spelling for each text: `北  京` is `北京`, and `="007"` and `'0A` lose their guards."""
+    data = bytes(cells.buffers()[2] or b"")  # a look at the bytes saves most passes over the cells
     if b"'" in data or b'"' in data:
-        cells = pc.replace_substring_regex(cells, r"""^(?:="(\d+)"|'(\d+))$""", r"\1\2")
+        guarded = r"""^(?:="(\w+)"|'([A-Z]*\d[^']*))$"""
+        cells = pc.replace_substring_regex(cells, guarded, r"\1\2")
     if data.translate(None, _COMPOSED):
         cells = pc.utf8_normalize(cells, "NFC")
     if not data.isascii() and any(space.encode() in data for space in " \xa0\u3000"):
@@ -76,12 +61,25 @@ def tidy_text(cells: pa.Array) -> pa.Array:
     return cells
 
 
-def tidy_names(names: list[str | None]) -> list[str]:
-    """Column names on one line each."""
-    cells = tidy_text(pa.array([" ".join((name or "").split()) for name in names], pa.string()))
-    return [_WRAPPED.sub("", name) for name in cells.to_pylist()]
+def tidy_name(name: str) -> str:
+    """A column's name, or a row's, on one line."""
+    name = " ".join(name.split())
+    return name if name.isascii() else _LAYOUT_SPACE.sub("", unicodedata.normalize("NFC", name))
 
 
 def name_key(name: str) -> str:
     """What two spellings of one name share, whatever their case, padding and character width."""
     return "".join(unicodedata.normalize("NFKC", name).split()).casefold()
+
+
+def shortened(text: str, length: int = 40) -> str:
+    text = "".join(letter if letter.isprintable() else " " for letter in text[: length + 1])
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def list_rows(rows: Iterable[tuple[object, str]], most: int = 40) -> str:
+    """`rows 3 (East), 9 (West)`, from their numbers and names."""
+    found = list(dict.fromkeys(rows))
+    shown = ", ".join(f"{number} ({shortened(name)})" for number, name in found[:most])
+    more = f" and {len(found) - most:,} more" if len(found) > most else ""
+    return f"{'row' if len(found) == 1 else 'rows'} {shown}{more}"

@@ -1,6 +1,8 @@
-"""Parquet files and DataFrames, whose columns come with their types."""
+"""DataFrames, and Parquet, Stata, SPSS and SAS files: their columns come with names and types."""
 
-from collections.abc import Iterator
+import io
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,61 +14,65 @@ from pyarrow import types
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
 from urbanlab.tables.reading import limits
-from urbanlab.tables.reading.layout.tidy import Cells, distinct_names, is_unnamed
-from urbanlab.tables.reading.text import tidy_names, trimmed
-from urbanlab.tables.reading.values.columns import Column, as_text
+from urbanlab.tables.reading.grid import Cells, Columns
+from urbanlab.tables.reading.layout.names import labelled
+from urbanlab.tables.reading.text import tidy_name, trimmed
+from urbanlab.tables.reading.vocabulary import says
 
-_BATCH_CELLS = 2_000_000
+_SIGNATURES = {
+    "read_dta": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
+    "read_sav": rb"\$FL[23]",
+    "read_sas7bdat": rb"\x00{12}\xc2\xea\x81\x60",
+    "read_xport": rb"HEADER RECORD\*{7}LIB",
+}
 
 
-def from_parquet(path: Path, name: str) -> Cells:
+def from_parquet(file: pa.NativeFile, name: str) -> Columns:
     from pyarrow import parquet
 
-    limits.check_bytes(name, path.stat().st_size, limits.PARQUET_BYTES)
-    file = parquet.ParquetFile(path)
-    rows, schema = file.metadata.num_rows, file.schema_arrow
-    limits.check_shape(name, rows, len(schema), limits.PARQUET_CELLS)
-    unpacked = sum(file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups))
-    limits.check_bytes(name, unpacked, limits.PARQUET_BYTES, "unpacks to")
-    if len(set(schema.names)) < len(schema):
-        raise UserError(f"{name} has two columns with the same name.")
-    usable = [field.name for field in schema if _is_usable(field.name, field.type)]
-    # A few columns at a time, so that a large table is not held twice.
-    step = max(1, _BATCH_CELLS // max(rows, 1))
-    batches = (file.read(usable[start : start + step]) for start in range(0, len(usable), step))
-    sources = (_source(column) for batch in batches for column in batch.columns)
-    return _typed(name, usable, sources, rows, sorted(set(schema.names) - set(usable)))
+    opened = parquet.ParquetFile(file)
+    size = sum(opened.metadata.row_group(group).total_byte_size for group in range(opened.num_row_groups))
+    limits.check(name, "typed", opened.metadata.num_rows, len(opened.schema_arrow), size)
+    table = opened.read()
+    return _columns(name, list(zip(table.column_names, table.columns, strict=True)), len(table))
 
 
-def from_frame(frame: pd.DataFrame, name: str) -> Cells:
+def statistics_reader(start: bytes) -> str | None:
+    """The function of pyreadstat for a file that starts so."""
+    return next((reader for reader, signature in _SIGNATURES.items() if re.match(signature, start)), None)
+
+
+def from_statistics(file: pa.NativeFile, reader: str, path: Path, encoding: str | None) -> Columns:
+    """A column whose values all have labels becomes those labels. SAS keeps them in a catalogue beside it."""
+    import pyreadstat
+
+    try:
+        frame, meta = getattr(pyreadstat, reader)(io.BytesIO(file.read()), encoding=encoding)
+        catalogue = path.with_suffix(".sas7bcat")
+        sets = (pyreadstat.read_sas7bcat(catalogue, encoding)[1] if catalogue.exists() else meta).value_labels
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        raise UserError(f"{path.name} cannot be read: {error}. An old file may need encoding=.") from None
+    for column, title in meta.variable_to_label.items():
+        if (labels := sets.get(title)) and frame[column].dropna().isin(list(labels)).all():
+            frame[column] = frame[column].map(labels).astype("category")
+    descriptions = {column: label for column, label in meta.column_names_to_labels.items() if label}
+    return replace(from_frame(frame, path.name), descriptions=descriptions)
+
+
+def from_frame(frame: pd.DataFrame, name: str) -> Columns:
     """An index that has a name or holds text becomes a column."""
-    if not isinstance(frame, pd.DataFrame):
-        raise UserError(f"{name} must be a pandas DataFrame, not {type(frame).__name__}.")
-    index = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
-    columns = [
-        (level.name, level) for level in index if level.name is None or level.name not in frame.columns
+    levels = map(frame.index.get_level_values, range(frame.index.nlevels))
+    index = [
+        (at.name, at) for at in levels if at.name not in frame and (at.name or at.dtype.kind not in "iu")
     ]
-    usable, arrays, left_out = [], [], []
-    for at, (label, column) in enumerate([*columns, *frame.items()]):
-        label = " ".join(map(str, label)) if isinstance(label, tuple) else "" if label is None else str(label)
-        array = _arrow(column)
-        if _is_usable(label, array.type):
-            usable.append(label)
-            arrays.append(array)
-        elif at >= len(columns):
-            left_out.append(label)
-    return _typed(name, usable, map(_source, arrays), len(frame), left_out)
-
-
-def _typed(
-    name: str, given: list[str], sources: Iterator[pa.Array | Column], rows: int, left_out: list[str]
-) -> Cells:
-    if not rows or not given:
-        raise UserError(f"{name} has no {'columns of numbers or text' if rows else 'rows'}.")
-    names, notes = distinct_names(tidy_names([label.strip() for label in given]))
-    if left_out:
-        notes.append(f"Left out as row numbers, or as neither numbers nor text: {listing(left_out)}.")
-    return Cells(names, sources, np.arange(rows) + 1, tuple(notes))
+    columns = [
+        (
+            " ".join(map(str, label)) if isinstance(label, tuple) else "" if label is None else str(label),
+            column,
+        )
+        for label, column in (*index, *frame.items())
+    ]
+    return _columns(name, [(label, _arrow(column)) for label, column in columns], len(frame))
 
 
 def _arrow(column: pd.Series | pd.Index) -> pa.Array | pa.ChunkedArray:
@@ -75,26 +81,39 @@ def _arrow(column: pd.Series | pd.Index) -> pa.Array | pa.ChunkedArray:
     try:
         array = pa.array(column, from_pandas=True)
         # Periods and intervals, alone or as categories, have no text form in Arrow.
-        is_plain = not isinstance(getattr(array.type, "value_type", array.type), pa.BaseExtensionType)
+        if not isinstance(getattr(array.type, "value_type", array.type), pa.BaseExtensionType):
+            return array
     except (pa.ArrowException, OverflowError):
-        is_plain = False
-    if not is_plain:
-        array = pa.array(column.astype(object).astype("str"), from_pandas=True)
-    return array
+        pass
+    return pa.array(column.astype(object).astype("str"), from_pandas=True)
 
 
-def _is_usable(name: str, kind: pa.DataType) -> bool:
-    opaque = types.is_nested(kind) or "binary" in str(kind) or isinstance(kind, pa.BaseExtensionType)
-    return not (opaque or (is_unnamed(name) and types.is_integer(kind)))
+def _columns(name: str, arrays: list[tuple[str, pa.Array]], rows: int) -> Columns:
+    usable, left_out = [], []
+    for label, array in arrays:
+        kind = array.type
+        opaque = types.is_nested(kind) or "binary" in str(kind) or isinstance(kind, pa.BaseExtensionType)
+        if opaque or (says(label, "no_name") and types.is_integer(kind)):
+            left_out.append(label)
+        else:
+            usable.append((tidy_name(label), _cells(array)))
+    if not rows or not usable:
+        raise UserError(f"{name} has no {'columns of numbers or text' if rows else 'rows'}.")
+    notes = [f"Left out as row numbers, or as neither numbers nor text: {listing(left_out)}."] * bool(
+        left_out
+    )
+    return labelled(usable, np.arange(rows) + 1, notes, positions={})
 
 
-def _source(array: pa.Array | pa.ChunkedArray) -> pa.Array | Column:
-    kind = array.type
+def _cells(array: pa.Array | pa.ChunkedArray) -> Cells:
+    categorical = types.is_dictionary(array.type)
+    kind = array.type.value_type if categorical else array.type
+    array = array.cast(kind)
     if types.is_integer(kind) and max(abs(end or 0) for end in pc.min_max(array).as_py().values()) >= 2**53:
-        return trimmed(array.cast(pa.string()))
+        return Cells(trimmed(array.cast(pa.string())))
     if types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind) or types.is_null(kind):
-        return Column(np.asarray(array.cast(pa.float64()).to_numpy(zero_copy_only=False)))
-    cells = trimmed(array.cast(pa.string()))
+        return Cells(numbers=array.cast(pa.float64()))
+    text = trimmed(array.cast(pa.string()))
     if types.is_timestamp(kind):
-        return as_text(pc.replace_substring_regex(cells, r"(?: 00:00:00(?:\.0+)?|\.0+)$", ""))
-    return cells
+        text = pc.replace_substring_regex(text, r"(?: 00:00:00(?:\.0+)?|\.0+)$", "")
+    return Cells(text, categorical=categorical)

@@ -1,170 +1,142 @@
 """Which rows above the data hold the column names."""
 
-import re
-from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
-import pyarrow as pa
 
 from urbanlab.core.errors import UserError
-from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.layout.vocabulary import FOOTNOTE, REGION, SCALE, TITLE, are_units, year_in
-from urbanlab.tables.reading.text import matches
-from urbanlab.tables.reading.values.numbers import read_numbers
+from urbanlab.tables.reading.grid import Grid, Line, first_cell
+from urbanlab.tables.reading.text import shortened
+from urbanlab.tables.reading.values.formatting import Kind, kind_of, split
+from urbanlab.tables.reading.vocabulary import are_units, says, year_in
 
 _SAMPLE_ROWS = 60
-_STUB = re.compile(r"\((?:Labels|Codes)\)$")  # Eurostat names the columns of places on a row of their own
 
 
-@dataclass(frozen=True)
-class Header:
-    """Positions in a grid: titles come before `rows`, and the body starts at `end`."""
+class Top:
+    """The first rows of a sheet, with the kind of each cell."""
 
-    rows: list[int]
-    end: int
-    numeric: np.ndarray  # the columns that start with more numbers than words
-
-
-class _Top:
-    """The first rows of a grid, with the kind of each cell, by row and then column."""
-
-    def __init__(self, grid: Grid, start: int) -> None:
-        self.grid = grid.take(np.arange(min(len(grid), start + _SAMPLE_ROWS)))
-        readings = read_numbers(pa.concat_arrays(self.grid.columns))
-        shape = self.grid.filled.shape
-        self.filled = self.grid.filled.T
-        units = readings.units.dictionary_encode().indices.fill_null(-1).to_numpy().reshape(shape)
-        # In a column of `1 Beijing`, `2 Tianjin` and so on, what follows the number is no unit.
-        named = (units >= 0) & (np.count_nonzero(np.diff(np.sort(units)), axis=1) > 3)[:, None]
-        self.number = (readings.is_number.reshape(shape) & ~named).T
-        self.word = (readings.is_word.reshape(shape) | named).T
-        self.bare = self.number & (units < 0).T
-        self.count = self.filled.sum(axis=1)
-        like_data = self.number.any(axis=1) & (self.count > 1) & ~matches(self.grid.columns[0], FOOTNOTE)
-        self.widest = int(self.count[like_data].max() if like_data.any() else self.count.max())
+    def __init__(self, lines: list[Line]) -> None:
+        self.lines = lines
+        kinds = np.array([bytes(map(kind_of, line)) for line in lines]).view(np.uint8)
+        kinds = kinds.reshape(len(lines), -1)
+        for at in np.flatnonzero((kinds == Kind.AMOUNT).sum(axis=0) > 3):
+            # In a column of `1 Beijing`, `2 Tianjin` and so on, what follows the number is no unit.
+            if len({found.unit for line in lines if (found := split(line[at]))}) > 4:
+                kinds[kinds[:, at] == Kind.AMOUNT, at] = Kind.WORD
+        self.filled, self.bare, self.word = kinds != Kind.EMPTY, kinds == Kind.NUMBER, kinds == Kind.WORD
+        self.number, self.count = self.bare | (kinds == Kind.AMOUNT), self.filled.sum(axis=1)
+        data = self.number.any(axis=1) & (self.count > 1) & [not says(line[0], "footnote") for line in lines]
+        self.widest = int(self.count[data].max() if data.any() else self.count.max())
 
     def texts(self, row: int, columns: np.ndarray) -> list[str]:
-        return [
-            self.grid.columns[column][row].as_py() for column in np.flatnonzero(columns & self.filled[row])
-        ]
+        return list(compress(self.lines[row], columns & self.filled[row]))
 
     def numeric_below(self, row: int) -> np.ndarray:
+        """The columns that go on with no fewer numbers than words."""
         numbers, words = self.number[row + 1 :].sum(axis=0), self.word[row + 1 :].sum(axis=0)
         return (numbers > 0) & (numbers >= words)
 
-    def touches_next(self, row: int) -> bool:
-        return bool(self.grid.rows[row + 1] - self.grid.rows[row] == 1)
-
     def is_title(self, row: int) -> bool:
-        """A title, a unit line, or a `key, value` line of an export."""
-        texts = self.texts(row, self.filled[row])
-        first, *others = np.flatnonzero(self.filled[row])
+        """A cell alone, a line that reads like a title, or a `key, value` line of an export."""
+        texts, (first, *others) = self.texts(row, self.filled[row]), np.flatnonzero(self.filled[row])
         if not others:
-            heads_columns = year_in(texts[0]) and first > self.filled[row:].any(axis=0).argmax()
-            return self.widest > 1 and not heads_columns
-        if TITLE.match(texts[0]) or (len(texts) == 2 and TITLE.match(texts[1])):
-            # `# city, gdp` is still the header if no other follows.
-            numeric = self.numeric_below(row + 1)
-            names_follow = numeric.any() and self.word[row + 1 :, numeric].all(axis=1).any()
-            return bool(names_follow or len(texts) < self.widest)
+            return self.widest > 1 and not (year_in(texts[0]) and self.filled[row:, :first].any())
+        if says(texts[0], "title") or (len(texts) == 2 and says(texts[1], "title")):
+            numeric = self.numeric_below(row + 1)  # `# city, gdp` is still the header if no other follows
+            return len(texts) < self.widest or (numeric.any() and self.word[row + 1 :, numeric].all(1).any())
         wider = row + int(np.argmax(self.count[row:] > 2))
-        if others != [first + 1] or wider == row or self.widest <= 2:
-            return False
-        return self.grid.columns[first][wider].as_py() not in (None, texts[0]) and self.has_names(wider)
+        is_pair = others == [first + 1] and wider > row and self.widest > 2
+        return is_pair and self.lines[wider][first] not in ("", texts[0]) and self.has_names(wider)
 
     def has_names(self, row: int) -> bool:
         """Whether the row has words, years or a count where the rows below have numbers."""
         numeric = self.numeric_below(row)
-        texts = self.texts(row, numeric & self.bare[row])
+        numbers = self.texts(row, numeric & self.bare[row])
         # One word among fractions is more likely a slip in a row of data.
-        if self.word[row, numeric].sum() > any("." in text or "," in text for text in texts):
+        if self.word[row, numeric].sum() > any("." in text or "," in text for text in numbers):
             return True
-        if texts in ([], ["0"]) and self.word[:row, numeric].any():
+        if numbers in ([], ["0"]) and self.word[:row, numeric].any():
             return False
-        counts = texts == [str(n) for n in range(len(texts))] or texts == [
-            str(n + 1) for n in range(max(3, len(texts)))
-        ]
-        return counts or all(map(year_in, texts))
+        return _count(numbers, 0) or (len(numbers) > 2 and _count(numbers, 1)) or all(map(year_in, numbers))
 
-    def is_units(self, row: int, numeric: np.ndarray) -> bool:
-        return are_units(self.texts(row, numeric & self.word[row]))
-
-    def is_scales(self, row: int, numeric: np.ndarray) -> bool:
-        """Units that read as numbers, such as `10000 persons`, or `1000` beside `%`."""
-        texts, numbers = self.texts(row, numeric), self.texts(row, numeric & self.number[row])
-        return all(map(SCALE.fullmatch, numbers)) and not all(map(str.isdigit, texts)) and are_units(texts)
-
-    def continues(self, row: int, numeric: np.ndarray) -> bool:
-        """Whether a row belongs to the header that the row above is part of."""
-        used = self.filled[row:].sum(axis=0) > 0
-        above, cells = self.grid.cells(row - 1), self.grid.cells(row)
-        label = int(np.argmax(used))
-        unlabelled = cells[label] in (None, above[label])
-        names_above = self.texts(row - 1, used)
-        gaps_above = len(set(names_above)) < used[label + 1 :].sum() + self.filled[row - 1, label]
-        numbers, words = self.texts(row, numeric & self.bare[row]), self.texts(row, numeric & self.word[row])
-        if (
-            not numeric[label]
-            and (unlabelled or self.is_units(row, ~numeric))
-            and self.is_scales(row, numeric)
-        ):
-            return True
-        if numbers:
-            under_groups = unlabelled and gaps_above and len(numbers) > 1
-            return all(map(year_in, numbers)) and (under_groups or cells[label] == above[label] is not None)
-        if not words and _STUB.search(cells[label] or ""):
-            return True
-        if self.count[row] == 1 and cells[label] and row > 1 and not self.filled[:row, label].any():
-            # pandas writes the name of the index on a row of its own. Headings would come again.
-            return not (self.count[row + 1 :] == 1).any() and not re.match(REGION, str(cells[label]))
-        if not words or (self.count[row] == 1 and not unlabelled):
-            return False
-        all_named = len(words) == numeric.sum() > 1 and len(set(words)) > 1
-        return unlabelled or all_named or self.is_units(row, numeric)
-
-
-def find_header(grid: Grid, stated: int | None) -> Header:
-    """The header is the first wide row that is no title, with the rows that touch it and hold no data."""
-    if stated == 0:
-        return Header([], 0, _Top(grid, 0).numeric_below(-1))
-    if stated is None:
-        top = _Top(grid, 0)
-        first = last = _first_wide_row(top)
-        while first and top.touches_next(first - 1) and not top.is_title(first - 1):
-            first -= 1
-    elif stated in grid.rows:
-        first = last = int(np.searchsorted(grid.rows, stated))
-        top = _Top(grid, first)
-    else:
-        raise UserError(f"{grid.name}: header={stated} names an empty row. The first row is number 1.")
-    while last + 2 < len(top.count) and top.continues(last + 1, top.numeric_below(last + 1)):
-        last += 1
-    return Header(list(range(first, last + 1)), last + 1, top.numeric_below(last))
-
-
-def _first_wide_row(top: _Top) -> int:
-    wide = (row for row in range(len(top.count)) if 2 * top.count[row] > top.widest and not top.is_title(row))
-    row = next(wide, 0)
-    if top.has_names(row):
-        below = row + 1
-        numeric = top.numeric_below(below)
-        set_apart = (
-            below < len(top.count)
-            and not top.touches_next(row)
-            and top.filled[below, top.filled[row].argmax()]
+    def numbers_columns(self, row: int) -> bool:
+        """`(1), (2), (3)`, or `甲, 1, 2`."""
+        label, *cells = texts = self.texts(row, self.filled[row])
+        if len(texts) > 1 and all(says(text, "bracketed") for text in texts):
+            return _count([text[1:-1] for text in texts], 1)
+        is_name = self.numeric_below(row)[0] or label != self.lines[row][0] or self.lines[row + 1][0] == "乙"
+        return (
+            says(label, "first_column_number") and not is_name and _count(cells or [""], 1 + ("1" in label))
         )
-        if (
-            set_apart
-            and numeric.any()
-            and top.word[below, numeric].all()
-            and not top.is_units(below, numeric)
+
+    def continues(self, row: int) -> bool:
+        """Whether a row belongs to the header that the row above is part of."""
+        numeric, used = self.numeric_below(row), self.filled[row:].any(axis=0)
+        corner = int(used.argmax())
+        label, above = self.lines[row][corner], self.lines[row - 1][corner]
+        unlabelled, cells = label in ("", above), self.texts(row, numeric)
+        numbers, words = (self.texts(row, numeric & kind[row]) for kind in (self.bare, self.word))
+        if not numeric[corner] and (unlabelled or are_units([label])):
+            scales = all(says(text, "scale") for text in self.texts(row, numeric & self.number[row]))
+            if scales and are_units(cells) and not all(map(str.isdigit, cells)):
+                return True  # units that read as numbers, such as `10000 persons`
+        if numbers:
+            groups = len(set(self.texts(row - 1, used))) < used.sum() - (not above) and len(numbers) > 1
+            return unlabelled and all(map(year_in, numbers)) and (groups or bool(label))
+        if self.count[row] == 1 and label and row > 1 and not self.filled[:row, corner].any():
+            # pandas writes the name of the index on a row of its own. Headings would come again.
+            return not (self.count[row + 1 :] == 1).any() and not says(label, "region")
+        if not words or (self.count[row] == 1 and not unlabelled):
+            return says(label, "stub")
+        return unlabelled or are_units(words) or (len(words) == numeric.sum() and len(set(words)) > 1)
+
+
+def _count(texts: list[str], start: int) -> bool:
+    return texts == [str(start + n) for n in range(len(texts))]
+
+
+def is_simple(lines: list[Line]) -> bool:
+    """Whether the first line alone names every column but perhaps the first, and data follow."""
+    if len(lines) < 3 or len(lines[0]) != len(lines[1]) or not all(lines[0][1:]) or not all(map(any, lines)):
+        return False
+    top = Top(lines)
+    is_data = top.number[1].any() and not (top.continues(1) or top.numbers_columns(1))
+    return bool(is_data and top.count[0] > 1 and top.has_names(0) and not top.is_title(0))
+
+
+def find_header(grid: Grid, stated: int | None) -> tuple[Top, range]:
+    """The first wide row that is no title, with the rows that touch it and hold no data."""
+    if stated and stated not in grid.rows:
+        raise UserError(f"{grid.name}: header={stated} names an empty row. The first row is number 1.")
+    first = last = int(np.searchsorted(grid.rows, stated or 0))
+    top, touches = Top(grid.lines(range(min(len(grid), first + _SAMPLE_ROWS)))), np.diff(grid.rows) == 1
+    if stated == 0:
+        return top, range(0)
+    if stated is None:
+        wide = (
+            row for row, count in enumerate(top.count) if 2 * count > top.widest and not top.is_title(row)
+        )
+        last = next(wide, 0)
+        if not top.has_names(last):
+            # A header with an empty corner, or with few names, is too narrow to have been found.
+            if not (last and top.texts(last - 1, top.numeric_below(last - 1)) and top.has_names(last - 1)):
+                raise UserError(
+                    f"{grid.name}: row {grid.rows[last]} ({shortened(first_cell(top.lines[last]))}) holds "
+                    "numbers where names are expected. Give their row with the option header, or header=0."
+                )
+            last -= 1
+        elif (
+            last + 2 < len(top.lines)
+            and not touches[last]
+            and top.filled[last + 1, top.filled[last].argmax()]
         ):
-            return below
-        return row
-    # A header with an empty corner, or with few names, is too narrow to have been found.
-    if row and (top.numeric_below(row - 1) & top.filled[row - 1])[1:].any() and top.has_names(row - 1):
-        return row - 1
-    raise UserError(
-        f"{top.grid.name}: {top.grid.list_rows([row])} holds numbers where column names are expected. "
-        "Give the row of the names with the option header, or header=0 if there is none."
-    )
+            numeric = top.numeric_below(last + 1)  # a title with commas is set apart from the names
+            if numeric.any() and top.word[last + 1, numeric].all():
+                last += not are_units(top.texts(last + 1, numeric))
+        first = last
+        while first and touches[first - 1] and not top.is_title(first - 1):
+            first -= 1
+    while last + 2 < len(top.lines) and (top.continues(last + 1) or top.numbers_columns(last + 1)):
+        last += 1
+    return top, range(first, last + 1)

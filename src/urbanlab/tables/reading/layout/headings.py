@@ -1,58 +1,51 @@
-"""Names alone on their row: headings, or places with no data."""
+"""Names with no values beside them: headings, or places with no data."""
+
+from itertools import compress
 
 import numpy as np
-import pyarrow as pa
 
-from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.layout.vocabulary import GROUP, PLACE, REGION, year_in
-from urbanlab.tables.reading.text import matches, tidy_text
-from urbanlab.tables.reading.values.numbers import read_numbers
-
-_CAPITALS = "^[^a-z]*[A-Z]{4}[^a-z]*$"
-_ONLY_A_GROUP = rf"{REGION}|^(?:(?:{GROUP})[ -]?)+\w?$|^[(（]?[一二三四五六七八九十]+[)）、]?$"
-_DASHES = "^[-–—―－.…·]+$"
+from urbanlab.tables.reading.grid import Grid, Line, first_cell
+from urbanlab.tables.reading.text import tidy_name
+from urbanlab.tables.reading.values.formatting import Kind, kind_of
+from urbanlab.tables.reading.vocabulary import says, year_in
 
 
 def find_headings(
-    body: Grid, numeric: np.ndarray, lone: np.ndarray, valued: np.ndarray, dressed: bool, yearbook: bool
-) -> np.ndarray:
-    """A heading needs some sign that it is one. A `yearbook` has a header of several rows."""
-    data = np.flatnonzero(valued)
-    rows = np.flatnonzero(lone[: data.max(initial=0)])
-    headings = np.zeros(len(body), bool)
-    if not len(rows):
-        return headings
-    names = list(map(body.first_cell, rows.tolist()))
-    texts, columns = tidy_text(pa.array(names)), body.filled[:, rows].argmax(axis=0)
-    first = body.filled.any(axis=1).argmax()
-    places = tidy_text(body.columns[first].take(data))
+    body: Grid, numeric: np.ndarray, lines: dict[int, Line], data: np.ndarray, printed: bool, yearbook: bool
+) -> list[int]:
+    """A heading needs some sign that it is one. `data` are the rows with values."""
+    first = int(np.argmax([cells.filled.any() for cells in body.columns]))
+    names = {
+        row: tidy_name(first_cell(line))
+        for row, line in lines.items()
+        if all(says(cell, "dash") for cell in compress(line[first + 1 :], numeric[first + 1 :]))
+    }
+    # Where names are indented under others, that settles it.
+    over_indented = [r for r in names if not body.indented[r] and body.indented[r + 1 : r + 2].any()]
+    if len(over_indented) > 1 and body.indented[data].mean() > 0.5:
+        return over_indented
+
+    places = [tidy_name(name) for name in body.columns[first].take(data[:999]).shown.drop_null().to_pylist()]
+    kinds = [kind for kind in ("region", "group") if 2 * sum(says(p, kind) for p in places) < len(places)]
+    lone = {row for row in names if sum(map(bool, lines[row])) == 1}
+    groups = {row for row, name in names.items() if kinds and says(name, *kinds)}
+    rows = sorted(row for row in lone | groups if row < data.max(initial=0))
+    if not any(map(str.isupper, places)):
+        groups |= {row for row in lone if names[row].isupper() and len(names[row]) > 3}
+    sure = {
+        row
+        for row in lone.intersection(rows)
+        if year_in(names[row])
+        or (body.rows[row], first) in body.spans
+        or (numeric[first] and lines[row][first] and kind_of(names[row]) == Kind.WORD)
+    }
     # Headings divide the whole table, so the first comes before any data but a yearbook's whole country.
-    from_top = np.searchsorted(data, rows[0]) <= (yearbook and len(rows) > 1)
-
-    regions = matches(texts, REGION) & (matches(places, REGION).mean() < 0.1)
-    if not (dressed or regions.sum() > 1):
-        # Alone in a clean table, a province may be a place, and Eastern is a district of Hong Kong.
-        regions &= matches(texts, "(?i)部|地区|region|[:：]") | (from_top & ~matches(texts, "^[A-Za-z]+$"))
-    merged = [(body.rows[row], column) in body.spans for row, column in zip(rows, columns, strict=True)]
-    among_codes = read_numbers(texts).is_word & numeric[columns] & (columns == first)
-    sure = regions | among_codes | np.array(merged) | np.array([bool(year_in(name)) for name in names])
-
-    likely = sure | (matches(texts, GROUP) & (matches(places, GROUP).mean() < 0.5))
-    likely |= matches(texts, _CAPITALS) & ~matches(places, _CAPITALS).any()
-    if from_top and (yearbook or len(rows) > 1) and (dressed or likely.mean() > 0.5):
-        # Where most headings show what they are, a name that does not is a place.
-        # So it is beside a single column of numbers, where one missing value leaves a name alone.
-        sure |= (
-            likely if sure.mean() > 0.5 or numeric[first + 1 :].sum() < 2 else ~matches(texts, PLACE)
-        ) & ~numeric[columns]
-    headings[rows] = sure
-    return headings
-
-
-def named_groups(body: Grid, numeric: np.ndarray, label: int, valueless: np.ndarray) -> np.ndarray:
-    """Rows such as `East, -, -` or `东部, East`. Places look alike, so the whole name must be a group's."""
-    named = matches(tidy_text(body.columns[label]), _ONLY_A_GROUP)
-    rows = np.flatnonzero(named & valueless & (10 * (named & ~valueless).sum() < len(body)))
-    for column in np.flatnonzero(numeric[label + 1 :]) + label + 1:
-        rows = rows[~body.filled[column, rows] | matches(body.columns[column].take(rows), _DASHES)]
-    return np.isin(np.arange(len(body)), rows)
+    from_top = bool(rows) and np.searchsorted(data, rows[0]) <= (printed and len(rows) > 1)
+    divide = from_top and (yearbook or len(rows) > 1)
+    sure |= {row for row in rows if row in groups and (divide or printed or says(names[row], "heading"))}
+    # Where most show what they are, one that does not is a place. So it is beside one column of numbers.
+    if divide and printed and 2 * len(sure) <= len(rows) and numeric[first + 1 :].sum() > 1:
+        sure |= {
+            row for row in rows if lines[row][first] and not (numeric[first] or says(names[row], "place"))
+        }
+    return sorted(sure)

@@ -4,177 +4,142 @@ import re
 from itertools import compress
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from urbanlab.core.errors import UserError
-from urbanlab.tables.reading.grid import Grid
-from urbanlab.tables.reading.layout.headings import find_headings, named_groups
-from urbanlab.tables.reading.layout.totals import find_totals
-from urbanlab.tables.reading.layout.vocabulary import (
-    ASIDE,
-    COLUMN_NUMBER,
-    FOOTNOTE,
-    REMARK,
-    are_units,
-    year_in,
-)
-from urbanlab.tables.reading.text import flags, matches
-from urbanlab.tables.reading.values.numbers import plain_numbers, read_numbers
+from urbanlab.tables.reading.grid import Grid, Line, first_cell
+from urbanlab.tables.reading.layout.headings import find_headings
+from urbanlab.tables.reading.text import among, list_rows
+from urbanlab.tables.reading.values.formatting import Kind, kind_of
+from urbanlab.tables.reading.values.numbers import read_numbers
+from urbanlab.tables.reading.vocabulary import are_units, says, year_in
 
 _FOOT_ROWS = 60
-_LABEL_COLUMNS = 6
-_WORD = re.compile("[A-Za-z]{4}")
 
 
 class Rows:
     """The body of a table sorted into observations, headings and the rest, with a note on each kind."""
 
-    def __init__(self, body: Grid, numeric: np.ndarray) -> None:
+    def __init__(self, body: Grid, numeric: np.ndarray, titles: list[Line], header: list[Line]) -> None:
         self.body, self.numeric = body, numeric
         self.kept = np.ones(len(body), bool)
-        self.headings = np.zeros(len(body), bool)
+        self.headings: dict[int, str] = {}
         self.notes: list[str] = []
-        used = np.flatnonzero(body.filled.any(axis=1))
-        self.labels = [int(column) for column in used if column == used[0] or not numeric[column]][
-            :_LABEL_COLUMNS
-        ]
+        self.valueless = self._without_numbers()
+        # Only these can be anything but data, so only these are looked at one by one.
+        odd = self.valueless | (np.arange(len(body)) >= len(body) - _FOOT_ROWS)
+        for column, name in {next(compress(enumerate(line), line)) for line in header}:
+            odd |= among(body.columns[column].shown, [name])
+        self.lines = dict(zip(np.flatnonzero(odd).tolist(), body.lines(np.flatnonzero(odd)), strict=True))
 
-    def sort(self, header: list[list[str | None]], titled: bool) -> None:
-        valueless = self._without_numbers()
-        lone = valueless & (self.body.filled.sum(axis=0) == 1) & (len(self.body.columns) > 1)
-        repeated = self._repeated(header)
-        self._leave_out("a repeated header", repeated)
-        self._leave_out("column numbers", self._column_numbers())
-        self._leave_out("footnotes", self._footnotes(valueless, lone))
-        if not self.numeric.any():
-            return
-        # A table dressed for print is likely to have totals and headings. A clean one is not.
-        dressed = titled or len(header) > 1 or not self.kept.all()
-        totals = find_totals(self.body, self.numeric, self.labels, ~valueless & self.kept, dressed)
-        dressed |= bool(totals.sure.any())
-        self._leave_out("totals", totals.sure | (totals.by_numbers_only & dressed))
-        units, labelled = self._units(valueless & self.kept)
-        valued, others = ~valueless & self.kept, valueless & self.kept & ~units
-        headings = find_headings(self.body, self.numeric, lone & others, valued, dressed, len(header) > 1)
-        if not headings.any() and (others & ~lone).any():
-            named = named_groups(self.body, self.numeric, self.labels[0], others)
-            headings = find_headings(self.body, self.numeric, named, valued, dressed, len(header) > 1)
-        self.headings = headings | (units & labelled) | (lone & self.kept & np.append(repeated[1:], False))
-        self._leave_out("headings", self.headings)
-        self._leave_out("units", units)
-        self._note("Kept, as the numbers are not a sum of other rows", totals.by_name_only)
-        self._note("Kept, though equal to the sum of all other rows", totals.by_numbers_only & self.kept)
-        self._note("Kept, though with no values", lone & self.kept)
+        self._leave_out("a repeated header", self._pages(titles, header))
+        self._leave_out("footnotes", self._footnotes())
+        if numeric.any():
+            printed = bool(titles) or len(header) > 1 or not self.kept.all()
+            empty = {row: line for row, line in self.lines.items() if self.valueless[row] and self.kept[row]}
+            units = [row for row, line in empty.items() if self._holds_units(row, line)]
+            names = {row: line for row, line in empty.items() if row not in units}
+            data = np.flatnonzero(~self.valueless & self.kept)
+            found = find_headings(body, numeric, names, data, printed, len(header) > 1)
+            found += [row for row in units if row and empty[row][0] and not numeric[0]]
+            self.headings |= {row: first_cell(empty[row]) for row in found}
+            self._leave_out("headings", sorted(found))
+            self._leave_out("units", units)
+            self._note("Kept, though with no values", [r for r in names if self.kept[r] and self._is_lone(r)])
 
-    def _note(self, what: str, rows: np.ndarray) -> None:
-        if rows.any():
-            self.notes.append(f"{what}: {self.body.list_rows(np.flatnonzero(rows))}.")
+    def _note(self, what: str, rows: list[int]) -> None:
+        if rows:
+            self.notes.append(
+                f"{what}: {list_rows((self.body.rows[r], first_cell(self.lines[r])) for r in rows)}."
+            )
 
-    def _leave_out(self, reason: str, rows: np.ndarray) -> None:
-        self._note(f"Left out as {reason}", rows & self.kept)
-        self.kept &= ~rows
+    def _leave_out(self, reason: str, rows: list[int]) -> None:
+        self._note(f"Left out as {reason}", [row for row in rows if self.kept[row]])
+        self.kept[rows] = False
+
+    def _is_lone(self, row: int) -> bool:
+        return row in self.lines and sum(map(bool, self.lines[row])) == 1 < len(self.numeric)
 
     def _without_numbers(self) -> np.ndarray:
         """Each column rules out the rows that it has numbers in, so one or two columns are usually enough."""
         rows = np.arange(len(self.body))
-        for column in np.flatnonzero(self.numeric):
-            if self.body.filled[column, rows].any():
-                cells = self.body.columns[column].take(rows)
-                plain = plain_numbers(cells)
-                rows = rows[~read_numbers(cells).is_number if plain is None else np.isnan(plain)]
+        for cells in compress(self.body.columns, self.numeric):
+            rows = rows[~read_numbers(cells.take(rows)).is_number] if len(rows) else rows
         return np.isin(np.arange(len(self.body)), rows)
 
-    def _repeated(self, header: list[list[str | None]]) -> np.ndarray:
-        repeated = np.zeros(len(self.body), bool)
-        for cells in header:
-            named = [(self.body.columns[column], name) for column, name in enumerate(cells) if name]
-            alike = np.flatnonzero(flags(pc.equal(*named[0])) & (len(named) > 1))
-            if not len(alike):
-                continue
-            same = np.all([flags(pc.equal(column.take(alike), name)) for column, name in named], axis=0)
-            repeated[alike[same]] = True
-            if sum(bool(year_in(name)) for _, name in named) > 1:
-                self._refuse_other_years(alike[~same][:_FOOT_ROWS], [bool(year_in(name)) for name in cells])
-        return repeated
-
-    def _refuse_other_years(self, rows: np.ndarray, dated: list[bool]) -> None:
-        for row in rows:
-            years = [
-                cell for cell, is_dated in zip(self.body.cells(row), dated, strict=True) if is_dated and cell
-            ]
-            if years and all(map(year_in, years)):
+    def _pages(self, titles: list[Line], header: list[Line]) -> list[int]:
+        """The header again, and the titles above it. One that has changed, as by its year, heads its rows."""
+        spelled = {_letters(line) for line in header if sum(map(bool, line)) > 1 or len(header) > 1}
+        found = [row for row, line in self.lines.items() if _letters(line) in spelled]
+        for row, line in self.lines.items() if header and self.numeric.any() else ():
+            cells, names = list(compress(line, self.numeric)), list(compress(header[0], self.numeric))
+            dated = len(cells) > 1 and all(map(year_in, cells + names))
+            worded = len(set(cells)) > 1 and all(kind_of(cell) == Kind.WORD for cell in filter(None, cells))
+            if (
+                line[0] == header[0][0] != ""
+                and row not in found
+                and (dated or worded)
+                and not are_units(cells)
+            ):
                 raise UserError(
-                    f"{self.body.name}: {self.body.list_rows([row])} starts a second table, of other years. "
-                    "Put the tables side by side, or on a sheet each."
+                    f"{self.body.name}: {list_rows([(self.body.rows[row], line[0])])} starts a second table, "
+                    "with other columns. Put the tables side by side, or on a sheet each."
                 )
+        shapes = {re.sub(r"\d", "", _letters(line)): line for line in titles}
+        for start in sorted(set(found) - {row + 1 for row in found}):
+            above = range(max(start - len(titles) - 3, 0), start)
+            for row, line in reversed(list(zip(above, self.body.lines(above), strict=True))):
+                self.lines[row], title = line, shapes.get(re.sub(r"\d", "", _letters(line)))
+                is_aside = says(first_cell(line), "aside", "title") and self.valueless[row]
+                if not (title or is_aside or (row == start - 1 and self._is_lone(row))):
+                    break
+                found.append(row)
+                if line != title and not is_aside:
+                    self.headings[row] = " ".join(filter(None, line))
+        return sorted(found)
 
-    def _column_numbers(self) -> np.ndarray:
-        """A first row of `(1), (2), (3)`, or of `1, 2, 3` where names are expected or after `甲`."""
-        label, *cells = filter(None, self.body.cells(0))
-        first = COLUMN_NUMBER.fullmatch(label)
-        counts = [found and int(found[1]) for found in map(COLUMN_NUMBER.fullmatch, cells)]
-        start = 2 if first and first[1] == "1" else 1
-        in_place_of_name = label in ("甲", "栏次") or (start == 2 and not self.numeric[self.labels[0]])
-        in_place_of_name &= "乙" not in self.body.columns[self.labels[0]][1:2].to_pylist()
-        bracketed = not any(map(str.isdigit, cells))
-        found = np.zeros(len(self.body), bool)
-        found[0] = len(cells) + (label == "(1)") > 1 and counts == list(range(start, start + len(cells)))
-        return found & (bracketed or in_place_of_name)
-
-    def _footnotes(self, valueless: np.ndarray, lone: np.ndarray) -> np.ndarray:
+    def _footnotes(self) -> list[int]:
         """Rows that say they are notes, and the rows at the foot from the first that reads like one."""
-        names = self.body.columns[self.labels[0]]
-        says_so = matches(names, FOOTNOTE)
-        for row in np.flatnonzero(matches(names, "(?i)^(?:note|source)s?$"))[-_FOOT_ROWS:]:
-            # With no colon it could be a name, unless words follow in place of numbers.
-            says_so[row] = any(
-                _WORD.search(cell or "") for cell in compress(self.body.cells(row), self.numeric)
-            )
-        empty = valueless if self.numeric.any() else lone
-        # A note whose commas are not quoted can put a year among the numbers, but never starts the data.
-        wordy = empty | (says_so & (empty[0] or not says_so[0]))
-        footnotes = says_so & empty
-        footnotes[lone] |= matches(names.filter(lone), ASIDE)
-        start = max(len(wordy) - _FOOT_ROWS, np.flatnonzero(~wordy).max(initial=0) + 1)
-        for row in range(start, len(wordy)):
-            if says_so[row] or self._is_remark(row, start, lone[row]):
-                footnotes[row:] = True
-                break
-        return footnotes
+        empty = [r for r in self.lines if self.valueless[r] and (self.numeric.any() or self._is_lone(r))]
+        found = [
+            r for r in empty if says(first_cell(self.lines[r]), "footnote", *["aside"] * self._is_lone(r))
+        ]
+        foot, wordy = len(self.body), set(empty)
+        while foot - 1 in wordy or (foot > 1 and foot - 1 in self.lines and self._is_numbered_note(foot - 1)):
+            foot -= 1
+        rows = range(max(foot, len(self.body) - _FOOT_ROWS), len(self.body))
+        start = next((r for r in rows if r in found or r not in wordy or self._is_remark(r, foot)), rows.stop)
+        return sorted({*found, *range(start, rows.stop)})
 
-    def _is_remark(self, row: int, foot: int, lone: bool) -> bool:
-        text, column = self.body.first_cell(row), int(self.body.filled[:, row].argmax())
-        if not lone and self.body.filled[self.numeric, row].all():
-            return False
-        if self.numeric[column]:
-            return bool(lone and (REMARK.match(text) or read_numbers(pa.array([text])).is_word[0]))
-        names = self.body.columns[column][:foot]
-        looks_odd = REMARK.match(text) and not REMARK.match(names[0].as_py() or "")
+    def _is_numbered_note(self, row: int) -> bool:
+        """A note whose commas are not quoted can put a year among the numbers."""
+        label, cells = self.lines[row][0], list(compress(self.lines[row], self.numeric))
+        has_words = any(kind_of(cell) in (Kind.WORD, Kind.AMOUNT) for cell in cells)
+        is_note = says(label, "footnote") or (has_words and says(f"{label}:", "footnote"))
+        return is_note and not says(self.body.lines([0])[0][0], "footnote")
+
+    def _is_remark(self, row: int, foot: int) -> bool:
+        line, text, lone = self.lines[row], first_cell(self.lines[row]), self._is_lone(row)
+        if not lone and all(compress(line, self.numeric)):
+            return self._is_numbered_note(row)
+        if self.numeric[line.index(text)]:
+            return lone and (says(text, "remark") or kind_of(text) == Kind.WORD)
+        names = self.body.columns[line.index(text)].shown[:foot][:999].drop_null().to_pylist() or [""]
         # A program that writes a place with no values still writes its separators.
-        unpadded = self.body.fields is not None and self.body.fields[row] == 1 < self.body.fields[:foot].min()
-        is_phrase = unpadded and " " in text and len(text) > (pc.max(pc.utf8_length(names)).as_py() or 0)
+        unpadded = self.body.fields is not None and self.body.fields[row] == 1 < self.body.fields[0]
+        is_phrase = unpadded and " " in text and len(text) > max(map(len, names))
         steps = np.diff(self.body.rows[: row + 1])
-        set_apart = self.numeric.any() and steps[-1] > steps[:-1].max(initial=1)
-        return bool(looks_odd or (lone and (is_phrase or set_apart)))
+        set_apart = self.numeric.any() and row > 0 and steps[-1] > steps[:-1].max(initial=1)
+        return (says(text, "remark") and not says(names[0], "remark")) or bool(
+            lone and (is_phrase or set_apart)
+        )
 
-    def _units(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Rows with units, or only dashes and no name, in the number columns; and those that have a name."""
-        units, labelled = np.zeros((2, len(self.body)), bool)
-        at = np.flatnonzero(rows)
-        if len(at):
-            first = self.labels[0]
-            labelled[at] = self.body.filled[first, at] & ~self.numeric[first] & (at > 0)
-            cells = pa.concat_arrays(
-                [self.body.columns[column].take(at) for column in np.flatnonzero(self.numeric)]
-            )
-            is_word = read_numbers(cells).is_word.reshape(-1, len(at))
-            for row in np.flatnonzero(is_word.any(axis=0)):
-                words = cells.take(np.flatnonzero(is_word[:, row]) * len(at) + row)
-                units[at[row]] = are_units(words.to_pylist(), known=labelled[at[row]])
-            texts = "".join(
-                self.body.columns[column][0].as_py() or "" for column in np.flatnonzero(~self.numeric)
-            )
-            has_names = self.body.filled[~self.numeric].any()
-            units[0] |= rows[0] and has_names and not is_word[:, 0].any() and not texts.strip("-:")
-        return units, labelled
+    def _holds_units(self, row: int, line: Line) -> bool:
+        """Units where numbers belong, or a first row of nothing but dashes."""
+        words = [cell for cell in compress(line, self.numeric) if kind_of(cell) == Kind.WORD]
+        is_rule = row == 0 and not self.numeric.all() and all(says(cell, "dash") for cell in line)
+        return is_rule or are_units(words, known=bool(row and line[0] and not self.numeric[0]))
+
+
+def _letters(line: Line) -> str:
+    """A row without the spacing and punctuation that differ from page to page."""
+    return "|".join(re.sub(r"\W", "", cell).casefold() for cell in line)

@@ -1,65 +1,49 @@
 """Which sheets of a file make the table."""
 
+import re
 from dataclasses import replace
-
-import numpy as np
-import pyarrow as pa
 
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.core.wording import listing
-from urbanlab.tables.reading.grid import Grid, Sheets
-from urbanlab.tables.reading.layout.tidy import Cells, stack, tidy
-from urbanlab.tables.reading.layout.vocabulary import NAME_WITH_YEAR
+from urbanlab.tables.reading.grid import Columns, Grid, Sheets
+from urbanlab.tables.reading.layout.header import Top
+from urbanlab.tables.reading.layout.tidy import stack, tidy
 from urbanlab.tables.reading.options import ReadOptions
 from urbanlab.tables.reading.text import name_key
-from urbanlab.tables.reading.values.numbers import read_numbers
 
 
-def gather(sheets: Sheets, name: str, options: ReadOptions) -> Cells:
+def gather(sheets: Sheets, name: str, options: ReadOptions) -> Columns:
     """The sheet that the user names; else the sheets named by year; else the only one with a table."""
-    if options.sheet is None:
-        titles = [title for title in sheets.grids if title not in sheets.hidden]
-    else:
-        titles = [_named(list(sheets.grids), options.sheet, name)]
-    grids = {title: grid for title in titles if len(grid := sheets.grids[title]())}
-    if not grids:
-        raise UserError(
-            f"{name} is empty." if len(sheets.grids) == 1 else f"{name}: nothing is on {listing(titles)}."
-        )
-
-    tables = [title for title, grid in grids.items() if len(grids) == 1 or _holds_table(grid)]
+    titles = [title for title in sheets.grids if title not in sheets.hidden]
+    if options.sheet is not None:
+        titles = [named_sheet(list(sheets.grids), options.sheet, name)]
+    if not (grids := {title: grid for title in titles if len(grid := sheets.grids[title]())}):
+        raise UserError(f"{name} is empty{f' on {listing(titles)}' * (len(sheets.grids) > 1)}.")
     if years := _years(list(grids)):
-        chosen = list(years.values())
-        cells = stack(
-            {year: _with_sheet(tidy(grids[title], options), title) for year, title in years.items()}, name
-        )
-    elif len(tables) == 1:
-        chosen, cells = tables, tidy(grids[tables[0]], options)
+        parts = {year: _on_sheet(tidy(grids[title], options), title) for year, title in years.items()}
+        chosen, columns = list(years.values()), stack(parts, name)
     else:
-        raise UserError(
-            f"{name} has several sheets: {listing(tables or grids)}. Choose one with the option sheet."
-        )
+        chosen = [title for title, grid in grids.items() if len(grids) == 1 or _holds_table(grid)]
+        if len(chosen) != 1:
+            raise UserError(f"{name} has several sheets: {listing(chosen or grids)}. Set the option sheet.")
+        columns = tidy(grids[chosen[0]], options)
     others = [
-        title for title in sheets.grids if title not in chosen and (title in grids or title in sheets.hidden)
+        title for title in (*grids, *sorted(sheets.hidden)) if title not in chosen and not options.sheet
     ]
-    notes = [f"Sheet{'s' * (len(others) > 1)} not read: {listing(others)}."] * bool(
-        others and options.sheet is None
-    )
-    return replace(cells, notes=(*sheets.notes, *notes, *cells.notes))
+    notes = [f"Sheet{'s' * (len(others) > 1)} not read: {listing(others)}."] * bool(others)
+    return replace(columns, notes=(*notes, *columns.notes))
 
 
-def _named(titles: list[str], wanted: str | int, name: str) -> str:
-    for title in titles:
-        if name_key(title) == name_key(str(wanted)):
-            return title
-    if str(wanted) in map(str, range(1, len(titles) + 1)):
-        return titles[int(wanted) - 1]
-    raise unknown("sheet", wanted, titles, where=name)
+def named_sheet(titles: list[str], wanted: str | int, name: str) -> str:
+    choices = {str(at + 1): title for at, title in enumerate(titles)} | {name_key(t): t for t in titles}
+    if name_key(str(wanted)) not in choices:
+        raise unknown("sheet", wanted, titles, where=name)
+    return choices[name_key(str(wanted))]
 
 
 def _years(titles: list[str]) -> dict[str, str]:
     """Sheets by year, if two or more have names that differ in nothing else."""
-    found = [match for title in titles if (match := NAME_WITH_YEAR.fullmatch(title))]
+    found = [match for title in titles if (match := re.fullmatch(r"(\D*)((?:1[89]|2[01])\d\d)(\D*)", title))]
     wordings = {(name_key(match[1]), name_key(match[3]).removesuffix("年")) for match in found}
     years = {match[2]: match[0] for match in found}
     return years if len(years) == len(found) > 1 and len(wordings) == 1 else {}
@@ -67,10 +51,9 @@ def _years(titles: list[str]) -> dict[str, str]:
 
 def _holds_table(grid: Grid) -> bool:
     """Unlike a cover or a page of notes, a table has numbers beside other cells on several rows."""
-    top = grid.take(np.flatnonzero(grid.filled.sum(axis=0) > 1)[:50])
-    numbers = read_numbers(pa.concat_arrays(top.columns)).is_number.reshape(top.filled.shape)
-    return bool(numbers.any(axis=0).sum() > 1)
+    top = Top(grid.lines(range(min(len(grid), 60))))
+    return bool((top.number.any(axis=1) & (top.count > 1)).sum() > 1)
 
 
-def _with_sheet(cells: Cells, title: str) -> Cells:
-    return replace(cells, notes=tuple(f"Sheet '{title}': {note}" for note in cells.notes))
+def _on_sheet(columns: Columns, title: str) -> Columns:
+    return replace(columns, notes=tuple(f"Sheet '{title}': {note}" for note in columns.notes))

@@ -1,79 +1,63 @@
-"""Columns from any source to one DataFrame of numbers and text."""
+"""Named columns of cells to numbers and text."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.internals import create_dataframe_from_blocks
 
-from urbanlab.core.wording import listing
-from urbanlab.tables.reading.grid import shortened
-from urbanlab.tables.reading.text import characters, name_key, numbers_as_text, tidy_text
-from urbanlab.tables.reading.threads import map_columns
+from urbanlab.tables.reading.grid import Cells, Columns
+from urbanlab.tables.reading.options import ReadOptions
+from urbanlab.tables.reading.text import among, blanked, tidy_text
 from urbanlab.tables.reading.values.amounts import Decimal, as_numbers
-from urbanlab.tables.reading.values.columns import Column, Fault, first_look
+from urbanlab.tables.reading.values.columns import Column, first_look
 from urbanlab.tables.reading.values.numbers import Readings, read_numbers
 
-_EVIDENCE = 200
+
+@dataclass(frozen=True)
+class Typed:
+    columns: dict[str, Column]
+    texts: dict[str, pa.Array]
+    numbers: dict[str, np.ndarray]  # the rows of `block`
+    block: np.ndarray
+
+    def frame(self, rows: np.ndarray) -> pd.DataFrame:
+        at = {name: position for position, name in enumerate(self.columns)}
+        blocks = [(pd.array(text, dtype="str"), np.array([at[name]])) for name, text in self.texts.items()]
+        blocks += [(self.block, np.array([at[name] for name in self.numbers]))] * bool(self.numbers)
+        return create_dataframe_from_blocks(blocks, pd.Index(rows), pd.Index(list(at), dtype="str"))
 
 
-def assemble(
-    names: list[str],
-    sources: Iterable[pa.Array | Column],
-    rows: np.ndarray,
-    text: Collection[str],
-    decimal: Decimal,
-) -> tuple[pd.DataFrame, list[str], dict[str, Fault]]:
-    """Type each column. A source is trimmed text cells, or a column whose type the file has stated."""
-    keys = {name_key(str(name)) for name in text}
-    block = np.empty((len(names), len(rows)))
-    columns: dict[int, Column] = {}
-    plain: dict[int, pa.Array] = {}
-    pending: dict[int, tuple[pa.Array, Readings]] = {}
-
-    def look(named: tuple[str, pa.Array | Column]) -> tuple[pa.Array, Column | np.ndarray | Readings]:
-        name, source = named
-        found = _as_typed(source) if name_key(name) in keys else source
-        return source, found if isinstance(found, Column) else first_look(found, decimal.stated)
-
-    for at, (source, found) in enumerate(map_columns(look, zip(names, sources, strict=True), len(rows))):
-        if isinstance(found, Readings):
-            pending[at] = source, found
-        elif isinstance(found, np.ndarray):
-            block[at], plain[at] = found, source
-        elif isinstance(found.values, np.ndarray):
-            block[at] = found.values
-        else:
-            columns[at] = found
-
-    seen = {mark for _, readings in pending.values() if not readings.is_word.any() for mark in readings.marks}
-    if (pending or decimal.is_assumed) and plain:
-        seen |= read_numbers(pa.concat_arrays([cells[:_EVIDENCE] for cells in plain.values()])).marks
-    decimal = replace(decimal, seen=frozenset(seen))
-    if decimal.mark(set()) != "." or decimal.is_assumed:
-        # Where the point may separate thousands, 1.234 is no longer a plain number.
-        pending |= {
-            at: (cells, read_numbers(cells)) for at, cells in plain.items() if ord(".") in characters(cells)
-        }
-    for at in sorted(pending):
-        columns[at] = as_numbers(*pending.pop(at), decimal)
-
-    for at, column in columns.items():
-        if isinstance(column.values, np.ndarray):
-            block[at] = column.values
-    frame = pd.DataFrame(block.T, pd.Index(rows), pd.Index(names), copy=False)
-    noted: dict[str, list[str]] = {}
-    for at, column in sorted(columns.items()):
-        if isinstance(column.values, pa.Array):
-            frame.isetitem(at, pd.array(column.values, dtype="str"))
-        for note in column.notes:
-            noted.setdefault(note, []).append(shortened(names[at]))
-    faults = {names[at]: column.fault for at, column in columns.items() if column.fault}
-    return frame, [f"{note}: {listing(which)}." for note, which in noted.items()], faults
-
-
-def _as_typed(source: pa.Array | Column) -> Column:
-    if not isinstance(source, Column):
-        return Column(tidy_text(source))
-    return Column(numbers_as_text(source.values)) if isinstance(source.values, np.ndarray) else source
+def assemble(source: Columns, options: ReadOptions, as_typed: Callable[[str], bool]) -> Typed:
+    """Type each column. Those that depend on the decimal mark wait until the others have shown it."""
+    decimal = Decimal(options.decimal_mark, source.separator, frozenset(source.mark or ""))
+    words, cells = [code for code in options.missing or () if isinstance(code, str)], dict(source.cells)
+    for name, column in cells.items():
+        if words and column.text is not None:
+            cells[name] = replace(column, text=blanked(column.text, among(column.text, words)))
+    # The first rows tell whether Arrow may take the point for granted, which is much the quickest.
+    heads = [column.text[:50] for column in cells.values() if column.text and not column.categorical]
+    if heads and not source.mark:
+        seen = read_numbers(Cells(pa.concat_arrays(heads))).marks
+        decimal = replace(decimal, seen=frozenset(seen & {"."})) if seen == {"."} else decimal
+        point = "," not in seen and decimal.mark(set()) == "." and not decimal.is_assumed
+    else:
+        point = decimal.mark(set()) == "."
+    looked = {
+        name: Column(text=tidy_text(column.shown)) if as_typed(name) else first_look(column, point)
+        for name, column in cells.items()
+    }
+    pending = [found for found in looked.values() if isinstance(found, Readings) and not found.is_word.any()]
+    decimal = replace(decimal, seen=decimal.seen.union(*(found.marks for found in pending)))
+    columns = {
+        name: as_numbers(cells[name].shown, found, decimal) if isinstance(found, Readings) else found
+        for name, found in looked.items()
+    }
+    texts = {name: column.text for name, column in columns.items() if column.text is not None}
+    block = np.empty((len(columns) - len(texts), len(source.rows)))
+    numbers = dict(zip((name for name in columns if name not in texts), block, strict=True))
+    for name, row in numbers.items():
+        row[:] = columns[name].numbers
+    return Typed(columns, texts, numbers, block)

@@ -1,21 +1,28 @@
 """Whether a column holds numbers, codes or text."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from urbanlab.tables.reading.text import among, blanked, bounds, characters, flags, matches, tidy_text
-from urbanlab.tables.reading.values.dates import iso_dates
-from urbanlab.tables.reading.values.numbers import Readings, plain_numbers, read_numbers
-from urbanlab.tables.reading.values.signs import MISSING_AMONG_NUMBERS, MISSING_ANYWHERE, MISSING_SIGNS
+from urbanlab.tables.reading.grid import Cells
+from urbanlab.tables.reading.text import among, blanked, flags, matches, tidy_text
+from urbanlab.tables.reading.values.formatting import split
+from urbanlab.tables.reading.values.numbers import Readings, read_numbers
+from urbanlab.tables.reading.vocabulary import MISSING_ANYWHERE, MISSING_SIGNS
 
-_EXACT = 2**53
-_PROBE = 1000
-_TRUTH = "(?i)^(?:true|false)$"
-_BOUND = "^[<>≤≥] ?[0-9.,]+$"
+MONTH = r"^(?:(?:19|20)\d\d\.(?:0?[1-9]|1[0-2])|(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d)$"  # 2019.10, 11.2019
 _WITH_ERROR = r"^-?[0-9][0-9.,]*%?\** ?(?:\([0-9.,]+%?\)$|±|\+/-)"
+_DATE = re.compile(r"(?:\d{1,4}[-/.年 ]|[A-Za-z]{3,9} )\w{1,9}(?:[-/.月 ]|, )\d{1,4}日?")
+_DATE_FORMATS = (
+    *(form.replace(" ", mark) for mark in "-/." for form in ("%Y %m %d", "%d %m %Y", "%m %d %Y")),
+    *("%Y年%m月%d日", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"),
+)
 
 
 @dataclass(frozen=True)
@@ -28,80 +35,83 @@ class Fault:
 
 @dataclass(frozen=True)
 class Column:
-    values: np.ndarray | pa.Array
+    numbers: Any = None
+    text: pa.Array | None = None
     fault: Fault | None = None
     notes: tuple[str, ...] = ()  # each is said once, of all the columns that share it
+    percent: bool = False
 
 
-def as_text(cells: pa.Array) -> Column:
-    """Text or codes. `NA` and `None` can be categories, so they stay."""
-    cells = blanked(cells, among(cells, MISSING_ANYWHERE))
-    if matches(cells.drop_null()[:_PROBE], _TRUTH).any() and _only_signs(
-        cells, truth := matches(cells, _TRUTH)
+def as_text(text: pa.Array) -> Column:
+    """Text or codes, with one spelling for dates and truth values. `NA` and `None` can be categories."""
+    text = blanked(text, among(text, MISSING_ANYWHERE))
+    first = [cell.lower() for cell in text[:999].drop_null()[:20].to_pylist()]
+    if {"true", "false"}.intersection(first) and _only_signs(
+        text, truth := matches(text, "(?i)^(true|false)$")
     ):
-        return Column(pc.ascii_title(blanked(cells, ~truth)))
-    dates = iso_dates(cells)
-    notes = ("Kept as typed, as the day or the month could come first",) if len(dates) > 1 else ()
-    return Column(dates[0] if len(dates) == 1 else tidy_text(cells), notes=notes)
+        return Column(text=pc.ascii_title(blanked(text, ~truth)))
+    dates = set()
+    if first and _DATE.fullmatch(first[0]):
+        coded = text.dictionary_encode()
+        for form in _DATE_FORMATS:
+            with suppress(ValueError):
+                dates.add(
+                    tuple(pd.to_datetime(coded.dictionary.to_pylist(), format=form).strftime("%Y-%m-%d"))
+                )
+    if len(dates) == 1:
+        return Column(text=pa.array(dates.pop(), pa.string(), from_pandas=True).take(coded.indices))
+    notes = ("Kept as typed, as the day or the month could come first",) * bool(dates)
+    return Column(text=tidy_text(text), notes=notes)
 
 
-def first_look(cells: pa.Array, stated_mark: str | None) -> Column | np.ndarray | Readings:
-    """Settle what can be settled without the other columns. Plain numbers come as an array."""
-    values, readings = plain_numbers(cells), None
-    if values is not None and np.isnan(values[0]) and np.isnan(values).all():
-        values = None  # Arrow takes the name Nan for a missing number
-    if values is None and len(cells) > _PROBE:
-        probe = cells.take(np.linspace(0, len(cells) - 1, _PROBE).astype(int))
-        sample = read_numbers(probe)
-        if sample.is_word.any() and not sample.is_number.any() and not _have_errors(probe):
-            return as_text(cells)
-        if sample.is_number.any():
-            bare = blanked(cells, among(cells, MISSING_AMONG_NUMBERS)) if sample.missing.any() else cells
-            values = plain_numbers(bare, "," if sample.marks == {","} and stated_mark != "." else ".")
-    if values is None:
-        readings = read_numbers(cells)
-        values = readings.point
-        if not _mostly_numbers(cells, readings):
-            return readings if _only_signs(cells) else as_text(cells)
-    if _are_codes(cells, values):
-        return Column(
-            as_text(cells).values, notes=("Kept as text, as codes with leading zeros or many digits",)
-        )
-    return readings or values
+def first_look(cells: Cells, point: bool) -> Column | Readings:
+    """Settle what can be settled without the other columns. `point` if that is surely the decimal mark."""
+    text = cells.text
+    if text is None or text.null_count == len(text):
+        return Column(cells.stored if text else cells.numbers)
+    probe = set(text.take(np.arange(0, len(text), len(text) // 40 + 1)).drop_null().to_pylist())
+    is_wordy = len(probe) > 9 and all(cell[0].isalpha() and not split(cell) for cell in probe)
+    if cells.categorical or (is_wordy and np.isnan(cells.stored).all()):
+        return as_text(text)
+    found: Column | Readings | None = None
+    if point and any(cell[-1].isdigit() for cell in probe):
+        with suppress(pa.ArrowInvalid):
+            found = Column(np.fmax(text.cast(pa.float64()).to_numpy(zero_copy_only=False), cells.stored))
+    if found is None and not _mostly_numbers(cells.shown, found := read_numbers(cells)):
+        return found if _only_signs(cells.shown) else as_text(cells.shown)
+    if _are_codes(cells, found.numbers if isinstance(found, Column) else found.point, probe):
+        return Column(text=as_text(cells.shown).text, notes=("Kept as text, as codes or periods",))
+    return found
 
 
-def _only_signs(cells: pa.Array, besides: np.ndarray | bool = False) -> bool:
-    return bool((besides | flags(cells.is_null()) | among(cells, MISSING_SIGNS)).all())
+def _only_signs(text: pa.Array, besides: np.ndarray | bool = False) -> bool:
+    return bool((besides | flags(text.is_null()) | among(text, MISSING_SIGNS)).all())
 
 
-def _have_errors(cells: pa.Array) -> bool:
-    """Estimates such as `5.1 (0.2)` cannot be read, but are no categories either."""
-    return bool(2 * matches(cells, _WITH_ERROR).sum() > len(cells) - cells.null_count)
-
-
-def _mostly_numbers(cells: pa.Array, readings: Readings) -> bool:
+def _mostly_numbers(text: pa.Array, readings: Readings) -> bool:
     """Half of the cells are numbers, or most of the distinct ones. `1 low` and `2 high` are labels."""
-    count, bare = readings.is_number.sum(), readings.units.null_count
-    words = cells.filter(readings.is_word)
-    if count and bare == len(cells) and (not len(words) or matches(words, _BOUND).all()):
+    count, words = readings.is_number.sum(), text.filter(readings.is_word)
+    units = readings.units[readings.units != ""]
+    if count and not len(units) and (not len(words) or matches(words, "^[<>≤≥] ?[0-9.,]+$").all()):
         return True
-    numbers = pc.count_distinct(cells.filter(readings.is_number)).as_py()
-    if bare == len(cells) - count and count > 2:
-        units = pc.count_distinct(pc.utf8_rtrim(pc.utf8_lower(readings.units), "s.")).as_py()
-        if units == numbers > 1 or units > 5:
-            return False
-    return bool(count and (count >= len(words) or numbers > len(words.unique()))) or _have_errors(cells)
+    numbers = len(text.filter(readings.is_number).unique())
+    kinds = len({unit.lower().rstrip("s.") for unit in set(units)})
+    if len(units) == count > 2 and (kinds == numbers > 1 or kinds > 5):
+        return False
+    # Estimates such as `5.1 (0.2)` cannot be read, but are no categories either.
+    estimates = 2 * matches(words, _WITH_ERROR).sum() > len(text) - text.null_count
+    return bool(estimates or (count and (count >= len(words) or numbers > len(words.unique()))))
 
 
-def _are_codes(cells: pa.Array, values: np.ndarray) -> bool:
-    if any((part > np.floor(part)).any() for part in (values[:50], values)):
-        return False
-    if (values >= _EXACT).any() and not (values < 1e14).any() and matches(cells, "^[0-9]{16}").any():
+def _are_codes(cells: Cells, values: np.ndarray, probe: set[str]) -> bool:
+    """Whether a float would lose something: the zeros of `01001` or `2019.10`, or a 17th digit."""
+    if (values > np.floor(values)).any():
+        text = cells.shown.drop_null() if all(re.match(MONTH, cell) for cell in probe) else None
+        return text is not None and matches(text, MONTH).all() and matches(text, r"0$|^0|\.0").any()
+    if (values >= 2**53).any() and not (values < 1e14).any() and matches(cells.shown, "^[0-9]{16}").any():
         return True
-    ends = bounds(cells)
-    lengths = np.diff(ends)
-    if not (characters(cells)[ends[:-1][lengths > 1] - ends[0]] <= ord("0")).any():
+    if not (padded := matches(cells.text, """^(='?"|')?0[0-9]+"?$""")).any():
         return False
-    padded = matches(cells, "^'?0[0-9]+$").sum()
-    # One 07 among counts of all sizes is a slip.
-    return bool(padded) and (10 * padded >= len(cells) or len(np.unique(lengths[values >= 0])) <= 2)
+    # Codes are padded to one width, or to a few. Beside a shorter number, as 0050 is beside 47, it is a slip.
+    lengths = pc.utf8_length(pc.utf8_trim(cells.shown, "'=\"")).to_numpy(zero_copy_only=False)
+    return not (lengths[values >= 0] < lengths[padded].min()).any()

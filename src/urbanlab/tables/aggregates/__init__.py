@@ -1,0 +1,1 @@
+"""Rows that sum up other rows: totals, means, and states among their counties."""

@@ -1,0 +1,93 @@
+"""The quick way through a CSV as programs write it: one row of names, and then nothing but data."""
+
+import csv
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow
+
+from urbanlab.tables.reading import limits
+from urbanlab.tables.reading.formats.delimited import GUARD, QUOTED_TEXT, find_separator
+from urbanlab.tables.reading.grid import Cells, Columns
+from urbanlab.tables.reading.layout.header import is_simple
+from urbanlab.tables.reading.layout.names import labelled
+from urbanlab.tables.reading.options import ReadOptions
+from urbanlab.tables.reading.text import among, tidy_name, trimmed
+from urbanlab.tables.reading.values.columns import MONTH
+
+_ROWS = 6
+_GAPS = ["", "NA", "NaN", "nan"]
+_AMOUNTS = re.compile(r"(?:(?:-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:[eE][-+]?\d+)?|NA|NaN|nan)?\n)+")
+_FRACTION = re.compile(r"^-?(?![1-9]\d{0,2}[.,]\d{3}$)\d+([.,])\d+$", re.M)  # 1,234 proves nothing
+
+
+def read_plain(
+    file: pa.NativeFile, name: str, options: ReadOptions, as_typed: Callable[[str], bool]
+) -> Columns | None:
+    """Arrow types the numbers as it parses. None if the file is not so plain."""
+    head = b"\n".join(file.read_at(1 << 18, 0).split(b"\n", _ROWS)[:-1])
+    try:
+        sample = head.decode("utf-8-sig") + "\n"
+        separator = options.separator or find_separator(sample)
+        lines = list(csv.reader(sample.splitlines(), delimiter=separator, strict=True))
+        cut = ["\n".join(column) + "\n" for column in zip(*lines[1:], strict=True)]
+    except (ValueError, csv.Error):
+        return None
+    if (
+        options.encoding
+        or options.header is not None
+        or options.sheet
+        or re.search(GUARD, sample)
+        or not is_simple(lines)
+    ):
+        return None
+    names = list(map(tidy_name, lines[0]))
+    marks = set(options.decimal_mark or _FRACTION.findall("".join(cut)) or "." * (separator == ","))
+    amounts = [_holds_amounts(cells) and not as_typed(label) for label, cells in zip(names, cut, strict=True)]
+    if len(marks) != 1 or not any(amounts):
+        return None
+    mark, keys = marks.pop(), list(map(str, range(len(names))))
+    converting = arrow.ConvertOptions(
+        default_column_type=pa.float64(),
+        column_types={key: pa.string() for key, typed in zip(keys, amounts, strict=True) if not typed},
+        null_values=_GAPS,
+        strings_can_be_null=bool(QUOTED_TEXT.match(sample)),
+        quoted_strings_can_be_null=False,
+        decimal_point=mark,
+    )
+    reading = arrow.ReadOptions(column_names=keys, skip_rows=1, block_size=max(1 << 19, len(names) << 12))
+    try:
+        table = arrow.read_csv(
+            file, reading, arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False), converting
+        )
+    except pa.ArrowInvalid:
+        return None
+    limits.check(name, "text", *table.shape)
+    columns = zip(table.columns, amounts, strict=True)
+    cells = [Cells(numbers=column) if typed else Cells(trimmed(column)) for column, typed in columns]
+    if _has_other_rows(cells, names[0]):
+        return None
+    rows = np.arange(len(table)) + 2
+    return labelled(list(zip(names, cells, strict=True)), rows, separator=separator, mark=mark)
+
+
+def _holds_amounts(cells: str) -> bool:
+    """Whole numbers of one width may be codes, with leading zeros further down."""
+    varied = "." in cells or "," in cells or len(set(map(len, cells.split()))) > 1
+    return varied and bool(_AMOUNTS.fullmatch(cells)) and not re.match(MONTH, cells.partition("\n")[0])
+
+
+def _has_other_rows(columns: list[Cells], corner: str) -> bool:
+    """A row with no amounts, the header again, guarded text, or rows that an open quote has swallowed."""
+    amounts, texts = ([c for c in columns if (c.text is None) == typed] for typed in (True, False))
+    data = b"".join(cells.shown.buffers()[2] or b"" for cells in texts)
+    if b"\n" in data or re.search(GUARD.encode(), data):
+        return True
+    if columns[0].text is not None and among(columns[0].text, [corner]).any():
+        return True
+    if not all(cells.numbers.null_count for cells in amounts):
+        return False
+    labels = np.sum([cells.filled for cells in texts], axis=0)  # no heading or note has three
+    return bool((np.all([np.isnan(cells.stored) for cells in amounts], axis=0) & (labels < 3)).any())
