@@ -61,3 +61,17 @@ def test_real_growth_is_no_error_but_other_units_are(real_data):
         assert len(read(new, early)) == len(new)
     with pytest.raises(UserError, match="column 'gdp'"):
         read(late.assign(gdp=late["gdp"] * 10), table.query("year == 2020").iloc[:, 4:])
+
+
+def test_a_code_in_a_few_new_rows_is_missing(caplog):
+    new = cities(2, seed=1).assign(change=[-999, 1.5], share=[9999, 9999])
+    found = read(new).indicators
+    assert (list(found["change"].isna()), list(found["share"].isna())) == ([True, False], [True, True])
+    assert "change (-999 in 1 row)" in caplog.text
+
+
+@pytest.mark.parametrize("unit", [1, 0.01])
+def test_percentages_are_read_in_the_unit_of_training(unit):
+    training = cities().assign(share=lambda frame: frame["share"] * unit)
+    found = read(cities(2, seed=1).assign(share=["41.5%", "60%"]), training)
+    assert list(found.indicators["share"]) == pytest.approx([41.5 * unit, 60 * unit])

@@ -13,7 +13,8 @@ from urbanlab.tables.columns.roles import row_numbers
 from urbanlab.tables.columns.units import other_units
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import Transform, known_categories
-from urbanlab.tables.reading.options import ReadOptions
+from urbanlab.tables.missing import codes_beyond
+from urbanlab.tables.reading.table import ReadOptions, Table
 from urbanlab.tables.source import TableSource, open_table
 from urbanlab.tables.spellings import commonest, respelled
 
@@ -51,11 +52,22 @@ def unseen_dataset(
         {name: table.numbers(name).to_numpy() if table.find(name) else blank for name in numbers}
         | {name: labels(name) for name in categories}
     )
-    notes = list(table.notes)
-    time = labels(time_column)
-    if check_units:
-        _check_units(table.name, indicators, transforms[0], _years_between(trained_periods, time))
-    warn_of_strange_numbers(indicators, transforms[0])
+    trained, time = transforms[0], labels(time_column)
+    changes = _percentages_as_trained(indicators, table, trained)
+    if reading.missing is None or len(reading.missing):
+        changes += _blank_codes(indicators, trained)
+    for change in changes:
+        log.warning(change)
+    notes = [*table.notes, *changes]
+    if factors := other_units(indicators, trained.magnitudes or {}, _years_between(trained_periods, time)):
+        columns = (f"'{name}' is about {float(f'{factor:.2g}'):,g} times" for name, factor in factors.items())
+        problem = (
+            f"{table.name} seems to be in other units than in training: column {listing(columns)} as large."
+        )
+        if check_units:
+            raise UserError(f"{problem} Convert it, or give check_units=false if the change is real.")
+        log.warning(problem)
+    warn_of_strange_numbers(indicators, trained)
     for name, known in categories.items():
         indicators[name] = as_learned(f"Column '{name}'", indicators[name], known)
     ids = labels(table.column(id_column) if id else id_column)
@@ -73,13 +85,27 @@ def _learned(transforms: Sequence[Transform]) -> list[str]:
     return list(dict.fromkeys(chain(*varied, known_categories(transforms))))
 
 
-def _check_units(where: str, indicators: pd.DataFrame, transform: Transform, years_later: float) -> None:
-    if factors := other_units(indicators, transform.magnitudes or {}, years_later):
-        columns = (f"'{name}' is about {float(f'{factor:.2g}'):,g} times" for name, factor in factors.items())
-        raise UserError(
-            f"{where} seems to be in other units than the training rows: column {listing(columns)} as large. "
-            "Convert it, or give check_units=false if the change is real."
-        )
+def _percentages_as_trained(indicators: pd.DataFrame, table: Table, trained: Transform) -> list[str]:
+    """5.2% is read as 0.052. Make it 5.2 where the training rows had it so."""
+    notes = []
+    for name, least, greatest in zip(trained.numbers, trained.least, trained.greatest, strict=True):
+        size = max(abs(least), abs(greatest))
+        if table.find(name) in table.percentages and size > max(1.5, 10 * indicators[name].abs().max()):
+            indicators[name] *= 100
+            notes.append(f"Column '{name}': 5% is taken as 5, as in the training rows.")
+    return notes
+
+
+def _blank_codes(indicators: pd.DataFrame, trained: Transform) -> list[str]:
+    """A few new rows cannot show that -999 is a code for no value, but the training range can."""
+    found = []
+    for name, least, greatest in zip(trained.numbers, trained.least, trained.greatest, strict=True):
+        if greatest > least and (codes := codes_beyond(indicators[name].to_numpy(), least, greatest)).any():
+            values = listing(f"{code:.12g}" for code in indicators[name][codes].unique())
+            found.append(f"{name} ({values} in {counted(int(codes.sum()), 'row')})")
+            indicators[name] = indicators[name].mask(codes)
+    advice = "If they are real values, set the option missing=[]."
+    return [f"Left out as codes for no value: {listing(found, 40)}. {advice}"] if found else []
 
 
 def _years_between(trained: Sequence[str], new: np.ndarray | None) -> float:
