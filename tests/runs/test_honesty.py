@@ -5,6 +5,7 @@ import torch
 
 import urbanlab
 from urbanlab.core.files import read_json
+from urbanlab.methods.evaluation.calibration import best_threshold
 
 
 def fit(frame, model="mlp", **options):
@@ -82,3 +83,35 @@ def test_awkward_tables_train(towns, rows):
     assert run.metrics["rows_per_epoch"] == rows
     weights = torch.load(run.folder / "model/weights.pt", weights_only=True)
     assert [int(count) for name, count in weights.items() if name.endswith("num_batches_tracked")] == [2] * 3
+
+
+def test_a_folder_belongs_to_its_exact_rows_and_split(towns, tmp_path):
+    def with_sides(turn, frame=towns):
+        sides = np.where((np.arange(240) % 80 + turn) % 4, "train", "test")
+        split = {"name": "holdout", "column": "side"}
+        return fit(frame.assign(side=sides), "logistic", split=split, output_dir=tmp_path / "run")
+
+    first = with_sides(0).predictions
+    with pytest.raises(urbanlab.UserError, match="another split"):
+        with_sides(1)
+    with pytest.raises(urbanlab.UserError, match="has changed"):
+        with_sides(0, towns.assign(year=towns["year"] + 1))
+    pd.testing.assert_frame_equal(with_sides(0).predictions, first)
+
+
+def test_each_fold_takes_its_threshold_from_its_own_validation_rows():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(900, 2)), columns=["risk", "noise"]).assign(
+        fold=np.arange(900) % 3
+    )
+    frame["flood"] = np.where(frame["risk"] + random.normal(size=900) > 1.8, "yes", "no")
+    options = {"rare_event": True, "id": False, "split": {"name": "kfold", "column": "fold"}}
+    run = urbanlab.fit(frame, "flood", model={"name": "logistic", "steps": 20}, **options)
+    validation = pd.read_csv(run.folder / "validation.csv")
+    for fold, rows in run.predictions.groupby("fold"):
+        own = validation[validation["fold"] == fold]
+        assert not set(own["id"].astype(str)) & set(rows["id"])
+        threshold = read_json(run.folder / f"fold-{fold}/fitted.json")["threshold"]
+        assert threshold == pytest.approx(best_threshold(own["p_yes"], own["target"] == "yes"), rel=1e-4)
+        assert ((rows["p_yes"] >= threshold) == (rows["prediction"] == "yes")).mean() > 0.99
+    assert (run.metrics["judged_by"], run.metrics["test_majority"]["roc_auc"]) == ("roc_auc", 0.5)

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -106,3 +108,13 @@ def test_a_strangers_folder_runs_no_code(cli, run):
 def test_a_later_format_is_refused_by_name(cli, run):
     (run / "config.yaml").write_text((run / "config.yaml").read_text().replace("format: 2", "format: 99"))
     assert "later urbanlab" in cli("predict", "run=run", "input=towns.csv", fails=True).output
+
+
+@pytest.mark.parametrize(("model", "absent"), [("lightgbm", "torch"), ("ordinal_ensemble", "lightning")])
+def test_a_fitted_model_predicts_without_the_libraries_that_trained_it(cli, on_towns, model, absent):
+    cli("train", f"model={model}", *on_towns, "trainer.max_epochs=1", "output_dir=run")
+    words = ["predict", "run=run", "input=towns.csv", "coverage=0.9", "explain=1"]
+    code = (
+        f"import sys; from urbanlab.cli.main import run; sys.exit(run({words}) or {absent!r} in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0

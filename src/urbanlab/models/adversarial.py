@@ -165,7 +165,7 @@ class AdversarialModel(Model):
         real, fake = logits.split(size)
         judging = functional.softplus(-real).mean() + functional.softplus(fake).mean()
         fooling = functional.softplus(-fake).mean()
-        self.log_means("train", {"discriminator_loss": judging, "generator_loss": fooling}, batch)
+        self.log_training({"discriminator_loss": judging, "generator_loss": fooling}, batch, index)
         if shared_loss is not None:
             judging, fooling = judging + shared_loss.sum() / size, fooling + shared_loss[size:].mean()
         if self.penalty and self.global_step % _PENALTY_EVERY == 0:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Spec = DataSpec | Mapping[str, Any]
 """A DataModule's `spec`, or the plain values that a checkpoint keeps of it."""
+_STEPS_AT_ONCE = 50
 
 
 class Model(LightningModule):
@@ -59,6 +60,7 @@ class Model(LightningModule):
         self.spec = DataSpec.of(spec).scaled(scaling)
         self.task = self.task_for(self.spec)
         self.scaling, self.batch_size = scaling, batch_size
+        self._unlogged: list[tuple[Tensor, int]] = []
         self.metrics = nn.ModuleDict(
             {
                 f"{side}_{name}": metric
@@ -112,7 +114,7 @@ class Model(LightningModule):
     def training_step(self, inputs: Inputs, index: int = 0) -> "STEP_OUTPUT":
         batch = Batch.of(inputs)
         loss = self.loss(batch)
-        self.log_means("train", {"loss": loss}, batch)
+        self.log_training({"loss": loss}, batch, index)
         return loss
 
     def validation_step(self, inputs: Inputs, index: int = 0) -> None:
@@ -128,14 +130,27 @@ class Model(LightningModule):
         """Log the scores of held-out rows."""
         assert isinstance(self.task, Supervised)
         predicted = self.infer(batch).float()
-        self.log_means(side, {"loss": self.task.loss(predicted, batch.target)}, batch)
+        self.log_means(side, {"loss": self.task.loss(predicted, batch.target)}, len(batch.row))
         for name, metric in self.metrics.items():
             if name.startswith(side):
                 metric.update(predicted, batch.target)  # type: ignore[operator]
                 self.log(name, metric, batch_size=len(batch.row))  # type: ignore[arg-type]
 
-    def log_means(self, side: str, means: Mapping[str, Tensor | float], batch: Batch) -> None:
-        """Log means over a batch, which become means over the epoch."""
+    def log_training(self, means: Mapping[str, Tensor], batch: Batch, index: int) -> None:
+        """Log a step's means, several steps at once: `self.log` costs as much as a small network's step."""
+        self._unlogged = self._unlogged if index else []
+        self._unlogged.append((torch.stack([mean.detach() for mean in means.values()]), len(batch.row)))
+        last = (
+            index + 1 == self.trainer.num_training_batches or self.global_step + 1 == self.trainer.max_steps
+        )
+        if last or len(self._unlogged) == _STEPS_AT_ONCE:
+            rows = sum(size for _, size in self._unlogged)
+            mean = torch.stack([step * (size / rows) for step, size in self._unlogged]).sum(0)
+            self.log_means("train", dict(zip(means, mean, strict=True)), rows)
+            self._unlogged = []
+
+    def log_means(self, side: str, means: Mapping[str, Tensor | float], rows: int) -> None:
+        """Log means over so many rows, which become means over the epoch."""
         for name, mean in means.items():
             self.log(
                 f"{side}_{name}",
@@ -144,7 +159,7 @@ class Model(LightningModule):
                 on_step=False,
                 on_epoch=True,
                 sync_dist=True,
-                batch_size=len(batch.row),
+                batch_size=rows,
             )
 
     def training_rows(self) -> Batch:

@@ -74,4 +74,4 @@ class DCGANModule(AdversarialModel):
         real, codes = (tensor.cpu().numpy() for tensor in batch)
         distance = class_energy_distance(real, codes, self.sample(batch.target).numpy(), codes)
         if not np.isnan(distance):
-            self.log_means(side, {"loss": distance}, batch)
+            self.log_means(side, {"loss": distance}, len(batch.row))

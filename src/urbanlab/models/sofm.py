@@ -133,7 +133,7 @@ class SOFMModule(Model):
 
     def evaluate(self, batch: Batch, side: str) -> None:
         errors = self.errors(batch.features)
-        self.log_means(side, {"loss": errors["quantisation_error"], **errors}, batch)
+        self.log_means(side, {"loss": errors["quantisation_error"], **errors}, len(batch.row))
 
     def infer(self, batch: Batch) -> Tensor:
         units = self.map(batch.features)[0]

@@ -28,9 +28,11 @@ class Reseed(Callback):
     def __init__(self, seed: int) -> None:
         self.seed = seed
 
-    def on_train_epoch_start(self, trainer: Trainer, _: LightningModule) -> None:
+    def on_train_epoch_start(self, trainer: Trainer, model: LightningModule) -> None:
         entropy = np.random.SeedSequence([self.seed, trainer.current_epoch, trainer.global_rank])
-        torch.manual_seed(int(entropy.generate_state(1)[0]))
+        # Seeding every kind of device takes milliseconds.
+        seed = torch.default_generator.manual_seed if model.device.type == "cpu" else torch.manual_seed
+        seed(int(entropy.generate_state(1)[0]))
 
 
 class History(Callback):
