@@ -8,9 +8,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
+
 from urbanlab.cli.arguments import VERBS, parse
 from urbanlab.config.space import Space
 from urbanlab.core.files import read_json
+from urbanlab.tables.examples.panels import simulate_panel
 
 ROOT = Path(__file__).parents[1]
 
@@ -48,6 +51,26 @@ def test_a_model_and_a_data_set_are_added_as_the_page_says(tmp_path):
         tmp_path / "src",
     )
     assert read_json(tmp_path / "outputs/midwest/metrics.json")["test"]["roc_auc"] > 0.8
+
+
+def test_the_researchers_page_runs_from_a_folder_of_their_own(cli, monkeypatch):
+    """On the simulated counties, and briefly. `benchmarks.accuracy.own_network` runs the real ones."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.delitem(sys.modules, "mynet", raising=False)
+    net, config, commands, _, with_trainer, with_sklearn = (text for _, text in blocks("own-model.md"))
+    for text in (net, config):
+        (path := Path(text.splitlines()[0].removeprefix("# "))).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    train, predict = (shlex.split(line)[1:] for line in commands.splitlines())
+    cli(*train, "model=mine,logistic", "data.source=simulated", "split.folds=2", "trainer.max_epochs=8")
+    assert len(pd.read_csv("outputs/board/differences.csv")) == 1
+    simulate_panel("county", 10).indicators.head().to_csv("new.csv", index=False)
+    cli(*predict)
+    del sys.modules["mynet"]
+    names = {}
+    exec(with_trainer + with_sklearn, names)
+    assert 0 < names["scores"][0]["test_accuracy"] <= 1
+    assert names["search"].best_score_ > 0
 
 
 def commands():

@@ -1,7 +1,7 @@
 """A researcher's own network.
 
-The network and the config of [Your own model](own-model.md), from a folder of their own, over the five folds of
-`counties.csv` with seed 0 and no tuning. The difference is paired, with an interval that holds for all pairs.
+The network and the config of [Your own model](own-model.md), from a folder of their own, over the five folds
+of `counties.csv`, with seed 0 and no tuning. The differences are paired, and hold for all pairs together.
 """
 
 import re

@@ -59,7 +59,7 @@ class MissingEntry(UserError, KeyError):
 
 
 class _Saved(dict[str, Any]):
-    def __init__(self, items: dict[str, Any], path: Path) -> None:
+    def __init__(self, items: Any, path: Path | str = "A saved file") -> None:
         super().__init__(items)
         self._path = path
 

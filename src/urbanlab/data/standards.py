@@ -88,7 +88,7 @@ class StandardsDataModule(PlacesDataModule):
 
     Examples
     --------
-    >>> StandardsDataModule({"indicators": {"pm25": {"standards": [35, 75]}}}).spec.classes
+    >>> StandardsDataModule({"indicators": {"parks": {"standards": [12, 8]}}}).spec.classes
     ('1', '2', '3')
     """
 
