@@ -110,9 +110,9 @@ def _columns(sheet: Table) -> dict[str, str]:
     columns["indicator"] = columns.get("indicator") or sheet.column("indicator")
     for column in sheet.frame.columns.difference(list(columns.values()), sort=False):
         words = [cell for cell in sheet.labels(column).dropna() if cell.strip().casefold() not in ROLES]
-        found = {direction_of(word) for word in words}
+        ways = {direction_of(word) for word in words}
         # A column of dashes alone is more likely one of empty remarks.
-        if "cost" in found and None not in found and any(word.strip("-–— ") for word in words):
+        if "cost" in ways and None not in ways and any(word.strip("-–— ") for word in words):
             columns.setdefault("direction", column)
     return columns
 

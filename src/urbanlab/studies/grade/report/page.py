@@ -88,9 +88,9 @@ def _ranking(page: Page, result: Grading, scores: pd.DataFrame) -> None:
         figures.ranking(scores, groups), "ranking", f"The first {min(len(scores), MOST_NAMED)} places."
     )
     filled = " Filled weight: the share that rests on filled-in values." if "filled_weight" in scores else ""
-    page.table(
-        for_reading(scores, groups), f"Groups score from 0 to 100.{filled} Every row is in scores.csv."
-    )
+    shown = scores.drop(columns=["topsis", "topsis_rank"]).round(dict.fromkeys(groups, 0))
+    shown = shown.astype(dict.fromkeys(groups, int))
+    page.table(for_reading(shown, groups), f"Groups score from 0 to 100.{filled} Every row is in scores.csv.")
     if len(result.left_out):
         page.table(for_reading(result.left_out.rename(columns={"time": "period"})), "Not ranked.")
     if len(result.outliers):
@@ -135,7 +135,10 @@ def _paths(page: Page, scores: pd.DataFrame, paths: pd.DataFrame) -> None:
     page.figure(
         figures.paths(scores, change), "paths", "The three places that gained most, and the three least."
     )
-    page.table(for_reading(paths.sort_values("change", ascending=False)), "Closeness, and its change.")
+    columns = list(dict.fromkeys([*paths.filter(["id", "name", "region", "change"]), *paths]))
+    page.table(
+        for_reading(paths[columns].sort_values("change", ascending=False)), "Closeness, and its change."
+    )
 
 
 def _weights(page: Page, result: Grading) -> None:
