@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import urbanlab
 from urbanlab.config import node
 from urbanlab.methods.ranking.bands import Bands
 from urbanlab.studies.grade.options import GradeOptions
@@ -106,6 +107,13 @@ def test_the_three_rules_and_their_disagreement():
 
 def test_units_change_no_grade_by_standards():
     pd.testing.assert_frame_equal(rivers(RIVERS, 1e6).standards, rivers(RIVERS).standards, atol=1e-4)
+
+
+@pytest.mark.parametrize("limits", [[57, 29], [0.57, 0.29]])
+def test_limits_of_a_column_of_percentages_are_written_either_way(limits):
+    table = pd.DataFrame({"id": list("abcd"), "green": ["57%", "29%", "28.9%", "80%"]})
+    result = urbanlab.grade(table, {"indicators": {"green": {"standards": limits}}}, screening=False)
+    assert result.standards["worst_grade"].tolist() == [1, 2, 3, 1]
 
 
 def test_the_stability_test_tells_the_default_pnn_from_the_published_one():

@@ -10,7 +10,7 @@ import pandas as pd
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import counted, listing
 from urbanlab.tables.indicators.gaps import interpolate
-from urbanlab.tables.indicators.system import IndicatorSystem
+from urbanlab.tables.indicators.system import Indicator, IndicatorSystem
 from urbanlab.tables.periods import in_order
 from urbanlab.tables.reading.table import Table
 
@@ -87,7 +87,7 @@ def names_of(table: pd.DataFrame) -> pd.Series:
 
 def read_places(table: Table, system: IndicatorSystem) -> Places:
     """Every row of the table, with ids that are present and unique within a year."""
-    values = np.column_stack([table.numbers(name).to_numpy() for name in system.names])
+    values = np.column_stack([_in_units_of_its_limits(table, each) for each in system.indicators])
     notes = tuple(table.describe())
     if system.id is None:
         system = replace(system, id=_naming_column(table, system))
@@ -105,6 +105,15 @@ def read_places(table: Table, system: IndicatorSystem) -> Places:
             notes = (*notes, f"The periods are taken in this order: {listing(times.cat.categories)}.")
     _check_unique(keys[identity], table, columns["id"])
     return Places(keys, values, np.isnan(values), system, table.name, notes)
+
+
+def _in_units_of_its_limits(table: Table, indicator: Indicator) -> np.ndarray:
+    """A cell of 40% is read as 0.4, while its limit may be written as 40."""
+    values, limits = table.numbers(indicator.name).to_numpy(), indicator.best or indicator.standards
+    if limits and table.column(indicator.name) in table.percentages:
+        # Ten lies halfway between the two readings, as a ratio.
+        return (100 * values).round(10) if np.abs(limits).max() > 10 * np.nanmean(np.abs(values)) else values
+    return values
 
 
 def _naming_column(table: Table, system: IndicatorSystem) -> str:

@@ -54,7 +54,7 @@ def read_production(table: Table, columns: Production) -> Places:
     )
     given = {"id": columns.id, "time": columns.time, "name": columns.label, "region": columns.region}
     system = IndicatorSystem(
-        indicators, **{key: table.column(str(name)) for key, name in given.items() if name}
+        indicators, group_weights={}, **{key: table.column(str(name)) for key, name in given.items() if name}
     )
     places = read_places(table, system)
     for row, column in np.argwhere(places.values < 0)[:1]:
