@@ -109,9 +109,15 @@ def test_units_change_no_grade_by_standards():
     pd.testing.assert_frame_equal(rivers(RIVERS, 1e6).standards, rivers(RIVERS).standards, atol=1e-4)
 
 
-@pytest.mark.parametrize("limits", [[57, 29], [0.57, 0.29]])
-def test_limits_of_a_column_of_percentages_are_written_either_way(limits):
-    table = pd.DataFrame({"id": list("abcd"), "green": ["57%", "29%", "28.9%", "80%"]})
+@pytest.mark.parametrize(
+    ("cells", "limits"),
+    [
+        *((["57%", "29%", "28.9%", "80%"], limits) for limits in ([57, 29], [0.57, 0.29], ["57%", "29%"])),
+        *((cells, ["57%", "29%"]) for cells in ([57, 29, 28.9, 80], [0.57, 0.29, 0.289, 0.8])),
+    ],
+)
+def test_percentages_and_their_limits_are_written_either_way(cells, limits):
+    table = pd.DataFrame({"id": list("abcd"), "green": cells})
     result = urbanlab.grade(table, {"indicators": {"green": {"standards": limits}}}, screening=False)
     assert result.standards["worst_grade"].tolist() == [1, 2, 3, 1]
 

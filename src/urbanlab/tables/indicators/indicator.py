@@ -18,6 +18,8 @@ class Indicator:
     """The grades' limits, best grade first."""
     best: tuple[float, float] | None = None
     """The range that is best. The indicator then counts as its distance from that range, which is a cost."""
+    percent: bool = False
+    """Whether the limits were typed with a percent sign. They hold 40 for 40%."""
 
     @property
     def direction(self) -> str:

@@ -59,17 +59,18 @@ def _indicator(name: str, entry: object, where: str) -> Indicator:
     group = _word(fields.get("group", ONE_GROUP), "group", where)
     weight = _weight(fields["weight"], where) if "weight" in fields else None
     typed = _word(fields.get("direction", "range" if "best" in fields else "benefit"), "direction", where)
+    percent = "%" in str([fields.get("best"), fields.get("standards")])
     if "best" in fields or name_key(typed) == "range":
         if name_key(typed) != "range" or "standards" in fields:
             raise UserError(f"{where}: an indicator with a best range takes no direction and no standards.")
-        return Indicator(name, group, False, weight, best=_best(fields.get("best"), where))
+        return Indicator(name, group, False, weight, best=_best(fields.get("best"), where), percent=percent)
     if not (direction := direction_of(typed)):
         raise UserError(
             f"{unknown('direction', typed, DIRECTIONS, where)} A direction is benefit (more is better) or "
             "cost (less is better). For a range that is best, give best: [low, high]."
         )
     standards = _standards(fields.get("standards", ()), direction, where)
-    return Indicator(name, group, direction == "benefit", weight, standards)
+    return Indicator(name, group, direction == "benefit", weight, standards, percent=percent)
 
 
 def _weight(given: object, where: str) -> float:
@@ -77,7 +78,7 @@ def _weight(given: object, where: str) -> float:
         raise UserError(
             f"{where}: the weight {weight:g} is negative. If less is better, set direction: cost."
         )
-    return weight
+    return weight / 100 if "%" in str(given) else weight
 
 
 def _group_weights(given: object, where: str) -> dict[str, float]:
@@ -162,7 +163,7 @@ def _word(value: object, what: str, where: str) -> str:
 
 def _number(value: object, what: str, where: str) -> float:
     try:
-        number = float(str(value))
+        number = float(str(value).removesuffix("%"))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):

@@ -145,7 +145,7 @@ def _check_unused(sheet: Table, columns: dict[str, str], limit_columns: list[str
 
 
 def _limits(cells: list[Any]) -> list[object]:
-    """Limits from a cell each, or from one cell such as `35; 75; 115`. What is no number stays as typed."""
+    """Limits from a cell each, or from one cell such as `35; 75`. What is no plain number stays as typed."""
     texts = [cell.strip("[] ") for cell in cells if pd.notna(cell)]
     if len(cells) == 1 and texts:
         separator = next(
@@ -153,4 +153,7 @@ def _limits(cells: list[Any]) -> list[object]:
         )
         texts = re.split(separator, texts[0])
     numbers = parse_numbers(pd.Series(texts, dtype="str"))
-    return [text if pd.isna(number) else number for text, number in zip(texts, numbers, strict=True)]
+    return [
+        text if pd.isna(number) or "%" in text else number
+        for text, number in zip(texts, numbers, strict=True)
+    ]
