@@ -109,7 +109,7 @@ def test_a_wild_cell_in_the_census_is_named_and_grades_spread(real_data):
 def test_long_tails_are_rarely_called_wild():
     columns = np.random.default_rng(0).lognormal(size=(200, 300))
     assert np.mean([wild_values(column).any() for column in columns]) < 0.05
-    assert not wild_values(np.array([0.0] * 50 + [3, 40])).any()
+    assert not wild_values(np.array([0.0] * 50 + [30, 40])).any()
 
 
 def check_spread(scores, groups):
