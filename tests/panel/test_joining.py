@@ -49,7 +49,7 @@ sources:
         ["吉林", 2017, 20, 5, 7, "吉林省", 100, 5],
         ["吉林", 2018, 30, None, 9, "吉林省", 102, 6],
     ]
-    assert list(panel.unmatched["id"]) == ["七台河", "延边州"]
+    assert list(panel.unmatched["id"]) == ["延边州", "七台河"]
     assert ["two.csv", "吉林市", "吉林"] in rows(panel.respelled)
 
 
@@ -57,6 +57,15 @@ def test_files_are_stacked_by_the_year_in_their_names(made, rows):
     recipe = "sources: [{path: 'gdp_*.csv', id: town, time: filename}]"
     panel = made(recipe, gdp_2019="town,gdp|Ayr,1|Bath,5", gdp_2020="town,gdp|Bath,6|Ayr,2")
     assert rows(panel.frame) == [["Ayr", 2019, 1], ["Ayr", 2020, 2], ["Bath", 2019, 5], ["Bath", 2020, 6]]
+
+
+def test_a_source_with_no_time_sets_the_places_only_if_it_comes_first(made):
+    fixed, files = (
+        "{path: b.csv, id: town}",
+        {"a": "town,year,x|Ayr,2019,1|Ayr,2020,2", "b": "town,y|Ayr,3|Ely,4"},
+    )
+    assert list(made(f"sources: [{A}, {fixed}]", **files).frame["y"]) == [3, 3]
+    assert list(made(f"sources: [{fixed}, {A}]").frame["y"]) == [3, 3, 4, 4]
 
 
 def test_years_in_the_names_of_columns(made, rows):
@@ -124,7 +133,7 @@ def test_two_places_with_one_name_stay_apart(made, rows):
         b="name,y|Fuzhou,8|hefei,9",
     )
     assert rows(panel.frame) == [["01", 1, None], ["02", 2, None], ["03", 3, 9], ["Fuzhou", None, 8]]
-    assert panel.unmatched["perhaps"].iloc[-1] == "01, 02"
+    assert panel.unmatched["perhaps"].iloc[0] == "01, 02"
     panel = made(
         "sources: [{path: a.csv, id: [state, county]}, {path: b.csv, id: [state, county]}]",
         a="state,county,x|Ohio,Adams,1|Iowa,Adams,2",

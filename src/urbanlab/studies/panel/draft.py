@@ -12,8 +12,8 @@ from urbanlab.studies.panel.guessing import Guess, link, shaped
 from urbanlab.studies.panel.recipe import KEYS, matching
 from urbanlab.studies.panel.sources import period_in
 from urbanlab.tables.place_names import match_places
-from urbanlab.tables.reading.table import Table
-from urbanlab.tables.source import ReadOptions, open_table, sheet_names
+from urbanlab.tables.reading.table import Table, read_table
+from urbanlab.tables.source import ReadOptions, sheet_names
 
 _NOT_TABLES = {".yaml", ".yml", ".md", ".pdf", ".doc", ".docx", ".png", ".jpg", ".geojson", ".json", ".gpkg"}
 _INTRODUCTION = """\
@@ -53,6 +53,8 @@ def draft(paths: Sequence[Path]) -> tuple[str, list[str]]:
             guesses += [shaped(Guess(path, sheet, table)) for sheet, table in _tables(path)]
         except UserError as error:
             unread.append(" ".join(str(error).split()))
+    # The table with the most places comes first, since the others may need its other columns of names.
+    guesses.sort(key=lambda guess: -len(guess.table.frame[guess.id].drop_duplicates()) * bool(guess.id))
     link([guess for guess in guesses if not guess.problem])
     usable = [guess for guess in guesses if not guess.problem]
     reasons = [*unread, *(f"{guess.table.name}: {guess.problem}" for guess in guesses if guess.problem)]
@@ -71,13 +73,13 @@ def draft(paths: Sequence[Path]) -> tuple[str, list[str]]:
 
 def _tables(path: Path) -> Iterator[tuple[str | None, Table]]:
     try:
-        yield None, open_table(path, ReadOptions())
+        yield None, read_table(path, ReadOptions())
     except UserError:
         if len(names := sheet_names(path)) < 2:
             raise
         for name in names:
             try:
-                yield name, open_table(path, ReadOptions(sheet=name))
+                yield name, read_table(path, ReadOptions(sheet=name))
             except UserError:
                 continue
 
@@ -88,13 +90,13 @@ def _entry(guess: Guess, taken: dict[str, list[Guess]]) -> list[str]:
         "sheet": guess.sheet,
         "id": guess.id,
         "aliases": guess.aliases,
-        "time": guess.time_column or guess.period,
+        "time": guess.time or guess.period,
     }
     lines = [f"- path: {_quoted(str(guess.path))}"]
     lines += [f"  {key}: {_quoted(value)}" for key, value in keys.items() if value]
     if not guess.periods:
         lines.append(f"  # time: {period_in(guess.path.stem) or '<year>'}  # or else true of every period")
-    headers = [name for name in table.frame if name not in (*guess.id, *guess.measures, guess.time_column)]
+    headers = [name for name in table.frame if name not in (*guess.id, *guess.measures, *guess.time)]
     if guess.years:
         lines.append(f"  years: {_quoted(_free(own, own, guess, taken))}")
     if guess.measures:
@@ -104,7 +106,7 @@ def _entry(guess: Guess, taken: dict[str, list[Guess]]) -> list[str]:
     elif not guess.years:
         lines += ["  columns:", *_columns(guess, headers, own, taken)]
     if guess.problem:
-        return [f"  # Left out, since {guess.problem}", *(f"  # {line}" for line in lines[:4])]
+        return [f"  # Left out, since {guess.problem}", *(f"  # {line}" for line in lines)]
     return [f"  {line}" for line in lines]
 
 

@@ -20,7 +20,7 @@ sources:
   - path: simulated_economy.csv
     id: Town
     time: Year
-    columns: {gdp: 3, fdi: 4}
+    columns: {gdp: Gross product, fdi: Foreign}
   # A file for each year, stacked. For one file, write its year, as in time: 2020
   - path: simulated_people_*.csv
     id: Name

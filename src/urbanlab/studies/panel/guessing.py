@@ -15,7 +15,10 @@ from urbanlab.tables.place_names import match_places
 from urbanlab.tables.reading.table import Table
 
 _MEASURES = re.compile(r"(?i)measure|indicator|variable|series|item|unit|sex|age|指标")
+_TIME = re.compile(r"(?i)year|yr|time|time_period|period|date|wave|年份?|年度|时间|연도")
+_PART_OF_YEAR = re.compile(r"(?i)month|quarter|qtr|月份?|季度")
 _KEY_COLUMNS = 8
+_MOST_TRIED = 5
 
 
 @dataclass
@@ -23,7 +26,7 @@ class Guess:
     path: Path
     sheet: str | None
     table: Table
-    time_column: str | None = None
+    time: list[str] = field(default_factory=list)
     period: str | None = None
     years: bool = False
     id: list[str] = field(default_factory=list)
@@ -38,7 +41,7 @@ class Guess:
         return [
             name
             for name, column in frame.items()
-            if name != self.time_column
+            if name not in self.time
             and name not in self.table.faults
             and not is_period(name)
             and column.notna().all()
@@ -49,10 +52,10 @@ class Guess:
     def periods(self) -> set[str]:
         if self.years:
             return set(year_columns(self.table)[""])
-        return set(self.table.labels(self.time_column)) if self.time_column else {self.period or ""} - {""}
+        return set(self.table.labels(self.time[0])) if self.time else {self.period or ""} - {""}
 
     def tell_apart(self, columns: Sequence[str]) -> bool:
-        return not self.table.frame.duplicated([*columns, *filter(None, [self.time_column])]).any()
+        return not self.table.frame.duplicated([*columns, *self.time]).any()
 
     def names(self, column: str) -> list[str]:
         return list(self.table.labels(column).unique())
@@ -70,23 +73,17 @@ def shaped(guess: Guess) -> Guess:
     """Find the periods, and the fewest columns that tell the rows apart."""
     table = guess.table
     guess.years = len(year_columns(table).get("", ())) > 1
-    columns = dict.fromkeys([*table.frame.columns[:_KEY_COLUMNS], *filter(None, [table.find("year")])])
-    for name in () if guess.years else columns:
-        labels = table.labels(name)
-        named = re.search(r"(?i)year|time|period|date|month|quarter|年|월|연도", name)
-        if labels.notna().all() and (named or not labels.is_unique) and all(map(is_period, labels.unique())):
-            guess.time_column = name
-            break
-    if not guess.years and not guess.time_column:
+    guess.time = [] if guess.years else _time_columns(table)
+    if not guess.years and not guess.time:
         guess.period = period_in(guess.sheet or "") or period_in(guess.path.stem)
     keys = sorted(
         guess.keys, key=lambda name: (bool(_MEASURES.search(name)), table.frame[name].dtype.kind == "f")
     )
     varying = [name for name in keys if table.frame[name].nunique() > 1]
-    numbers = table.frame.drop(columns=[*keys, *filter(None, [guess.time_column])]).select_dtypes("number")
+    numbers = table.frame.drop(columns=[*keys, *guess.time]).select_dtypes("number")
     options = ([list(each) for each in permutations(varying or keys, size)] for size in (1, 2, 3, 4))
     found = next((each for sized in options for each in sized if guess.tell_apart(each)), None)
-    if guess.time_column and guess.tell_apart([]):
+    if guess.time and guess.tell_apart([]):
         return guess
     if found is None:
         guess.problem = "no column tells its rows apart."
@@ -95,6 +92,18 @@ def shaped(guess: Guess) -> Guess:
     else:
         guess.id = sorted(found, key=table.frame.columns.get_loc)
     return guess
+
+
+def _time_columns(table: Table) -> list[str]:
+    """The column of periods, and after a column of years any column of months or quarters."""
+    whole = [name for name, column in table.frame.items() if column.notna().all()]
+    parts = [name for name in whole if _PART_OF_YEAR.fullmatch(name)]
+    for name in sorted(whole, key=lambda name: (not _TIME.fullmatch(name), name in parts))[:_KEY_COLUMNS]:
+        labels = table.labels(name)
+        if _TIME.fullmatch(name) or (not labels.is_unique and all(map(is_period, labels.unique()))):
+            years = labels.str.fullmatch(r"\d{4}年?").all() and name not in parts
+            return [name, *parts[:1]] if years else [name]
+    return parts[:1]
 
 
 def _crossed(keys: pd.DataFrame) -> bool:
@@ -110,7 +119,7 @@ def link(guesses: list[Guess]) -> None:
         links = [
             (len(match_places(guess.names(key), other.names(known))), [known] == other.id, key, other, known)
             for group in groups
-            for other in group[:3]
+            for other in group[:_MOST_TRIED]
             for known in other.keys
             for key in own
             if len(other.id) == 1 and len(other.names(known)) > 0.9 * len(other.names(other.id[0]))

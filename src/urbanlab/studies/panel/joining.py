@@ -1,6 +1,7 @@
 """The sources joined by place and period. Sources that name the same column are stacked in it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -45,11 +46,19 @@ def join(readings: Sequence[Reading], places: Places, overlap: str | None) -> tu
             for name, column in block.values.items():
                 values = pd.Series(column.array.take(positions, allow_fill=True))
                 aside += _put(grid, name, values, origin, overlap, reading.name)
-    if not grid.present.any():
-        grid.present[:] = True
+    _add_rows_without_time(grid, readings, places)
     grid.columns, grid.constants = {name: grid.columns[name] for name in names}, set(names) - timed
     columns = [*grid.keys(np.arange(0)), "column", "kept", "set_aside", "origin"]
     return grid, pd.concat(aside, ignore_index=True) if aside else pd.DataFrame(columns=columns)
+
+
+def _add_rows_without_time(grid: Grid, readings: Sequence[Reading], places: Places) -> None:
+    """Sources with no time set the panel's places if they come first. Later ones are only looked up."""
+    present = grid.wide(grid.present)
+    periods = present.any(axis=0) if present.any() else np.ones(len(grid.timeline), bool)
+    own = (reading for reading in readings if reading.name in places.codes)
+    for reading in takewhile(lambda each: not each.periods, own):
+        present[list(places.codes[reading.name].values())] |= periods
 
 
 def _cells(grid: Grid, reading: Reading, block: Block, places: Places) -> tuple[np.ndarray, np.ndarray]:

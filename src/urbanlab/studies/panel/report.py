@@ -96,14 +96,12 @@ def _places(page: Page, panel: Panel) -> None:
     if panel.unmatched.empty:
         page.text("Every place is in every source.")
     else:
-        near = panel.unmatched["perhaps"] != ""
         page.text(
             f"{counted(len(panel.unmatched), 'place')} could not be matched in every source, and keep empty "
-            "cells there. Names under 'perhaps' are spelt alike and were not joined. If two are one place, "
+            "cells there. Names under 'perhaps' may be the same place, and were not joined. If two are one place, "
             "say so in the recipe, as in places: {one name: the other}."
         )
-        table = pd.concat([panel.unmatched[near], panel.unmatched[~near]])
-        _table(page, table, "unmatched", "Unmatched places.")
+        _table(page, panel.unmatched, "unmatched", "Unmatched places.")
     if len(panel.respelled):
         spellings = panel.respelled.drop_duplicates(["written", "id"])
         page.text(f"{counted(len(spellings), 'name')} joined a place that is spelt otherwise.")

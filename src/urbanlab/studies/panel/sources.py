@@ -53,8 +53,9 @@ def read_source(source: Source) -> Reading:
     aliases = [column_of(table, name) for name in source.aliases]
     time, time_column = _time(source, table)
     warnings: list[str] = []
-    rows = _rows(source, table, [*named["id"], *named["pivot_names"], *time_column], warnings)
-    ids = _labels(table, named["id"], PARTS)[rows] if source.id else None
+    ids = _labels(table, named["id"], PARTS) if source.id else None
+    keep = _kept(source, table, {"id": ids, "time": time}, warnings)
+    rows = _rows(source, table, [*named["id"], *named["pivot_names"], *time_column], keep)
     taken = {*named["id"], *named["pivot_names"], *time_column}
     if source.years:
         blocks = years_across(source, table, rows)
@@ -70,7 +71,9 @@ def read_source(source: Source) -> Reading:
     if source.pivot_names:
         blocks = pivoted(source, blocks, _labels(table, named["pivot_names"], "_")[rows])
     others = [_labels(table, [alias], "")[rows] for alias in aliases]
-    return Reading(source, table, ids, others, _scaled(source, blocks), warnings)
+    return Reading(
+        source, table, None if ids is None else ids[rows], others, _scaled(source, blocks), warnings
+    )
 
 
 def period_in(name: str) -> str | None:
@@ -113,15 +116,28 @@ def _time(source: Source, table: Table) -> tuple[pd.Series | None, list[str]]:
     return _labels(table, [column], ""), [column]
 
 
-def _rows(source: Source, table: Table, keys: list[str], warnings: list[str]) -> np.ndarray:
-    """The positions of the rows to use: those that `where` keeps. Each needs a place and a period."""
-    keep = np.ones(len(table.frame), bool)
-    if source.where:
-        evaluation = Evaluation(source.where, len(keep), lambda name: _used_by_where(table, name), warnings)
-        keep = evaluation.condition().fillna(False).to_numpy(bool)
-        for fault in evaluation.faults:
-            row = table.frame.index[fault.rows.argmax()]
-            raise evaluation.error(f"{fault.cause} in {source.name}, row {row}.")
+def _kept(source: Source, table: Table, keys: dict[str, pd.Series | None], warnings: list[str]) -> np.ndarray:
+    """Which rows the source's `where` keeps. It names the file's columns, or `id` and `time`."""
+
+    def column(name: str) -> pd.Series:
+        found = None if table.find(name) else keys.get(name)
+        found = table.frame[table.column(name)] if found is None else found
+        whole = found.dtype.kind != "f" and found.dropna().str.fullmatch(r"[1-9]\d{0,8}").all()
+        return found.astype(float) if whole else found
+
+    if not source.where:
+        return np.ones(len(table.frame), bool)
+    evaluation = Evaluation(source.where, len(table.frame), column, warnings)
+    keep = evaluation.condition().fillna(False).to_numpy(bool)
+    for fault in evaluation.faults:
+        raise evaluation.error(
+            f"{fault.cause} in {source.name}, row {table.frame.index[fault.rows.argmax()]}."
+        )
+    return keep
+
+
+def _rows(source: Source, table: Table, keys: list[str], keep: np.ndarray) -> np.ndarray:
+    """The positions of the rows to use. Each needs a place and a period."""
     for key in keys:
         if (empty := keep & table.frame[key].isna().to_numpy()).any():
             rows = listing(table.frame.index[empty].unique())
@@ -133,13 +149,6 @@ def _rows(source: Source, table: Table, keys: list[str], warnings: list[str]) ->
         cause = f"where: {source.where.text} keeps none of its" if source.where else "it has"
         raise UserError(f"{source.name}: {cause} {counted(len(keep), 'row')}.")
     return np.flatnonzero(keep)
-
-
-def _used_by_where(table: Table, name: str) -> pd.Series:
-    column = table.frame[table.column(name)]
-    if column.dtype.kind != "f" and column.dropna().str.fullmatch(r"[1-9]\d{0,8}").all():
-        return column.astype(float)
-    return column
 
 
 def _labels(table: Table, columns: Iterable[str], between: str) -> pd.Series:

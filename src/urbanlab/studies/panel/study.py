@@ -69,7 +69,7 @@ class Panel:
             )
             count, names = counted(len(self.unmatched), "place"), listing(self.unmatched["id"], 5)
             lines.append(f"{count} not matched in every source: {names}.")
-            lines += [f"Spelt alike, and not joined: {listing(pairs, 5)}."] * bool(pairs)
+            lines += [f"Perhaps one place, but not joined: {listing(pairs, 5)}."] * bool(pairs)
         for row in self.suspects.head(5).to_dict("records"):
             when = f" in {row['time']}" if "time" in row else ""
             what = "Change of unit?" if row["kind"] == "unit" else "Suspect:"

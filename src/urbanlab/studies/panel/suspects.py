@@ -74,7 +74,8 @@ def _table(grid: Grid, found: list[tuple[str, Suspect]]) -> pd.DataFrame:
     )
     with np.errstate(all="ignore"):
         size = np.log((table["value"] / table["expected"]).abs()).abs().replace(np.inf, 0).fillna(0)
-    table = table.iloc[np.lexsort([-size, table["kind"] != "unit"])]
+    small = (table["kind"] == "outlier") & (table["value"].abs() < table["expected"].abs())
+    table = table.iloc[np.lexsort([-size, small, table["kind"] != "unit"])]
     # A place that is tiny or huge in many columns is one finding, and probably true.
     outliers = table[table["kind"] == "outlier"]
     groups = outliers.groupby([*keys, outliers["value"] > outliers["expected"]])
@@ -88,7 +89,7 @@ def _suspects(values: np.ndarray, labels: pd.Index, computed: bool) -> Iterator[
     known = values[~np.isnan(values)]
     if ((known == 0) | (known == 1)).all():
         return
-    positive = (known > 0).mean() >= 0.95
+    positive = (known > 0).mean() >= 0.95 and (known < 0).sum() <= max(1, len(known) / 500)
     if positive:
         scaled = np.log(np.where(values > 0, values, np.nan))
     else:

@@ -13,7 +13,7 @@ from urbanlab.core.wording import listing
 from urbanlab.tables.periods import in_order
 from urbanlab.tables.reading.text import name_key
 
-YEAR = r"(?P<y>1[5-9]\d\d|2[01]\d\d)"
+YEAR = r"(?P<y>1[5-9]\d\d|20\d\d|2100)"
 _MONTH = r"(?P<n>0?[1-9]|1[0-2])"
 _FORMS = {
     "years": rf"(?:y|yr|x|fy)?{YEAR}(?:\.0|年度?|년)?(?:\[yr\d+\])?",
