@@ -102,7 +102,9 @@ def test_rows_that_are_left_out_may_divide_by_zero(made):
     assert "never 'Bth'" in panel.cautions[0]
 
 
-@pytest.mark.parametrize(("condition", "kept"), [("time >= 2020", [3]), ("time <= 2019-06", [1])])
+@pytest.mark.parametrize(
+    ("condition", "kept"), [("time >= 2020", [3]), ("year < 2020", [1, 2]), ("time <= 2019-06", [1])]
+)
 def test_months_are_compared_with_years_and_months(made, condition, kept):
     panel = made(f"{SOURCE}where: {condition}", a="town,year,x|Ayr,2019-06,1|Ayr,2019-12,2|Ayr,2020-01,3")
     assert list(panel.frame["x"]) == kept
@@ -121,6 +123,11 @@ def test_interpolation_is_that_of_pandas_within_each_place():
     }.items():
         found = urbanlab.panel(recipe | {"fill": method}).set_index(["id", "time"])["x"]
         assert found.to_dict() == pytest.approx(expected.unstack().dropna().to_dict())
+
+
+def test_a_flag_is_never_filled_with_a_half(made):
+    a = "town,year,port|Ayr,2018,true|Ayr,2019,|Ayr,2020,true|Ayr,2021,|Ayr,2022,false"
+    np.testing.assert_allclose(made(SOURCE + "fill: interpolate", a=a).frame["port"], [1, 1, 1, NAN, 0])
 
 
 def test_each_filled_and_corrected_cell_is_listed(made, rows):

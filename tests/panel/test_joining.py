@@ -94,6 +94,8 @@ def test_measures_down_and_years_across(made, rows):
     [
         (("2019", "2020"), ("2019年", "2020年"), [2019, 2020]),
         (("2019", "2020"), ("2019-12-31", "2020-12-31"), [2019, 2020]),
+        (("2019", "2020"), ("2019 [YR2019]", "2020p"), [2019, 2020]),
+        (("2020-05", "2020-09"), ("May 2020", "2020 September"), ["2020-05", "2020-09"]),
         (("1999", "2000"), ("99", "00"), [1999, 2000]),
         (("2019Q4", "2020Q1"), ("Q4 2019", "2020-Q1"), ["2019Q4", "2020Q1"]),
         (("2011-12", "2012-01"), ("2011M12", "201201"), ["2011-12", "2012-01"]),
@@ -220,6 +222,8 @@ def test_regions_with_the_same_columns_are_stacked(made):
             "",
             "source 1: unknown key 'colums'. Did you mean 'columns'",
         ),
+        (f"sources: [{B}]", "town,year|Ayr,2020|Ely,2020", "no column beside"),
+        (f"sources: [{A}]\nplaces: {{Ayr: Bath}}", "", "make one place of Ayr, Bath"),
         ("sources: [{path: a.csv}]", "", "needs id"),
         ("sources: [{path: c.csv, id: town}]", "", "c.csv"),
         (f"sources: [{A}]\nfill: yes please", "", "fill: unknown value"),

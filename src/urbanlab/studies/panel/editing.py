@@ -80,7 +80,7 @@ def _filled(grid: Grid, column: pd.Series, method: str) -> pd.Series:
     first, last = (column.reindex(cells).reset_index(drop=True) for cells in (before, after))
     if method == "carry":
         return first
-    if not numeric:
+    if not numeric or column.dropna().isin([0, 1]).all():
         return first.where(first == last)
     time = np.tile(grid.timeline.positions, len(grid.places))
     share = pd.Series(time - time[before]) / (time[after] - time[before])

@@ -110,7 +110,7 @@ class Evaluation:
 
     def literal(self, node: ast.expr) -> str:
         if not isinstance(node, ast.Constant) or node.value is None:
-            raise self.error(f'{ast.unparse(node)} must be a plain number, period or "text".')
+            raise self.error(f'{_shown(node)} must be a plain number, period or "text".')
         return f"{node.value:.15g}" if isinstance(node.value, float) else str(node.value)
 
     def call(self, name: str, arguments: list[ast.expr], node: ast.expr) -> Value:

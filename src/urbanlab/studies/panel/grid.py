@@ -110,7 +110,7 @@ class Grid:
 
 
 class GridEvaluation(Evaluation):
-    """Adds `id`, `time` and the functions that follow a place through time."""
+    """Adds `id`, `time`, `year` and the functions that follow a place through time."""
 
     def __init__(self, expression: Expression, grid: Grid) -> None:
         super().__init__(expression, len(grid), self._column, grid.warnings)
@@ -120,6 +120,8 @@ class GridEvaluation(Evaluation):
         if name in KEYS[: 1 + self.grid.timeline.timed]:
             column = self.grid.keys(np.arange(self.size))[name]
             return column.astype(float) if column.dtype.kind == "i" else column
+        if name == "year" and name not in self.grid.columns and self.grid.timeline.dated:
+            return self._column("time").astype(str).str[:4].astype(float).rename(name)
         name = self.grid.find(name, self.expression.where)
         return self.grid.columns[name].rename(name)
 

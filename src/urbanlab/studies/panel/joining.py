@@ -22,8 +22,10 @@ def join(readings: Sequence[Reading], places: Places, overlap: str | None) -> tu
     """Returns the grid, and the values that `overlap` set aside."""
     timeline = Timeline.of({each.name: each.periods for each in readings if each.periods})
     names = list(dict.fromkeys(name for each in readings for block in each.blocks for name in block.values))
+    if not names:
+        raise UserError(f"{listing(each.name for each in readings)}: no column beside the id and the time.")
     size = len(places.names) * len(timeline)
-    if size * max(len(names), 1) > MOST_CELLS:
+    if size * len(names) > MOST_CELLS:
         raise UserError(
             f"{len(places.names):,} places in {len(timeline):,} periods with {counted(len(names), 'column')} "
             f"are over the limit of {MOST_CELLS:,} cells. Choose columns, or give the sources a where."
@@ -176,7 +178,10 @@ def _repeated(reading: Reading, block: Block, keys: pd.Index) -> UserError:
     ]
     own = {reading.table.find(name) for name in reading.source.id}
     texts = [name for name in differing if rows[name].dtype.kind != "f" and name not in own]
-    if block.time is None and times:
+    spellings = {place_key(name): name for name in (() if reading.ids is None else reading.ids[positions])}
+    if len(spellings) > 1:
+        advice = f"The recipe's places make one place of {listing(spellings.values())}."
+    elif block.time is None and times:
         advice = f"If the rows are periods, add time: {times[0]}"
     elif texts and reading.ids is None:
         advice = f"If the rows are places, add id: {texts[0]}"

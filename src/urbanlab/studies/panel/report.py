@@ -98,7 +98,7 @@ def _places(page: Page, panel: Panel) -> None:
     else:
         page.text(
             f"{counted(len(panel.unmatched), 'place')} could not be matched in every source, and keep empty "
-            "cells there. Names under 'perhaps' may be the same place, and were not joined. If two are one place, "
+            "cells there. Names under 'perhaps' were not joined. If two are one place, "
             "say so in the recipe, as in places: {one name: the other}."
         )
         _table(page, panel.unmatched, "unmatched", "Unmatched places.")

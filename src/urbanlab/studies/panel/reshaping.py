@@ -52,6 +52,9 @@ def year_columns(table: Table) -> dict[str, dict[str, str]]:
 def block_of(table: Table, rows: np.ndarray, time: pd.Series | None, wanted: Mapping[str, str]) -> Block:
     headers = {name: column_of(table, header) for name, header in wanted.items()}
     values = table.indicators(dict.fromkeys(headers.values())).reset_index(drop=True)
+    for header, column in values.select_dtypes("str").items():
+        if column.dropna().isin(["True", "False"]).all():
+            values[header] = table.numbers(header).to_numpy()
     values = values[list(headers.values())].set_axis(list(headers), axis=1)
     if len(rows) < len(values):
         values, time = values.iloc[rows], None if time is None else time.iloc[rows]

@@ -103,7 +103,7 @@ def _time(source: Source, table: Table) -> tuple[pd.Series | None, list[str]]:
     if len(source.time) == 2:
         year, part = (column_of(table, name) for name in source.time)
         between = "Q" if re.search(r"(?i)^q|quarter|季", part) else "-"
-        parts = _labels(table, [part], "").str.strip("QqMm第季度月")
+        parts = _labels(table, [part], "").str.replace(r"^[QqMm第](?=\d)|季度$|月$", "", regex=True)
         return _labels(table, [year], "").str.removesuffix("年") + between + parts, [year, part]
     (time,) = source.time
     if time == "filename" and not table.find(time):
@@ -169,7 +169,7 @@ def _scaled(source: Source, blocks: list[Block]) -> list[Block]:
         blocks = [
             Block(
                 time,
-                values.assign(**{name: values[name] * factor}),
+                values.assign(**{name: _times(values[name], factor)}),
                 {**heads, name: f"{heads[name]} × {factor:g}"},
             )
             if name in values
@@ -177,3 +177,8 @@ def _scaled(source: Source, blocks: list[Block]) -> list[Block]:
             for time, values, heads in blocks
         ]
     return blocks
+
+
+def _times(column: pd.Series, factor: float) -> pd.Series:
+    """Rounded to the digits that a float holds, so that 0.07 × 100 is 7."""
+    return (column * factor).map("{:.15g}".format).astype(float)

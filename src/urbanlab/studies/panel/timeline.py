@@ -16,13 +16,17 @@ from urbanlab.tables.reading.text import name_key
 YEAR = r"(?P<y>1[5-9]\d\d|20\d\d|2100)"
 _MONTH = r"(?P<n>0?[1-9]|1[0-2])"
 _FORMS = {
-    "years": rf"(?:y|yr|x|fy)?{YEAR}(?:\.0|年度?|년)?(?:\[yr\d+\])?",
+    "years": rf"(?:y|yr|x|fy)?{YEAR}(?:\.0|年度?|년)?(?:\[yr\d+\]|[*†]+|\(?[bepr]\)?)?",
     "spans of two years": rf"{YEAR}[-/–](?P<n>\d\d|\d{{4}})",
     "quarters": rf"{YEAR}(?:-?q|年第?(?=.季度))(?P<n>[1-4])(?:季度)?",
     "quarters, first": rf"q(?P<n>[1-4])[-/]?{YEAR}",
     "months": rf"{YEAR}(?:[-/m年]|-m|\.?(?=\d\d$)){_MONTH}月?",
     "days": rf"{YEAR}[-/.年]{_MONTH}[-/.月](?P<d>0?[1-9]|[12]\d|3[01])日?(?:t?00:00(?::00)?)?",
 }
+_MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAMED_MONTH = re.compile(
+    rf"(?:(?P<before>\d{{4}})-?)?(?P<month>{'|'.join(_MONTH_NAMES)})[a-z]*[-.,]?(?P<after>\d{{4}})?"
+)
 _MONTHS_IN = {"years": 12, "quarters": 3, "months": 1}
 
 
@@ -78,6 +82,10 @@ class Timeline:
     def timed(self) -> bool:
         return self.kind != "none"
 
+    @property
+    def dated(self) -> bool:
+        return self.kind in _FORMS
+
     def find(self, text: str, where: str) -> int:
         """The number of a period that the recipe names."""
         labels = self.labels.astype(str).tolist()
@@ -116,8 +124,11 @@ def _read(texts: Collection[str], spans: bool, source: str) -> dict[str, _Period
 
 def _parsed(text: str, spans: bool) -> _Period | None:
     """With `spans`, 2011-12 is a financial year and not a December."""
+    key = name_key(text)
+    if named := _NAMED_MONTH.fullmatch(key):
+        key = f"{named['before'] or named['after']}m{_MONTH_NAMES.index(named['month']) + 1}"
     for form, pattern in _FORMS.items():
-        if not (match := re.fullmatch(pattern, name_key(text))):
+        if not (match := re.fullmatch(pattern, key)):
             continue
         year, number = int(match["y"]), int(match.groupdict().get("n", 0))
         if form == "days":
