@@ -23,7 +23,7 @@ NAN = np.nan
         ("lead(gdp, 2)", [NAN, 40, NAN, NAN]),
         ("growth(gdp) + diff(gdp)", [NAN, 11, NAN, NAN]),
         ("gdp / at(gdp, 2019)", [0.5, 1, 2, 1]),
-        ("chain(10 * gdp, 2018)", [1, 2, NAN, 0.8]),
+        ("chain(90 + gdp, 2018)", [1, 1.1, NAN, 0.98]),
         ("count(yield) + mean(yield)", [4, 4, 4, 3]),
         ("yield > 1", [0, 1, NAN, 1]),
         ("yield > 1 or gdp > 30", [0, 1, 1, 1]),

@@ -49,7 +49,7 @@ sources:
         ["吉林", 2017, 20, 5, 7, "吉林省", 100, 5],
         ["吉林", 2018, 30, None, 9, "吉林省", 102, 6],
     ]
-    assert list(panel.unmatched["id"]) == ["延边州", "七台河"]
+    assert list(panel.unmatched["id"]) == ["七台河", "延边州"]
     assert ["two.csv", "吉林市", "吉林"] in rows(panel.respelled)
 
 
@@ -66,6 +66,21 @@ def test_a_source_with_no_time_sets_the_places_only_if_it_comes_first(made):
     )
     assert list(made(f"sources: [{A}, {fixed}]", **files).frame["y"]) == [3, 3]
     assert list(made(f"sources: [{fixed}, {A}]").frame["y"]) == [3, 3, 4, 4]
+
+
+def test_positions_are_those_of_the_sheet(made, rows):
+    panel = made(
+        "sources: [{path: a.csv, id: 2, columns: {y: 4}}]", a=",town,x,y|0,Ayr,5,7|1,Ely,6,9|2,Rye,4,1"
+    )
+    assert rows(panel.frame) == [["Ayr", 7], ["Ely", 9], ["Rye", 1]]
+
+
+def test_sources_of_different_years_are_named(made):
+    panel = made(
+        f"sources: [{A}, {B}]\nderive: {{z: x / y}}", a="town,year,x|Ayr,2017,1", b="town,year,y|Ayr,2020,2"
+    )
+    assert "No row has a value for z" in panel.cautions[0]
+    assert "No period has both x and y" in panel.cautions[1]
 
 
 def test_years_in_the_names_of_columns(made, rows):
@@ -216,7 +231,7 @@ def test_regions_with_the_same_columns_are_stacked(made):
             "b.csv, column 'year': has no value in row 3",
         ),
         ("sources: [{path: a.csv, id: town, columns: {x: gpd}}]", "", "a.csv: unknown column 'gpd'"),
-        ("sources: [{path: a.csv, id: 9}]", "", "unknown column 9. It has 3"),
+        ("sources: [{path: a.csv, id: 9}]", "", r"unknown column 9. It has 1 \(town\)"),
         (
             "sources: [{path: a.csv, id: town, colums: [x]}]",
             "",

@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 
 import urbanlab
+from urbanlab.studies.panel.recipe import read_recipe
+from urbanlab.studies.panel.study import build
 
 
 def test_the_example_is_a_template_that_runs(cli):
@@ -51,3 +53,22 @@ def test_a_recipe_is_drafted_from_files_alone(cli, rows):
         ["北京市", 2019, "Beijing", 1, 5, 9, 10, 100],
         ["北京市", 2020, "Beijing", 3, 6, None, None, 102],
     ]
+
+
+def test_raw_yearbooks_and_the_census_make_a_checked_panel(real_data):
+    books = real_data / "yearbook"
+    wanted = {
+        "gdp": {"gdp": "地区生产总值(当年价格)", "per_head": "人均"},
+        "sectors": {"tertiary": "第三产业"},
+        "emissions": {"so2": "工业二氧化硫"},
+        "population": {"households": "年末总户数 全市"},
+    }
+    sources = [
+        {"path": books / f"{name}.xls", "id": "城市", "time": 2017, "columns": columns}
+        for name, columns in wanted.items()
+    ]
+    sources.append({"path": real_data / "china_census/population.csv", "id": "name", "columns": ["code"]})
+    panel = build(read_recipe({"sources": sources}))
+    assert panel.frame.iloc[0].tolist() == ["北京市", 2017, 280_149_400, 128_994, 80.56, 3799, 543, 110100]
+    assert panel.frame["gdp"].count() >= 290
+    assert panel.suspects.loc[0, ["id", "column"]].tolist() == ["南充市", "per_head"]

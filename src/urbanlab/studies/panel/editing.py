@@ -104,12 +104,8 @@ def deflate(grid: Grid, deflation: Deflation) -> None:
             f"{where}: '{name}' stays near 100, so it may be an index on the period "
             "before = 100. If so, add chained: true. If it is a price level, add chained: false."
         )
-    if deflation.chained and not 50 < index.median() < 200:
-        raise UserError(
-            f"{where}: a chained index is near 100, but the median of '{name}' is {index.median():g}."
-        )
     in_base = index.to_numpy()[grid.in_periods(np.full(len(grid.timeline), base))]
-    level = grid.chained(index, base) if deflation.chained else index / in_base
+    level = grid.chained(index, base, where) if deflation.chained else index / in_base
     if not level[grid.present].notna().any():
         raise UserError(f"{where}: '{name}' has no value in {deflation.base}. Choose another base.")
     cells = np.arange(len(grid))

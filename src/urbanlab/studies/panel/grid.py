@@ -94,8 +94,12 @@ class Grid:
         cells = np.arange(len(self.places))[:, None] * len(self.timeline) + periods
         return np.where(periods < 0, -1, cells).ravel()
 
-    def chained(self, index: pd.Series, base: int) -> pd.Series:
+    def chained(self, index: pd.Series, base: int, where: str) -> pd.Series:
         """A level that is 1 in the period `base`, from an index on the period before = 100."""
+        if not 50 < index.median() < 200:
+            raise UserError(
+                f"{where}: a chained index is near 100, but this one's median is {index.median():g}."
+            )
         before = self.shifted(1)[: len(self.timeline)]
         rates, levels = self.wide(index.where(index > 0)) / 100, np.full(self.wide(index).shape, np.nan)
         levels[:, base] = 1
@@ -135,7 +139,8 @@ class GridEvaluation(Evaluation):
             period = grid.timeline.find(self.literal(rest[0]), self.expression.where)
             if name == "at":
                 return taken(self.value(first), grid.in_periods(np.full(len(grid.timeline), period)))
-            return Value(grid.chained((index := self.number(first)).data, period), index.uses)
+            index = self.number(first)
+            return Value(grid.chained(index.data, period, self.expression.where), index.uses)
         if name not in {"lag", "lead", "diff", "growth"}:
             return super().call(name, arguments, node)
         steps = self.literal(rest[0]) if rest else "1"

@@ -50,7 +50,7 @@ class Places:
         """The places that some source lacks, or that may be another place under a former name.
 
         `present` has a row for each place and a column for each period. Two places may be one if they
-        have no source in common, or no period. These come first, and then those in the fewest sources.
+        have no source in common, or no period. These come first, and places with no row last.
         """
         lacking = self._in.sum(axis=0) < len(self._in)
         partial = lacking | (present.sum(axis=1) < present.any(axis=0).sum())
@@ -74,7 +74,9 @@ class Places:
         tables = np.array(list(self.codes))
         listed = [place for place, name in enumerate(self.names) if lacking[place] or name in near]
         counts = self._in.sum(axis=0)
-        listed.sort(key=lambda place: (self.names[place] not in near, counts[place]))
+        listed.sort(
+            key=lambda place: (self.names[place] not in near, not present[place].any(), counts[place])
+        )
         rows = [
             (name, listing(tables[has], 4), listing(tables[~has], 4), listing(near.get(name, ())))
             for name, has in ((self.names[place], self._in[:, place]) for place in listed)

@@ -97,8 +97,8 @@ def _places(page: Page, panel: Panel) -> None:
         page.text("Every place is in every source.")
     else:
         page.text(
-            f"{counted(len(panel.unmatched), 'place')} could not be matched in every source, and keep empty "
-            "cells there. Names under 'perhaps' were not joined. If two are one place, "
+            f"{counted(len(panel.unmatched), 'place')} could not be matched in every source. "
+            "Names under 'perhaps' were not joined. If two are one place, "
             "say so in the recipe, as in places: {one name: the other}."
         )
         _table(page, panel.unmatched, "unmatched", "Unmatched places.")

@@ -28,13 +28,12 @@ class Block(NamedTuple):
 
 def column_of(table: Table, name: str) -> str:
     """A column by its header, by its position from 1, or by a start of its header that fits no other."""
-    headers = table.frame.columns
-    if name not in headers and name.isdecimal() and int(name) < 1000:
-        if not 1 <= int(name) <= len(headers):
-            raise UserError(
-                f"{table.name}: unknown column {name}. It has {len(headers)}: {listing(headers)}."
-            )
-        return str(headers[int(name) - 1])
+    if name not in table.frame and name.isdecimal() and int(name) < 1000:
+        headers = table.positions or dict(enumerate(table.frame, 1))
+        if int(name) not in headers:
+            choices = listing((f"{position} ({header})" for position, header in headers.items()), 12)
+            raise UserError(f"{table.name}: unknown column {name}. It has {choices}.")
+        return headers[int(name)]
     return table.column(name)
 
 
@@ -58,7 +57,8 @@ def block_of(table: Table, rows: np.ndarray, time: pd.Series | None, wanted: Map
     values = values[list(headers.values())].set_axis(list(headers), axis=1)
     if len(rows) < len(values):
         values, time = values.iloc[rows], None if time is None else time.iloc[rows]
-    return Block(time, values, headers)
+    labelled = {name: f"{head} {table.descriptions.get(head, '')}".strip() for name, head in headers.items()}
+    return Block(time, values, labelled)
 
 
 def years_across(source: Source, table: Table, rows: np.ndarray) -> list[Block]:

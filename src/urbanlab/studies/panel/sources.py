@@ -1,6 +1,8 @@
 """One source, read and reshaped so that each value has a place, a period and a name."""
 
+import logging
 import re
+import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,9 +17,11 @@ from urbanlab.studies.panel.recipe import KEYS, Source
 from urbanlab.studies.panel.reshaping import Block, block_of, column_of, pivoted, year_columns, years_across
 from urbanlab.studies.panel.timeline import is_period
 from urbanlab.tables.place_names import PARTS
-from urbanlab.tables.reading.table import Table
+from urbanlab.tables.reading.table import Table, read_table
 from urbanlab.tables.reading.text import name_key
-from urbanlab.tables.source import open_table
+from urbanlab.tables.source import losses
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,7 @@ class Reading:
 
 def read_source(source: Source) -> Reading:
     keys = [*source.id, *source.aliases, *source.pivot_names, *source.time]
-    table = replace(open_table(source.table, source.reading, keys), name=source.name)
+    table = _opened(source, keys)
     if source.years and (stacked := table.find("year")) and not year_columns(table):
         source = _already_stacked(source, table, stacked)
     named = {key: [column_of(table, name) for name in getattr(source, key)] for key in ("id", "pivot_names")}
@@ -80,6 +84,19 @@ def period_in(name: str) -> str | None:
     """The one period in a file's name, such as 2017 or 2017Q1."""
     found = re.findall(r"(?i)(?<!\d)\d{4}(?:-?q[1-4]|-\d\d)?(?!\d)", name)
     return found[0] if len(found) == 1 and is_period(found[0]) else None
+
+
+def _opened(source: Source, text: list[str]) -> Table:
+    """Of what the reader left out, one short line: a recipe may have fifty sources. The report has it all."""
+    if isinstance(source.table, Path):
+        table = replace(read_table(source.table, source.reading, text), name=source.name)
+    else:
+        table = Table.of(source.table, source.name, text, source.reading)
+    if notes := losses(table):
+        log.warning(
+            " ".join([table.describe()[0], *(textwrap.shorten(note, 60, placeholder="…") for note in notes)])
+        )
+    return table
 
 
 def _already_stacked(source: Source, table: Table, year: str) -> Source:

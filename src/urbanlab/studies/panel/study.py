@@ -93,6 +93,7 @@ def build(recipe: Recipe) -> Panel:
         editing.deflate(grid, deflation)
     kept, filtered = editing.keep(grid, recipe.where, editing.derive(grid, recipe.derive))
     stages = [*(reading.warnings for reading in readings), places.warnings, grid.warnings]
+    stages.append(list(_never_together(grid, kept)))
     cells = np.flatnonzero(kept)
     values = {name: column.array[kept] for name, column in grid.columns.items()}
     gaps = {name: gaps for name, (_, gaps) in filled.items()}
@@ -113,10 +114,23 @@ def build(recipe: Recipe) -> Panel:
 
 
 def _remarks(grid: Grid) -> Iterator[str]:
-    if grid.timeline.timed and (constants := [name for name in grid.columns if name in grid.constants]):
+    if len(grid.timeline) > 1 and (constants := [name for name in grid.columns if name in grid.constants]):
         yield f"The same in every period, since their sources have no time: {listing(constants)}."
     if len(rowless := grid.places[~grid.wide(grid.present).any(axis=1)]):
         yield f"No row, since no source with a time has them ({len(rowless):,}): {listing(rowless)}."
+
+
+def _never_together(grid: Grid, kept: np.ndarray) -> Iterator[str]:
+    """Columns that no study could use: those with no value, and those of different periods."""
+    periods = {name: grid.wide(kept & column.notna()).any(axis=0) for name, column in grid.columns.items()}
+    if empty := [name for name, filled in periods.items() if not filled.any()]:
+        yield f"No row has a value for {listing(empty)}."
+    first, *others = [name for name in periods if name not in empty] or [""]
+    if apart := [name for name in others if not (periods[name] & periods[first]).any()]:
+        yield (
+            f"No period has both {first} and {listing(apart, 3)}. To use a source, such as a census, "
+            "beside every period, leave out its time."
+        )
 
 
 def _columns(recipe: Recipe, readings: Sequence[Reading]) -> pd.DataFrame:

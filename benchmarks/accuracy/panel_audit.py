@@ -1,0 +1,34 @@
+"""How many planted misprints the audit of `panel` finds.
+
+One hundred cells of the ten measured columns of `china_panel` are multiplied or divided by a factor, with seed
+0, in all 24 years or in 2017 alone, where there is no series to compare with (20 cells, five times). "Others"
+are the further suspects of a run: they are in the table as published, and were not checked against the
+yearbooks. The audit's thresholds were set before this test, after a look at this table's own suspects.
+"""
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.harness import real_data
+from urbanlab.studies.panel.recipe import read_recipe
+from urbanlab.studies.panel.study import build
+
+
+def trial(cities: pd.DataFrame, factor: int, count: int, rng: np.random.Generator) -> tuple[int, int]:
+    cells = cities.stack().dropna()
+    planted = cells.sample(count, random_state=rng).index
+    cells[planted] *= float(factor) ** rng.choice([-1, 1], count)
+    source = {"path": cells.unstack().reset_index(), "id": "city", "time": "year", "missing": []}
+    suspects = build(read_recipe({"sources": [source]})).suspects.set_index(["id", "time", "column"])
+    found = int(planted.isin(suspects.index).sum())
+    return found, len(suspects) - found
+
+
+def measure() -> pd.DataFrame:
+    cities = pd.read_csv(real_data() / "china_panel/cities.csv", index_col=["city", "year"])
+    cities, rng, rows = cities.drop(columns=["code", "province"]), np.random.default_rng(0), []
+    for name, table, runs in (("2000 to 2023", cities, 1), ("2017 alone", cities.query("year == 2017"), 5)):
+        for factor in (3, 10, 100, 10_000):
+            found, others = np.array([trial(table, factor, 100 // runs, rng) for _ in range(runs)]).T
+            rows.append((name, f"{table.count().sum():,}", f"{factor:,}", found.sum(), round(others.mean())))
+    return pd.DataFrame(rows, columns=["Years", "Cells", "Factor", "Found, of 100", "Others"])
