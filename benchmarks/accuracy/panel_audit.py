@@ -1,9 +1,9 @@
 """How many planted misprints the audit of `panel` finds.
 
-One hundred cells of the ten measured columns of `china_panel` are multiplied or divided by a factor, with seed
-0, in all 24 years or in 2017 alone, where there is no series to compare with (20 cells, five times). "Others"
-are the further suspects of a run: they are in the table as published, and were not checked against the
-yearbooks. The audit's thresholds were set before this test, after a look at this table's own suspects.
+One hundred cells of the ten measured columns of `china_panel` are multiplied or divided by a factor, in all
+24 years, or in 2017 alone (20 cells, five times). "Others" are the further suspects of a run: they are in the
+table as compiled, and were not checked against the yearbooks. This table was seen while the rules were made,
+and the rule for misfits was added after a first run of this test.
 """
 
 import numpy as np

@@ -64,6 +64,16 @@ def test_a_misprint_in_a_single_year(clean):
     assert found(audit(table)) == {("T9", 2005, "share", "outlier")}
 
 
+def test_a_misprint_within_its_column_breaks_with_related_columns(clean):
+    table = clean.xs(2005, level="year", drop_level=False)[["gdp"]]
+    noise = np.random.default_rng(2).lognormal(0, 0.25, (2, 200))
+    table = table.assign(loans=table["gdp"] * noise[0], people=table["gdp"] ** 0.8 * noise[1])
+    assert found(audit(table)) == set()
+    middle = table["gdp"].sort_values().index[100]
+    table.loc[middle, "loans"] *= 10
+    assert found(audit(table, derive={"ratio": "loans / gdp"})) == {(*middle, "loans", "misfit")}
+
+
 def test_a_tiny_place_is_one_finding_and_comes_last(clean):
     table = pd.concat({f"x{n}": clean["share"] + n for n in range(5)}, axis=1).xs(
         2005, level=1, drop_level=False

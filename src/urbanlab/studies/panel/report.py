@@ -84,7 +84,7 @@ def _suspects(page: Page, panel: Panel) -> None:
         page,
         panel.suspects,
         "suspects",
-        "Expected is the place's value in the nearest periods, or for an outlier the median of all places.",
+        "Expected is the place's nearest value, or the median of all places, or what related columns imply.",
     )
     page.figure(
         figures.suspects(panel.frame, panel.suspects), "suspects", "The most suspect cells, in orange."

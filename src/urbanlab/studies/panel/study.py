@@ -12,8 +12,9 @@ from urbanlab.studies.panel.grid import Grid
 from urbanlab.studies.panel.joining import join
 from urbanlab.studies.panel.places import Places
 from urbanlab.studies.panel.recipe import Recipe
+from urbanlab.studies.panel.series import plain
 from urbanlab.studies.panel.sources import Reading, read_source
-from urbanlab.studies.panel.suspects import find_suspects, plain
+from urbanlab.studies.panel.suspects import find_suspects
 
 
 @dataclass(frozen=True)
