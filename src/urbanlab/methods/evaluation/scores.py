@@ -50,7 +50,7 @@ def codes_of(labels: pd.Series, classes: Sequence[str]) -> np.ndarray:
 
 def salt_of(predictions: pd.DataFrame) -> int:
     """A seed that differs between models whose predictions differ."""
-    return zlib.crc32(pd.factorize(predictions["prediction"])[0].tobytes())
+    return zlib.crc32(pd.factorize(predictions["prediction"], sort=True)[0].tobytes())
 
 
 def point_scores(predictions: pd.DataFrame, classes: Sequence[str], ordered: bool) -> dict[str, float]:
