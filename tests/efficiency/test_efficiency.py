@@ -126,6 +126,25 @@ def test_a_period_without_values_and_a_misprint_on_the_frontier_are_named():
     assert "rise by over a half: B (1)." in " ".join(result.notes)
 
 
+def test_a_total_and_a_code_stay_off_the_frontier_and_years_pass_the_century():
+    rng = np.random.default_rng(0)
+    first = pd.DataFrame({"firm": [f"Town {n}" for n in range(20)], "x": rng.uniform(50, 150, 20).round(1)})
+    first = first.assign(y=(first["x"] * rng.uniform(0.6, 1, 20)).round(1))
+    years = [
+        first.assign(year=year, y=first["y"] * 1.05**n) for n, year in enumerate(["98", "99", "00", "01"])
+    ]
+    totals = [
+        pd.DataFrame([{"firm": "Ruritania", "year": rows["year"][0], **rows[["x", "y"]].sum()}])
+        for rows in years
+    ]
+    assert "Ruritania" not in set(measured(pd.concat([*years, *totals])).scores["id"])
+    years[1].loc[3, "y"] = 9999
+    result = measured(pd.concat(years))
+    assert len(result.scores) == 79
+    assert result.by_period["to"].tolist() == [1999, 2000, 2001]
+    assert result.malmquist["malmquist"].to_numpy() == pytest.approx(1.05)
+
+
 def test_a_path_ends_at_an_infeasible_index():
     result = measured(COELLI.assign(y=COELLI["y"].mask(COELLI.index == 9, 9)), "input", "variable")
     assert result.paths.query("id == 'E'")["malmquist"].isna().tolist() == [False, True, True]

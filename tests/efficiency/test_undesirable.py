@@ -87,6 +87,13 @@ def test_an_infeasible_super_efficiency_is_named_and_has_no_score_or_rank(caplog
     assert "infeasible (1): C." in caplog.text
 
 
+def test_a_table_whose_every_program_is_infeasible_still_gets_its_report(cli, tmp_path):
+    (tmp_path / "t.csv").write_text("id,year,k,l,y\nA,1,0,1,1\nB,1,1,0,1\nA,2,0,1,1\nB,2,1,0,1\n")
+    words = "table=t.csv", "time=year", "inputs=[k,l]", "outputs=[y]", "method=super_sbm", "output_dir=out"
+    assert "there is no score, for 2 of them" in cli("efficiency", *words).output
+    assert read_csv(tmp_path / "out/efficiency.csv")["efficiency"].isna().all()
+
+
 def test_the_command_maps_a_green_panel_with_an_infeasible_place(cli, tmp_path):
     frame = pd.concat(
         [TONE.assign(year=2010), TONE.assign(year=2015, b=TONE["b"].mask(TONE["firm"] == "C", 0))]

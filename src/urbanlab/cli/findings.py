@@ -1,7 +1,7 @@
 """The end of a study of places: a few sentences on the terminal, and the example's files."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import yaml
@@ -18,10 +18,11 @@ log = logging.getLogger(__name__)
 NOTICE = "These cities are simulated. For your own, give table= and indicators=."
 
 
-def conclude(notes: Iterable[str], findings: Iterable[str], folder: RunFolder, notice: str | None) -> None:
+def conclude(notes: Iterable[str], findings: Sequence[str], folder: RunFolder, notice: str | None) -> None:
     """Print a study's notes and findings, and where its report is."""
     for note in notes:
-        log.info(note)
+        if not any(note in finding for finding in findings):
+            log.info(note)
     for line in filter(None, [*findings, notice]):
         terminal.say(line)
     terminal.say(f"Report: {folder / 'report.html'}")

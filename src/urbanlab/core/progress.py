@@ -17,6 +17,7 @@ def tracked(items: Collection[T], label: str) -> Iterator[T]:
     for done, item in enumerate(remaining, 1):
         yield item
         if done < len(items) and time.monotonic() - start > PATIENCE and log.isEnabledFor(logging.INFO):
-            from rich.progress import track
+            import rich.progress
 
-            yield from track(remaining, label, len(items), done, transient=True)
+            unseen = not (rich.get_console().is_terminal or rich.get_console().is_jupyter)
+            yield from rich.progress.track(remaining, label, len(items), done, transient=True, disable=unseen)

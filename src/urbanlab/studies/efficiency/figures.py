@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from urbanlab.reports.figures.ranked import MOST_NAMED, named_rows
 from urbanlab.reports.figures.style import new_figure
@@ -52,8 +52,8 @@ def paths(table: pd.DataFrame, by_period: pd.DataFrame) -> Figure:
     for name in ("malmquist", "efficiency_change", "technical_change"):
         label = "mean index" if name == "malmquist" else name.replace("_", " ")
         axes.plot(periods["x"], np.r_[1, means[name]].cumprod(), linewidth=2, label=label)
-    ticks = axes.yaxis
-    ticks.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    ticks, (low, high) = axes.yaxis, axes.get_ylim()
+    ticks.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 8 * low else MaxNLocator(6))
     ticks.set_major_formatter("{x:g}")
     ticks.set_minor_locator(NullLocator())
     figure.legend(loc="outside right center")

@@ -66,6 +66,8 @@ def geography(
     `places` has `id` and perhaps `name`, `time` and `region`. A score may be missing, but is not negative.
     """
     scored = places.dropna(subset=score)
+    if scored.empty:
+        return Geography(places, score, types, scored.filter(["time"]), None)
     regional = "region" in scored and scored["region"].nunique() > 1
     distribution = _each(scored, ["time"], lambda rows: _distribution(rows, score, regional))
     by_region = (
