@@ -200,6 +200,15 @@ def test_directions_are_understood_as_people_write_them(tmp_path, header, pair):
     assert read_system(sheet).benefit.tolist() == [True, False]
 
 
+def test_a_dash_is_a_cost_only_among_directions_and_a_group_has_one_spelling(tmp_path):
+    rows = "indicator,group,direction,weight,limit 1\ngdp,Air,+,0.4,-\npm25,air,-,-,35\nso2,AIR,-,n/a,20\n"
+    assert read_system(written(tmp_path, "s.csv", rows)).indicators == (
+        Indicator("gdp", "Air", weight=0.4),
+        Indicator("pm25", "Air", False, standards=(35,)),
+        Indicator("so2", "Air", False, standards=(20,)),
+    )
+
+
 def test_a_sheet_gives_ranges_and_the_weights_of_groups(tmp_path):
     rows = "indicator,group,best,group weight\nph,water,6.5-8.5,2\nt,water,-5 to -1,\nratio,people,100,1\n"
     system = read_system(written(tmp_path, "s.csv", rows))

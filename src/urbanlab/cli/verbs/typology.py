@@ -7,7 +7,7 @@ from urbanlab.studies.typology.report import write_typology
 from urbanlab.studies.typology.study import typology
 from urbanlab.tables.examples.shrinking_cities import POPULATIONS, SHRINKING_SYSTEM, shrinking_cities
 from urbanlab.tables.indicators.system import read_system
-from urbanlab.tables.source import open_table
+from urbanlab.tables.source import ReadOptions, open_table
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
@@ -20,7 +20,11 @@ def run(settings: Settings, folder: RunFolder) -> None:
     elif settings["indicators"] is None:
         raise UserError("typology needs indicators=<a YAML file or a sheet that names the indicators>.")
     options, system = TypologyOptions.of(settings), read_system(settings["indicators"])
-    table = shrinking_cities() if simulated else open_table(settings["table"], settings, system.text_columns)
+    table = (
+        shrinking_cities()
+        if simulated
+        else open_table(settings["table"], ReadOptions.of(settings), system.text_columns)
+    )
     result = typology(table, system, options, settings["boundaries"], settings["boundaries_id"])
     notice = NOTICE if simulated else None
     conclude(result.notes, write_typology(result, folder.path, notice), folder, notice)

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
 from urbanlab.studies.geography.study import Geography, geography, join_boundaries
-from urbanlab.studies.scaled import Scaled
 from urbanlab.studies.typology.change import by_region, population_change
 from urbanlab.studies.typology.options import TypologyOptions
 from urbanlab.studies.typology.profiles import Profiles
+from urbanlab.studies.typology.selection import check_enough, places_to_type
 from urbanlab.tables.indicators.places import Places, read_places
 from urbanlab.tables.indicators.system import IndicatorSystem
 from urbanlab.tables.reading.table import Table
@@ -69,11 +68,11 @@ def typology(
     everyone = read_places(table, system)
     joined = join_boundaries(boundaries, everyone.keys["id"], everyone.system.id, boundaries_id)
     change = population_change(table, options)
-    prepared, reason = _to_type(everyone, change, table, options)
+    prepared, reason = places_to_type(everyone, change, table, options)
     places, scaled, weights = prepared.places, prepared.z, prepared.weights
     score = scaled @ weights
     points, order = _points(scaled, weights, options)
-    _check_enough(_distinct(points), "places differ in their indicators", table, options)
+    check_enough(_distinct(points), "places differ in their indicators", table, options)
 
     from urbanlab.studies.typology.search import search  # after the checks, since torch is slow to load
     from urbanlab.studies.typology.sizes import compare_sizes
@@ -123,28 +122,6 @@ def typology(
     )
 
 
-def _to_type(
-    everyone: Places, change: pd.DataFrame, table: Table, options: TypologyOptions
-) -> tuple[Scaled, pd.Series]:
-    """The places to be typed, and for every row the reason, if any, why it was left out."""
-    places = everyone.interpolated() if options.fill == "series" else everyone
-    reason, shrinking = change["reason"], change["shrinking"].fillna(True).to_numpy(dtype=bool)
-
-    def remaining() -> Scaled:
-        chosen = places.select(shrinking & reason.isna().to_numpy())
-        _check_enough(len(chosen), f"of {len(everyone):,} places can be typed", table, options)
-        return Scaled.of(chosen, options)
-
-    reason = reason.mask(shrinking & reason.isna() & places.missing.all(axis=1), "every indicator is missing")
-    scaled = remaining()
-    if (sparse := scaled.too_sparse()).any():
-        reason[scaled.places.keys.index[sparse]] = (
-            f"too much is missing (most_filled={options.most_filled:g})"
-        )
-        scaled = remaining()
-    return scaled, reason
-
-
 def _points(
     scaled: np.ndarray, weights: np.ndarray, options: TypologyOptions
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -159,20 +136,6 @@ def _points(
 
 def _distinct(points: np.ndarray) -> int:
     return pd.util.hash_pandas_object(pd.DataFrame(points + 0), index=False).nunique()
-
-
-def _check_enough(count: int, what: str, table: Table, options: TypologyOptions) -> None:
-    if count >= options.lattice.units:
-        return
-    remedy = "Choose a smaller size, or add places." if count >= 2 else "Add places."
-    if count == 0 and options.before:
-        remedy = "Check that before= is the earlier column, or leave out both to type every place."
-    by = f" by more than threshold={options.threshold}" if options.threshold else ""
-    shrinking = f" Only those whose {options.after} is below their {options.before}{by} are typed."
-    raise UserError(
-        f"{table.name}: {count:,} {what}, fewer than the {options.lattice.units} types of a "
-        f"{options.lattice} map.{shrinking if options.before else ''} {remedy}"
-    )
 
 
 def _numbered(scaled: np.ndarray, score: np.ndarray, units: np.ndarray, count: int) -> pd.arrays.IntegerArray:

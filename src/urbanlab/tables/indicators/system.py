@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,13 @@ def _system(content: object, where: str) -> IndicatorSystem:
         raise UserError(f"{where}: names no indicators. Under 'indicators:', give a line to each column.")
     indicators = tuple(_indicator(_word(name, "an indicator", where), entry, where) for name, entry in pairs)
     roles = {role: _word(column, role, where) for role, column in fields.items()}
-    system = IndicatorSystem(indicators, **roles, group_weights=_group_weights(groups, where))
+    # Two spellings of a group's name, such as Air and air, are one group, under the first.
+    spelt = {name_key(each.group): each.group for each in reversed(indicators)}
+    indicators = tuple(replace(each, group=spelt[name_key(each.group)]) for each in indicators)
+    weights = {
+        spelt.get(name_key(name), name): share for name, share in _group_weights(groups, where).items()
+    }
+    system = IndicatorSystem(indicators, **roles, group_weights=weights)
     _check_together(system, where)
     _check_weights(system, where)
     return system

@@ -3,6 +3,7 @@
 import logging
 import math
 import re
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, ClassVar
@@ -54,9 +55,7 @@ class _Loader(yaml.SafeLoader):
 def load_system(path: Path) -> object:
     """The file's content, laid out like the YAML and not yet checked."""
     if path.suffix.lower() not in (".yaml", ".yml", ".json"):
-        options = ReadOptions(keep_rows=True, missing=())
-        # Every column as typed, or a direction of "-" would be a missing number.
-        return _from_sheet(read_table(path, options, read_table(path, options).frame.columns))
+        return _from_sheet(_read_sheet(path))
     try:
         raw = path.read_bytes()
         return yaml.load(raw.decode(detect_encoding(raw) or "utf-8"), _Loader)
@@ -71,6 +70,16 @@ def load_system(path: Path) -> object:
     # PyYAML meets a wrong explicit tag, such as `!!bool maybe`, with the last two.
     except (yaml.YAMLError, ValueError, RecursionError, KeyError, AttributeError) as error:
         raise UserError(f"{path}: is not a YAML text ({str(error).splitlines()[0]}).") from error
+
+
+def _read_sheet(path: Path) -> Table:
+    """The cells as typed, since a dash is a direction. Among weights and limits, it is still a gap."""
+    options = ReadOptions(keep_rows=True, missing=())
+    parsed = read_table(path, options)
+    typed = read_table(path, options, parsed.frame.columns)
+    amounts = {parsed.find(name) for key in ("weight", "group weight", "best") for name in _HEADERS[key]}
+    gaps = parsed.frame.isna() & [name in amounts or bool(_LIMIT_COLUMN.match(name)) for name in parsed.frame]
+    return replace(typed, frame=typed.frame.mask(gaps))
 
 
 def _from_sheet(sheet: Table) -> dict[str, Any]:
