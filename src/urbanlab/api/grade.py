@@ -116,7 +116,7 @@ def grade(
     stability_draws
         The number of draws in each set.
     seed
-        Of the draws, of screening and of the spatial tests. No score, rank or grade depends on it.
+        Of the draws, the PNN's patterns, screening and the spatial tests. Closeness does not depend on it.
     sheet, header, encoding, decimal, sep, missing, keep_rows
         How to read the table: see `read`.
 
