@@ -43,9 +43,15 @@ def test_a_stored_sweep_is_compared(stored, cli):
     assert pd.read_csv("compared/leaderboard.csv")["mean"].item() == pytest.approx(mean)
 
 
-def test_a_stored_run_that_was_interrupted_goes_on_from_its_checkpoint(stored, cli):
-    config = stored / "interrupted/config.yaml"
-    config.write_text(config.read_text().replace("simulated.csv", str(stored / "simulated.csv")))
-    cli("train", "resume=interrupted")
-    metrics = urbanlab.Run("interrupted").metrics
+@pytest.mark.parametrize("kind", ["", "_best", "_ensemble", "_gan"])
+def test_a_stored_run_that_was_interrupted_goes_on_from_its_checkpoint(kind, stored, cli):
+    run = stored / f"interrupted{kind}"
+    config = (run / "config.yaml").read_text().replace("simulated.csv", str(stored / "simulated.csv"))
+    (stored / "unbroken").mkdir()
+    for folder in (run, stored / "unbroken"):
+        (folder / "config.yaml").write_text(config)
+        cli("train", f"resume={folder}")
+    metrics = urbanlab.Run(run).metrics
     assert (metrics["resumed_from_epoch"], metrics["epochs"]) == (1, 2)
+    if kind:
+        assert metrics["val"] == pytest.approx(urbanlab.Run("unbroken").metrics["val"], rel=0.02, nan_ok=True)

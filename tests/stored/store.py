@@ -35,6 +35,9 @@ COMMANDS = {
     "mobilenet64_fusion": f"train model=mobilenet64_fusion model.hidden=[4] {MAP}",
     "augment": f"augment model=logistic {SMALL_GAN.format('generator')} {TABLE} filter=none baselines=[]",
     "interrupted": f"train model=mlp model.hidden=[4] {TABLE}",
+    "interrupted_best": f"train model=mlp model.hidden=[4] model.keep=best {TABLE}",
+    "interrupted_ensemble": f"train model=ordinal_ensemble model.folds=2 model.width=8 {TABLE}",
+    "interrupted_gan": f"train model=dcgan model.decay=true {SMALL_GAN.format('model')} {TABLE}",
     "sweep": f"train -m model=logistic seed=1,2 {TABLE} split=kfold split.folds=2",
 }
 LARGE = 1000
@@ -52,9 +55,10 @@ def interrupted(words):
     """Stop at the first checkpoint, which a fast clock makes due at once."""
     save = Trainer.save_checkpoint
 
-    def save_and_stop(*arguments, **options):
-        save(*arguments, **options)
-        raise KeyboardInterrupt
+    def save_and_stop(trainer, path, *arguments, **options):
+        save(trainer, path, *arguments, **options)
+        if Path(path).name == "last.ckpt":
+            raise KeyboardInterrupt
 
     with (
         patch.object(Trainer, "save_checkpoint", save_and_stop),
@@ -65,7 +69,7 @@ def interrupted(words):
 
 def store(folder, command):
     words = [*shlex.split(command), f"output_dir={folder}"]
-    assert interrupted(words) if folder.name == "interrupted" else run(words) == 0
+    assert interrupted(words) if folder.name.startswith("interrupted") else run(words) == 0
     if (weights := folder / "model/weights.pt").exists():
         torch.save({name: folded(item) for name, item in torch.load(weights).items()}, weights)
         (folder / "FINISHED").unlink()
