@@ -134,6 +134,13 @@ def test_a_gap_in_a_series_lies_on_the_line_between_its_neighbours_in_time():
     np.testing.assert_array_equal(places.interpolated().values[:, 0], [50, 10, 20, 10, 50, np.nan, np.nan])
 
 
+def test_spellings_of_an_id_are_one_place_unless_they_share_a_period():
+    columns = {"c": ["Ayr", "AYR", "Ayr", "01", "1"], "y": [2000, 2001, 2002, 2000, 2000], "x": range(5)}
+    places = places_of(columns, id="c", time="y")
+    assert places.keys["id"].tolist() == ["Ayr", "Ayr", "Ayr", "01", "1"]
+    assert "'AYR' as 'Ayr'" in places.notes[-1]
+
+
 def test_without_an_id_the_first_text_column_is_used_and_named():
     places = places_of({"r": ["n", "n"], "town": ["a", "b"], "x": [1, 2]}, region="r")
     assert places.keys["id"].tolist() == ["a", "b"]

@@ -13,6 +13,7 @@ from urbanlab.tables.indicators.gaps import interpolate
 from urbanlab.tables.indicators.system import Indicator, IndicatorSystem
 from urbanlab.tables.periods import in_order
 from urbanlab.tables.reading.table import Table
+from urbanlab.tables.spellings import respelled
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +105,19 @@ def read_places(table: Table, system: IndicatorSystem) -> Places:
         if times.dtype == "category":
             notes = (*notes, f"The periods are taken in this order: {listing(times.cat.categories)}.")
     _check_unique(keys[identity], table, columns["id"])
-    return Places(keys, values, np.isnan(values), system, table.name, notes)
+    places = Places(keys, values, np.isnan(values), system, table.name, notes)
+    return _with_one_spelling(places) if "time" in keys else places
+
+
+def _with_one_spelling(places: Places) -> Places:
+    """Ids such as Ayr and AYR are one place, unless they appear in the same period."""
+    keys, ids = places.keys, respelled(places.keys["id"])[0]
+    ids = ids.mask(ids.isin(ids[keys.assign(id=ids).duplicated(["id", "time"])]), keys["id"])
+    changes = ("'" + keys["id"] + "' as '" + ids + "'")[ids != keys["id"]].unique()
+    if not len(changes):
+        return places
+    note = f"Ids that differ only in spelling are one place, so read {listing(changes)}."
+    return replace(places, keys=keys.assign(id=ids)).warning(note)
 
 
 def _in_units_of_its_limits(table: Table, indicator: Indicator) -> np.ndarray:
