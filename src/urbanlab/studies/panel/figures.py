@@ -53,6 +53,7 @@ def suspects(frame: pd.DataFrame, found: pd.DataFrame) -> Figure:
             axes.plot(np.arange(len(values)) + 1, values)
             axes.plot(values.searchsorted(suspect["value"]) + 1, suspect["value"], "o", color="C1")
             axes.set_xlabel("places, in rising order")
+        axes.axhline(suspect["expected"], color="grey", linewidth=0.8, linestyle=":")
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
         if values.min() > 0 and values.max() > 50 * values.min():
             axes.set_yscale("log")

@@ -87,7 +87,9 @@ def _suspects(page: Page, panel: Panel) -> None:
         "Expected is the place's nearest value, or the median of all places, or what related columns imply.",
     )
     page.figure(
-        figures.suspects(panel.frame, panel.suspects), "suspects", "The most suspect cells, in orange."
+        figures.suspects(panel.frame, panel.suspects),
+        "suspects",
+        "The most suspect cells, in orange. Dotted: expected.",
     )
 
 

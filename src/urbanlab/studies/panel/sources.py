@@ -87,15 +87,14 @@ def period_in(name: str) -> str | None:
 
 
 def _opened(source: Source, text: list[str]) -> Table:
-    """Of what the reader left out, one short line: a recipe may have fifty sources. The report has it all."""
+    """Of what the reader left out, one line: a recipe may have fifty sources. The report has it all."""
     if isinstance(source.table, Path):
         table = replace(read_table(source.table, source.reading, text), name=source.name)
     else:
         table = Table.of(source.table, source.name, text, source.reading)
     if notes := losses(table):
-        log.warning(
-            " ".join([table.describe()[0], *(textwrap.shorten(note, 60, placeholder="…") for note in notes)])
-        )
+        brief = (textwrap.shorten(note, 60, placeholder="…") if len(note) > 200 else note for note in notes)
+        log.warning(" ".join([table.describe()[0], *brief]))
     return table
 
 
