@@ -11,7 +11,11 @@ _RUNS = [int(digit * length) for digit in "6789" for length in range(3, 13)]
 _NINES = [10**length - short for length in range(3, 13) for short in (0.1, 0.01, 2, 3)]
 # After the runs of one digit: the US Census's codes, and the least 16- and 32-bit integers.
 _OTHERS = [-222222222, -333333333, -555555555, -32768, -2147483648, 99, -99, -99.9, -99.99, -88, -77, -9, -1]
-CODES = np.array([*_RUNS, *_NINES, *np.negative([*_RUNS, *_NINES]), *_OTHERS]).round(2)
+CODES = np.sort([*_RUNS, *_NINES, *np.negative([*_RUNS, *_NINES]), *_OTHERS]).round(2)
+
+
+def _look_like_codes(values: np.ndarray) -> np.ndarray:
+    return CODES.take(CODES.searchsorted(values), mode="clip") == values
 
 
 def codes_beyond(values: np.ndarray, low: float, high: float) -> np.ndarray:
@@ -19,12 +23,12 @@ def codes_beyond(values: np.ndarray, low: float, high: float) -> np.ndarray:
     reach = np.where(values > 0, max(high, 0), max(-low, 0))
     far = np.abs(values) > np.where(np.abs(values) < 100, 5, 3) * reach
     # A rate can fall to -1 or -9, but not from a hundred or more.
-    return np.isin(values, CODES) & far & ((np.abs(values) > 9) | (low > 0 and high >= 100))
+    return _look_like_codes(values) & far & ((np.abs(values) > 9) | (low > 0 and high >= 100))
 
 
 def find_codes(column: np.ndarray) -> list[float]:
     """The codes in a column. One that repeats need not lie as far away."""
-    suspect = np.isin(column, CODES)
+    suspect = _look_like_codes(column)
     rest = column[~suspect & np.isfinite(column)]
     codes, counts = np.unique(column[suspect], return_counts=True)
     if not len(codes) or len(rest) < 3:
@@ -33,7 +37,7 @@ def find_codes(column: np.ndarray) -> list[float]:
     found = codes_beyond(codes, low, high) & ((np.abs(codes) > 100) | (len(rest) > 7))
     found |= repeats & (codes > 9000) & (codes > 1.5 * high)
     found |= repeats & (codes < 0) & (low >= 0) & (-codes > high) & (codes < -1)
-    found |= repeats & (codes < 0) & (low > 0) & (len(np.unique(rest[:1000])) > 9)
+    found |= repeats & (codes < 0) & (low > 0 and len(np.unique(rest[:1000])) > 9)
     return codes[found].tolist()
 
 
@@ -43,7 +47,7 @@ def blank_codes(names: list[str], block: np.ndarray, stated: Sequence[float | st
         return []
     given = [float(code) for code in stated or () if re.fullmatch(r"-?\d[\d.]*(e[-+]?\d+)?", str(code))]
     ends = np.fmin.reduce(block, axis=1), np.fmax.reduce(block, axis=1)
-    suspects = np.isin(ends, CODES).any(axis=0) | bool(given)
+    suspects = _look_like_codes(np.array(ends)).any(axis=0) | bool(given)
     found = []
     for at in np.flatnonzero(suspects):
         others = block[at][~np.isin(block[at], given)]

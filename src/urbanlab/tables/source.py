@@ -2,10 +2,10 @@
 
 import logging
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -22,11 +22,8 @@ _LOSS = re.compile("Left out|Kept, though|Decoded as|Fewer fields|withheld")
 TableSource: TypeAlias = str | Path | pd.DataFrame
 
 
-def open_table(
-    source: TableSource, options: ReadOptions | Mapping[str, Any], text: Iterable[str] = ()
-) -> Table:
+def open_table(source: TableSource, options: ReadOptions, text: Iterable[str] = ()) -> Table:
     """Read a user's table, and warn of what was left out. The columns named in `text` stay as typed."""
-    options = options if isinstance(options, ReadOptions) else ReadOptions.of(options)
     if isinstance(source, pd.DataFrame):
         table = Table.of(source, text=text, options=options)
     elif isinstance(source, str | PathLike | int):

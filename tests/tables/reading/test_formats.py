@@ -19,7 +19,7 @@ TEXTS = {
     "gbk": CHINESE,
     "utf-16": CHINESE,
     "utf-8-sig": CHINESE,
-    "cp949": "행정구역별,총인구\n서울특별시,1\n부산광역시,2\n경기도 수원시,3\n전라남도 여수시,4\n",
+    "cp949": "도시,인구\n서울특별시,1\n부산광역시,2\n대구광역시,3\n",
     "cp1252": "ville,densité\nOrléans,1\nBesançon,2\nNîmes,3\nSaint-Étienne,4\n",
     "cp1251": "город,население\nМосква,1\nНовосибирск,2\nЕкатеринбург,3\n",
 }
@@ -280,3 +280,39 @@ def test_a_cell_of_several_megabytes(read):
 def test_line_ends_in_quotes_all_through_a_large_file(read):
     table = read("city,x\n" + '"' + '",1\n"'.join(["North" + "\nof the river" * 20] * 9000) + '",1\n')
     assert (len(table.frame), table.labels("city").nunique()) == (9000, 1)
+
+
+def test_a_categorical_stays_categories():
+    assert Table.of(pd.DataFrame({"x": pd.Categorical(["1k", "2k"])})).frame["x"].tolist() == ["1k", "2k"]
+
+
+def test_a_guessed_encoding_shows_a_few_names(read):
+    assert "城市, 地区生产总值, 北京市" in read(CHINESE.encode("gbk")).notes[0]
+
+
+@pytest.mark.parametrize(("sep", "mark"), [("tab", "\t"), ("~", "~"), ("space", " ")])
+def test_the_separator_can_be_stated(read, cells, sep, mark):
+    assert cells(read(f"a,b{mark}x\nc,d{mark}1\n", sep=sep)) == [["a,b", "x"], ["c,d", 1]]
+    with pytest.raises(UserError, match="sep=ab is not"):
+        read("a\n1\n", sep="ab")
+
+
+def test_a_column_is_named_by_a_start_that_fits_no_other(read):
+    table = read("city,gdp per head,gdp growth,人口(万人) 全市,人口(万人) 市辖区,x10\nA,1,2,3,4,5\n")
+    assert [table.column(name) for name in ("GDP g", "人口 全市")] == ["gdp growth", "人口(万人) 全市"]
+    assert table.find("gdp g") is None
+    with pytest.raises(UserError, match="'gdp' could be the columns 'gdp per head', 'gdp growth'"):
+        table.column("gdp")
+    with pytest.raises(UserError, match="unknown column 'x1'"):
+        table.column("x1")
+
+
+def test_a_measure_of_a_long_table_points_to_panel(read):
+    table = read("area,measure,value\nA,jobs,1\nA,parks,2\nB,jobs,3\nB,parks,5\n")
+    with pytest.raises(UserError, match=r"value of the column 'measure'.*urbanlab panel"):
+        table.column("jobs")
+
+
+def test_columns_keep_their_positions_in_the_sheet(book):
+    table = book([[None, "city", None, "x"], [None, "A", None, 1], [None, "B", None, 2]])
+    assert table.positions == {2: "city", 4: "x"}

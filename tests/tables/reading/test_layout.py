@@ -76,7 +76,7 @@ LAYOUTS = {
     "total first": (HEAD + "全  国,99,99\n" + BODY, "全国"),
     "sum": (HEAD + BODY + "Sum,16.25,70\n", "Sum"),
     "mean": (HEAD + BODY + "Average,4.06,17.5\n", "Average"),
-    "nameless total": (HEAD + BODY + ",16.25,70\n", "6 (16.25)"),
+    "nameless total": (HEAD + BODY + ",16.25,70\n", "6 (no name)"),
     "subtotals": (
         HEAD + TOP + "East total,4,40\n" + BOTTOM + "West total,12.25,30\nTotal,16.25,70\n",
         "West",

@@ -250,3 +250,30 @@ def test_long_columns_with_gaps(read, mark, gap):
 @pytest.mark.parametrize(("cell", "value"), [("12.00-", -12), ("100-", -100)])
 def test_a_trailing_minus_is_no_bound_if_other_values_are_smaller(read, cell, value):
     assert read(f"city,x\nA,{cell}\nB,53\nC,11\n").numbers("x").tolist() == [value, 53, 11]
+
+
+@pytest.mark.parametrize("values", [["5.2%", "12 %"], [0.052, 0.12], [0.052, "12%"], ["5.2%", 12]])
+def test_a_percentage_is_one_number_however_it_is_stored(book, values):
+    table = book([["city", "x"], ["A", values[0]], ["B", values[1]]])
+    assert table.numbers("x").tolist() == pytest.approx([0.052, 0.12], rel=1e-15)
+    assert table.percentages == ({"x"} if "%" in str(values) else set())
+
+
+def test_padded_amounts_are_numbers_and_guarded_codes_are_text(read):
+    table = read("code,x\n'01,0050\n'0A,47\n'10,63\n")
+    assert table.frame.to_dict("list") == {"code": ["01", "0A", "10"], "x": [50, 47, 63]}
+
+
+@pytest.mark.parametrize(
+    "periods", [["2019.9", "2019.10", "2019.11"], ["11.2019", "1.2020", "2.2020"], ["99", "00", "01"]]
+)
+def test_periods_that_a_float_would_change_stay_as_typed(read, periods):
+    table = read("city,when,x\n" + "".join(f"A,{period},{n}.5\n" for n, period in enumerate(periods)))
+    assert table.labels("when").tolist() == periods
+
+
+def test_a_number_that_a_workbook_stores_is_not_read_again(book):
+    assert book([["c", "x"], ["A", 1.234], ["B", "2,5"]], decimal="comma").numbers("x").tolist() == [
+        1.234,
+        2.5,
+    ]

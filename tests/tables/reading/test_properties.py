@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Cells
-from urbanlab.tables.reading.table import Table, read_table
+from urbanlab.tables.reading.table import ReadOptions, Table, read_table
 from urbanlab.tables.reading.values.numbers import parse_numbers, read_numbers
 from urbanlab.tables.writing import write_csv, write_workbook
 
@@ -24,6 +24,7 @@ awkward = st.builds(
     st.sampled_from(["", "=", "+", "-", "@", "'=", "''+", "<b>", '"']),
     st.text("a1 ,;\"'\n=é市", max_size=6),
 )
+AS_IT_IS = ReadOptions(missing=[], keep_rows=True)
 PIECES = [
     *',,,,;\t\n\n\n\r" -.%()', "1", "2.5", "1,234", "01", "2019", "2020", "a", "city",
     "Total", "Sum", "Note:", "year", "NA", "inf",
@@ -64,21 +65,21 @@ def test_any_dress_gives_the_clean_table(folder, cells, rows, separator, comma, 
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator=end).writerows(lines)
     (folder / "t.csv").write_bytes(text.getvalue().encode("utf-8-sig"))
-    assert cells(read_table(folder / "t.csv")) == rows
+    assert cells(read_table(folder / "t.csv", ReadOptions(missing=[]))) == rows
 
 
 @given(rows=tables(awkward, floats.filter(lambda value: abs(value) < 1e15)))
 def test_what_we_write_reads_back(folder, cells, rows):
     frame = pd.DataFrame(rows[1:], columns=rows[0]).astype({"b": float, "c": float})
     write_csv(frame, folder / "w.csv")
-    assert cells(read_table(folder / "w.csv")) == rows
+    assert cells(read_table(folder / "w.csv", AS_IT_IS)) == rows
 
 
 @given(rows=tables(awkward, cents))
 def test_a_frame_and_our_workbook_agree(folder, cells, rows):
     frame = pd.DataFrame(rows[1:], columns=rows[0])
     write_workbook({"Data": frame}, folder / "w.xlsx")
-    assert cells(read_table(folder / "w.xlsx")) == cells(Table.of(frame)) == rows
+    assert cells(read_table(folder / "w.xlsx", AS_IT_IS)) == cells(Table.of(frame, options=AS_IT_IS)) == rows
 
 
 @given(pieces=st.lists(st.sampled_from(PIECES), max_size=40))
@@ -118,3 +119,15 @@ def test_a_cell_reads_the_same_among_bare_numbers_as_beside_one_with_a_unit(cell
     beside = read_numbers(Cells(pa.array([*cells, "1 m"], pa.string())))
     np.testing.assert_array_equal(bare.point, beside.point[:-1])
     np.testing.assert_array_equal(bare.comma, beside.comma[:-1])
+
+
+@given(
+    rows=tables(places, cents | st.integers(0, 2000)),
+    separator=st.sampled_from(",;\t"),
+    quoting=st.sampled_from([0, 1]),
+)
+def test_the_quick_way_and_the_general_one_agree(folder, cells, rows, separator, quoting):
+    with (folder / "q.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=separator, quoting=quoting).writerows(rows)
+    quick, general = (read_table(folder / "q.csv", ReadOptions(header=header)) for header in (None, 1))
+    assert (cells(quick), quick.notes) == (cells(general), general.notes)

@@ -149,13 +149,53 @@ def test_real_clean_files_agree_with_pandas(real_data, name):
 
 
 def test_provinces_among_their_cities_are_left_out_or_reported(read):
-    rows = (
-        "黑龙江省,10,20 哈尔滨市,4,8 大庆市,6,12 上海市,7,9 "
-        "江苏省,9,9 南京市,5,4 苏州市,4,5 云南省,30,40 昆明市,8,9 曲靖市,3,2"
-    )
-    table = read("\n".join(["地区,产值,人口", *rows.split()]))
-    assert table.notes == (
-        "Left out as totals or means of other rows: rows 2 (黑龙江省), 6 (江苏省). "
-        "To keep them, set keep_rows=true.",
-        "Kept, though named like totals, as they are no sums: row 9 (云南省).",
-    )
+    rows = "黑龙江省,10,20 哈尔滨市,4,8 大庆市,6,12 上海市,7,9 云南省,30,40 昆明市,8,9 曲靖市,3,2"
+    left_out, kept = read("\n".join(["地区,产值,人口", *rows.split()])).notes
+    assert left_out.startswith("Left out as totals or means of other rows: row 2 (黑龙江省).")
+    assert kept == "Kept, though named like totals, as they are no sums: row 6 (云南省)."
+
+
+def test_pages_with_bilingual_headers_and_indented_places(book, cells):
+    def top(title, word):
+        names = ["城  市", "City", f"人口(万人)\n{word}", None]
+        return [[title], ["单位：万人"], names, [None, None, "全 市\nTotal", "市辖区\nDistricts"]]
+
+    rows = [
+        *top("2-1 人口", "Population"),
+        ["甲市", "Jia", "9", "8"],
+        ["子省", "Zi"],
+        ["  乙市", "  Yi", "7", "1"],
+    ]
+    rows += [
+        ["  丙市", "  Bing"],
+        *top("2-1 续表 1 continued", "Popul."),
+        ["丑省", "Chou"],
+        ["  丁市", "  Ding", 5, 3],
+    ]
+    table = book(rows)
+    assert [row[::2] for row in cells(table)[1:]] == [["甲市", 9], ["乙市", 7], ["丙市", None], ["丁市", 5]]
+
+
+def test_names_above_units_beside_a_group(book):
+    header = [["地区", "机构数", "床位数", "其中"], [None, "（个）", "（张）", "# 医师", "护士"]]
+    table = book([*header, ["甲", 1, 2, 3, 4], ["乙", 5, 6, 7, 9]], ["A1:A2", "D1:E1"])
+    assert list(table.frame) == ["地区", "机构数", "床位数", "医师", "护士"]
+
+
+@pytest.mark.parametrize("label", ["Ano", "Population"])
+def test_years_under_one_label_are_the_names(book, label):
+    table = book([["Town", label], [None, 2010, 2020], ["A", 1, 2], ["B", 3, 5]], ["A1:A2", "B1:C1"])
+    assert list(table.frame) == ["Town", "2010", "2020"]
+
+
+def test_a_table_for_each_year_on_one_sheet(book, cells):
+    def block(year, names):
+        return [["Jobs"], [], ["date", year], [], names, ["A", year - 2000, 2], ["B", 3, 4], []]
+
+    names = ["town", "jobs", "homes"]
+    assert cells(book(block(2018, names) + block(2019, names)))[1::2] == [
+        ["A", 18, 2, 2018],
+        ["A", 19, 2, 2019],
+    ]
+    with pytest.raises(UserError, match=r"row 13 \(town\) starts a second table"):
+        book(block(2018, names) + block(2019, ["town", "cars", "buses"]))

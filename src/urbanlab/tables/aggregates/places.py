@@ -15,7 +15,7 @@ class Places:
     of_row: np.ndarray  # the place that each row of the table belongs to
     names: list[pa.Array]  # the columns that name each place, the most varied first
     groups: list[pa.Array]  # the columns that name larger areas
-    codes: list[pa.Array]  # the names, and a first column of whole numbers
+    ids: list[pa.Array]  # the first column of numbers, if they are whole
     values: np.ndarray  # by place and column, with 0 for what is missing
     distinct: bool  # the names tell the places apart, and are no categories
 
@@ -27,7 +27,7 @@ def find_places(texts: dict[str, pa.Array], numbers: dict[str, np.ndarray], rows
     first, head = next(iter(numbers.items()), ("", np.array([np.nan])))
     ids = (
         {first: numbers_as_text(head)}
-        if (head[:50] == np.floor(head[:50])).all() and not 1800 < head[0] < 2100
+        if (head[:50] == np.floor(head[:50])).all() and not (abs(head[:50] - 1950) < 150).all()
         else {}
     )
     for name, text in ids.items():
@@ -63,18 +63,24 @@ def find_places(texts: dict[str, pa.Array], numbers: dict[str, np.ndarray], rows
         labels, ids = ({name: text.take(starts) for name, text in part.items()} for part in (labels, ids))
     names = [labels[name] for name in ranked if name not in crossed and variety[name] >= 0.9 * count]
     groups = [labels[name] for name in ranked if name not in crossed and variety[name] < 0.9 * count]
-    return Places(of_row, names, groups, [*names, *ids.values()], values.T, 3 * told_apart >= rows)
+    return Places(
+        of_row,
+        names,
+        groups,
+        [text for name, text in ids.items() if name not in {*labels, *crossed}],
+        values.T,
+        3 * told_apart >= rows,
+    )
 
 
 def _crossed(place: np.ndarray, count: int, columns: dict[str, np.ndarray]) -> tuple[set[str], int]:
-    """The columns that form a grid with the place, as years do, and how many rows they tell apart with it."""
-    crossed, key, most = set(), place, 2 * len(place) / count
-    for name, column in columns.items():
-        if len(pd.unique(column[:200])) <= most:
-            levels, found = pd.factorize(column, use_na_sentinel=False)
-            if 1 < len(found) <= most and 2 * len(pd.unique(place * len(found) + levels)) > count * len(
-                found
-            ):
-                crossed.add(name)
-                key = pd.factorize(key * len(found) + levels)[0]
-    return crossed, int(key.max()) + 1
+    """The columns that fill a grid with the place, as years do, and how many rows they tell apart with it."""
+    crossed, most = set(), min(2 * len(place) / count, 150)
+    few = (name for name, column in columns.items() if len(pd.unique(column[:200])) <= most)
+    coded = {name: pd.factorize(columns[name], use_na_sentinel=False) for name in few}
+    for name, (levels, found) in sorted(coded.items(), key=lambda item: -len(item[1][1])):
+        if 1 < len(found) <= 2 * len(place) / count:
+            key, cells = pd.factorize(place * len(found) + levels)
+            if 2 * len(cells) > count * len(found) and len(cells) > 1.2 * count:
+                crossed, place, count = crossed | {name}, key, len(cells)
+    return crossed, count

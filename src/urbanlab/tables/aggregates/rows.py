@@ -7,11 +7,12 @@ import pyarrow.compute as pc
 from urbanlab.tables.aggregates.hierarchy import find_parents
 from urbanlab.tables.aggregates.places import Places, find_places
 from urbanlab.tables.aggregates.sums import Sums
-from urbanlab.tables.reading.text import list_rows
+from urbanlab.tables.reading.text import list_rows, numbers_as_text
 from urbanlab.tables.reading.vocabulary import pattern, says
 
 _SUSPECTS = 5000
-_KINDS = ("total", "maybe_total", "mean", "statistic", "region")
+_MOST = 100_000  # places among which subtotals are sought
+_KINDS = ("total", "maybe_total", "mean", "statistic", "region", "province")
 
 
 def find_aggregates(
@@ -24,19 +25,21 @@ def find_aggregates(
         return np.zeros(len(rows), bool), []
     suspects = np.arange(size)
     if size > _SUSPECTS:  # an aggregate stands at either end, or is among the largest
-        largest = np.argpartition(values[:, -1], -_SUSPECTS)[-_SUSPECTS:]
+        largest = np.argpartition(values[:, -1], -1000)[-1000:]
         suspects = np.union1d(largest, np.r_[:100, size - 100 : size])
     named = _named(places, suspects)
     found = _by_name(named, values, printed)
-    doubtful = named["maybe_total"] | (named["region"] & (2 * named["region"].sum() < size))
+    regions = named["region"] | named["province"]
+    doubtful = named["maybe_total"] | (regions & (2 * regions.sum() < size))
     if places.names and places.names[0].null_count == 1:
         doubtful[-1] |= not any(text[-1].is_valid for text in (*places.names, *places.groups))
     seeming = np.zeros(size, bool)
     while (~found).sum() > 2:  # a nation shows once its provinces are gone
         sure, equal = _by_numbers(places, ~found, suspects, doubtful, printed or found.any())
         seeming |= equal
-        for codes in places.codes if not sure.any() else ():
-            parents, unproven = find_parents(codes, values, ~found)
+        coded = [*((text, values) for text in places.names), *((text, values[:, 1:]) for text in places.ids)]
+        for codes, measures in coded if not sure.any() and size < _MOST else ():
+            parents, unproven = find_parents(codes, measures, ~found)
             sure, seeming = sure | parents, seeming | unproven
         if not sure.any() or (found | sure).all():
             break
@@ -46,8 +49,9 @@ def find_aggregates(
         if not which.any():
             return []
         at = np.flatnonzero(which[places.of_row])
-        labels = [*places.names, *places.groups, pa.array([f"{value:.12g}" for value in values[:, 0]])]
-        names = pc.coalesce(*labels).take(places.of_row[at]).to_pylist()
+        labels = [*places.names, *places.groups][:2] or [numbers_as_text(values[:, 0])]
+        cells = (text.take(places.of_row[at]).fill_null("").to_pylist() for text in labels)
+        names = [" ".join(parts).strip() or "no name" for parts in zip(*cells, strict=True)]
         return [f"{what}: {list_rows(zip(rows[at], names, strict=True))}.{advice}"]
 
     return found[places.of_row], [
@@ -64,15 +68,17 @@ def _named(places: Places, suspects: np.ndarray) -> dict[str, np.ndarray]:
     for text in places.names:
         text = pc.coalesce(text, *places.groups)
         for at, name in zip(suspects.tolist(), text.take(suspects).to_pylist(), strict=True):
-            if name and telling(name[:60]) and (places.distinct or pc.sum(pc.equal(text, name)).as_py() == 1):
+            if name and telling(name[:60]):
+                once = pc.sum(pc.equal(text, name)).as_py() == 1  # `average` on many rows is a class
                 named["bare"][at] |= name.lower() == "total"
                 for kind in _KINDS:
-                    named[kind][at] |= says(name, kind)
+                    named[kind][at] |= says(name, kind) and (once or (kind == "total" and places.distinct))
     return named
 
 
 def _by_name(named: dict[str, np.ndarray], values: np.ndarray, printed: bool) -> np.ndarray:
     found = named["total"] & ~named["total"].all()
+    found |= named["province"] & (2 < named["province"].sum() < len(values) / 3)  # among their cities
     others = np.flatnonzero(~(found | named["statistic"] | named["mean"]))
     if len(others) < 2 or len(others) == len(values):
         return found
@@ -98,7 +104,7 @@ def _by_numbers(
     whole = sums.of_group(np.zeros(len(at), int), rows)
     tests = [
         (whole, np.where(printed & (whole[1] > 1), 1e-2, 1e-3)),
-        *((sums.of_run(rows, way), 5e-5 / len(rows)) for way in (1, -1)),
+        *((sums.of_run(rows, way), 5e-5 / len(rows)) for way in (1, -1) if len(at) < _MOST),
     ]
     for text in places.groups[:3]:
         group = text.take(at).dictionary_encode("encode").indices.to_numpy()

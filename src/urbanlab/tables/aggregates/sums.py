@@ -50,7 +50,9 @@ class Sums:
     def of_mean(self, rows: np.ndarray) -> np.ndarray:
         """Each of these rows against the mean of all the others."""
         means = (self.values.sum(axis=0) - self.values[rows]) / (len(self.values) - 1)
-        return self._chance(rows, means, np.full(len(rows), 2), self.values.std(axis=0) * np.ones_like(means))
+        return self._chance(
+            rows, means, np.full(len(rows), 2), self.values[:5000].std(axis=0) * np.ones_like(means)
+        )
 
     def of_run(self, rows: np.ndarray, step: int) -> np.ndarray:
         """Each of these rows against the best run of rows that follows it, or with `step` -1 precedes it."""

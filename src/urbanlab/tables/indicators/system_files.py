@@ -58,7 +58,7 @@ def load_system(path: Path) -> object:
         return _from_sheet(_read_sheet(path))
     try:
         raw = path.read_bytes()
-        return yaml.load(raw.decode(detect_encoding(raw) or "utf-8"), _Loader)
+        return yaml.load(raw.decode(detect_encoding(raw)), _Loader)
     except FileNotFoundError:
         raise absent(path) from None
     except OSError as error:

@@ -1,7 +1,7 @@
 """What the stages hand on: a `Grid` from `formats` to `layout`, and `Columns` to `values`."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from urbanlab.tables.reading.text import flags, matches, numbers_as_text, trimmed
+from urbanlab.tables.reading.text import flags, list_rows, matches, numbers_as_text, trimmed
 
 Line = list[str]
 """A row as a spreadsheet shows it, with "" for an empty cell."""
@@ -25,7 +25,7 @@ class Cells:
 
     def take(self, rows: np.ndarray) -> "Cells":
         text = None if self.text is None else self.text.take(rows)
-        return replace(self, text=text, numbers=None if self.numbers is None else self.stored[rows])
+        return Cells(text, None if self.numbers is None else self.stored[rows], self.categorical)
 
     @cached_property
     def stored(self) -> np.ndarray:
@@ -55,13 +55,12 @@ class Grid:
     fields: np.ndarray | None  # in a text file, how many fields each row has
 
     @classmethod
-    def of(
-        cls, name: str, raw: list[Cells], rows: np.ndarray, spans: Any = None, fields: Any = None
-    ) -> "Grid":
+    def of(cls, name: str, raw: list[Cells], first_row: int, spans: Any = None, fields: Any = None) -> "Grid":
+        raw = raw or [Cells(pa.nulls(0, pa.string()))]
         columns = [Cells(trimmed(cells.text), cells.numbers) for cells in raw]
-        filled = np.array([cells.filled for cells in columns], bool).reshape(len(raw), len(rows))
-        indented = matches(raw[filled.any(axis=1).argmax()].text, "^[ \u3000\xa0]") if raw else rows < 0
-        grid = cls(name, columns, rows, indented, spans or {}, fields)
+        filled = np.array([cells.filled for cells in columns])
+        indented = matches(raw[filled.any(axis=1).argmax()].text, "^[ \u3000\xa0]")
+        grid = cls(name, columns, np.arange(len(indented)) + first_row, indented, spans or {}, fields)
         return grid.take(np.flatnonzero(filled.any(axis=0)))
 
     def __len__(self) -> int:
@@ -71,14 +70,16 @@ class Grid:
         """The rows at these rising positions."""
         if len(at) == len(self):
             return self
-        columns, fields = [cells.take(at) for cells in self.columns], self.fields
-        fields = None if fields is None else fields[at]
+        columns, fields = [c.take(at) for c in self.columns], None if self.fields is None else self.fields[at]
         return Grid(self.name, columns, self.rows[at], self.indented[at], self.spans, fields)
 
     def lines(self, at: Iterable[int]) -> list[Line]:
         rows = np.fromiter(at, np.int64)
         shown = (cells.take(rows).shown.fill_null("").to_pylist() for cells in self.columns)
         return list(map(list, zip(*shown, strict=True)))
+
+    def listed(self, at: Sequence[int] | np.ndarray) -> str:
+        return list_rows(zip(self.rows[at], map(first_cell, self.lines(at)), strict=True))
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,30 @@
 """Bytes to text."""
 
+import codecs
 import re
 from itertools import islice
 
-import cchardet
+import chardetng_py
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
 from urbanlab.tables.reading.text import shortened
 
+# Python's names for what browsers, and so the detector, mean by these.
+_CODECS = {"Shift_JIS": "cp932", "EUC-KR": "cp949", "Big5": "big5hkscs"}
 
-def detect_encoding(data: bytes) -> str | None:
-    return cchardet.detect(data)["encoding"]
+
+def detect_encoding(data: bytes) -> str:
+    """Firefox's guess, from the first half megabyte."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    found = chardetng_py.detect(data[: data.find(b"\n", 1 << 19) + 1 or None], allow_utf8=True)
+    return _CODECS.get(found, found)
 
 
 def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, tuple[str, ...]]:
     """The text, and a note with a few of its names if the encoding is a guess."""
-    codec = str(encoding or detect_encoding(data) or "utf-8").lower()
+    codec = str(encoding or detect_encoding(data)).lower()
     advice = "name its encoding with the option encoding (utf-8, gbk, cp932, cp949, cp1252, utf-16-le, ...)"
     try:
         text = data.decode(codec).removeprefix("\ufeff")
@@ -26,7 +34,7 @@ def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, tuple[str
         text = "\0"
     if "\0" in text[:1000].rstrip("\0") or text == "\0":
         raise UserError(f"{name} is not {codec} text, or a table of a known format. If it is text, {advice}.")
-    if encoding or codec.startswith(("utf", "ascii")):
+    if encoding or codec.startswith("utf"):
         return text, ()
     names = islice(re.finditer(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@]*", text), 3)
     shown = listing(shortened(found[0], 20) for found in names)

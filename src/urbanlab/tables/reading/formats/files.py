@@ -29,18 +29,8 @@ _COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
     rb"\x28\xb5\x2f\xfd": lambda file: pa.CompressedInputStream(file, "zstd"),
 }
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_DAMAGED = (
-    OSError,
-    EOFError,
-    RuntimeError,
-    pa.ArrowException,
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
-_MARKUP = re.compile(
-    r"\s*<(?:[!?]|(?:html|head|meta|body|table|style|div|link|script|title|h\d|p)[\s>])", re.I
-)
+_DAMAGED = OSError, EOFError, RuntimeError, pa.ArrowException, lzma.LZMAError, zipfile.BadZipFile, zlib.error
+_MARKUP = r"(?i)\s*<(?:[!?]|(?:html|head|meta|body|table|style|div|link|script|title|h\d|p)[\s>])"
 
 
 def read_file(path: Path, options: ReadOptions, as_typed: Callable[[str], bool]) -> Columns:
@@ -94,17 +84,21 @@ def _read(file: pa.NativeFile, options: ReadOptions, path: Path, as_typed: Calla
     limits.check(name, "typed", size=file.size())
     if start.startswith(b"PAR1") and path.suffix.lower() != ".csv":
         return typed.from_parquet(file, name)
-    if reader := typed.statistics_reader(start):
-        return typed.from_statistics(file, reader, path, options.encoding)
+    for reader, signature in typed.SIGNATURES.items():
+        if re.match(signature, start):
+            return typed.from_statistics(file, reader, path, options.encoding)
     if start.startswith(_WORKBOOK):
         return replace(gather(workbook.read_workbook(file.read(), name), name, options), separator=None)
     limits.check(name, "text", size=file.size())
-    if columns := plain.read_plain(file, name, options, as_typed):
+    if not options.encoding and (columns := plain.read_plain(file, name, options, as_typed)):
         return columns
     text, notes = decode(file.read_at(file.size(), 0), name, options.encoding)
+    recoded = pa.BufferReader(text.encode()) if notes or options.encoding else None
+    if recoded and (columns := plain.read_plain(recoded, name, options, as_typed)):
+        return replace(columns, notes=(*notes, *columns.notes))
     if re.match(r'\s*(?:\[\s*[\[{]|\{\s*")', text):
         raise UserError(f"{name} holds JSON. Save the table as CSV, Excel or Parquet.")
-    if _MARKUP.match(text):
+    if re.match(_MARKUP, text):
         sheets, separator = markup.read_html(text, name), None
     else:
         grid, separator = delimited.read_delimited(text, name, options.separator)

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from urbanlab.core.errors import UserError
@@ -49,4 +48,4 @@ def _read_table(table: Any, name: str) -> Grid:
             if width > 1:
                 spans[at + 1, left] = width
             left += width
-    return Grid.of(name, [Cells(pa.array(c, pa.string())) for c in columns], np.arange(len(rows)) + 1, spans)
+    return Grid.of(name, [Cells(pa.array(c, pa.string())) for c in columns], 1, spans)

@@ -16,10 +16,11 @@ from urbanlab.tables.reading.layout.names import labelled
 from urbanlab.tables.reading.options import ReadOptions
 from urbanlab.tables.reading.text import among, tidy_name, trimmed
 from urbanlab.tables.reading.values.columns import MONTH
+from urbanlab.tables.reading.vocabulary import says
 
-_ROWS = 6
-_GAPS = ["", "NA", "NaN", "nan"]
-_AMOUNTS = re.compile(r"(?:(?:-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:[eE][-+]?\d+)?|NA|NaN|nan)?\n)+")
+_ROWS = 9
+_GAPS = ["", "NA", "NaN", "nan", "N/A", "n/a", "#N/A", "NULL", "null", ".."]
+_AMOUNTS = re.compile(r"(?:(?:-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:[eE][-+]?\d+)?|NA|NaN|nan|\.\.)?\n)+")
 _FRACTION = re.compile(r"^-?(?![1-9]\d{0,2}[.,]\d{3}$)\d+([.,])\d+$", re.M)  # 1,234 proves nothing
 
 
@@ -35,13 +36,7 @@ def read_plain(
         cut = ["\n".join(column) + "\n" for column in zip(*lines[1:], strict=True)]
     except (ValueError, csv.Error):
         return None
-    if (
-        options.encoding
-        or options.header is not None
-        or options.sheet
-        or re.search(GUARD, sample)
-        or not is_simple(lines)
-    ):
+    if options.header is not None or options.sheet or re.search(GUARD, sample) or not is_simple(lines[:5]):
         return None
     names = list(map(tidy_name, lines[0]))
     marks = set(options.decimal_mark or _FRACTION.findall("".join(cut)) or "." * (separator == ","))
@@ -53,39 +48,37 @@ def read_plain(
         default_column_type=pa.float64(),
         column_types={key: pa.string() for key, typed in zip(keys, amounts, strict=True) if not typed},
         null_values=_GAPS,
-        strings_can_be_null=bool(QUOTED_TEXT.match(sample)),
-        quoted_strings_can_be_null=False,
+        strings_can_be_null=(from_r := bool(QUOTED_TEXT.match(sample))),
+        quoted_strings_can_be_null=not from_r,
         decimal_point=mark,
     )
+    file.seek(0)
     reading = arrow.ReadOptions(column_names=keys, skip_rows=1, block_size=max(1 << 19, len(names) << 12))
+    parsing = arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False)
     try:
-        table = arrow.read_csv(
-            file, reading, arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False), converting
-        )
+        table = arrow.read_csv(file, reading, parsing, converting)
     except pa.ArrowInvalid:
         return None
     limits.check(name, "text", *table.shape)
     columns = zip(table.columns, amounts, strict=True)
     cells = [Cells(numbers=column) if typed else Cells(trimmed(column)) for column, typed in columns]
-    if _has_other_rows(cells, names[0]):
-        return None
-    rows = np.arange(len(table)) + 2
-    return labelled(list(zip(names, cells, strict=True)), rows, separator=separator, mark=mark)
+    named, rows = list(zip(names, cells, strict=True)), np.arange(len(table)) + 2
+    return None if _has_other_rows(cells, names[0]) else labelled(named, rows, separator=separator, mark=mark)
 
 
 def _holds_amounts(cells: str) -> bool:
     """Whole numbers of one width may be codes, with leading zeros further down."""
-    varied = "." in cells or "," in cells or len(set(map(len, cells.split()))) > 1
+    varied = re.search(r"\d[.,]", cells) is not None or len(set(map(len, cells.split()))) > 1
     return varied and bool(_AMOUNTS.fullmatch(cells)) and not re.match(MONTH, cells.partition("\n")[0])
 
 
 def _has_other_rows(columns: list[Cells], corner: str) -> bool:
-    """A row with no amounts, the header again, guarded text, or rows that an open quote has swallowed."""
+    """A row with no amounts, a note, the header again, guarded text, or rows lost in an open quote."""
     amounts, texts = ([c for c in columns if (c.text is None) == typed] for typed in (True, False))
     data = b"".join(cells.shown.buffers()[2] or b"" for cells in texts)
-    if b"\n" in data or re.search(GUARD.encode(), data):
-        return True
-    if columns[0].text is not None and among(columns[0].text, [corner]).any():
+    first = columns[0].text
+    again = first is not None and (among(first, [corner]).any() or says(f"{first[-1]}:", "footnote"))
+    if again or b"\n" in data or (b"'" in data and re.search(GUARD.encode(), data)):
         return True
     if not all(cells.numbers.null_count for cells in amounts):
         return False

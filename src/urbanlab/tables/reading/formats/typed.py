@@ -1,7 +1,6 @@
 """DataFrames, and Parquet, Stata, SPSS and SAS files: their columns come with names and types."""
 
 import io
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from urbanlab.tables.reading.layout.names import labelled
 from urbanlab.tables.reading.text import tidy_name, trimmed
 from urbanlab.tables.reading.vocabulary import says
 
-_SIGNATURES = {
+SIGNATURES = {  # how a file starts, by the function of pyreadstat that reads it
     "read_dta": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
     "read_sav": rb"\$FL[23]",
     "read_sas7bdat": rb"\x00{12}\xc2\xea\x81\x60",
@@ -35,11 +34,6 @@ def from_parquet(file: pa.NativeFile, name: str) -> Columns:
     limits.check(name, "typed", opened.metadata.num_rows, len(opened.schema_arrow), size)
     table = opened.read()
     return _columns(name, list(zip(table.column_names, table.columns, strict=True)), len(table))
-
-
-def statistics_reader(start: bytes) -> str | None:
-    """The function of pyreadstat for a file that starts so."""
-    return next((reader for reader, signature in _SIGNATURES.items() if re.match(signature, start)), None)
 
 
 def from_statistics(file: pa.NativeFile, reader: str, path: Path, encoding: str | None) -> Columns:
@@ -61,18 +55,12 @@ def from_statistics(file: pa.NativeFile, reader: str, path: Path, encoding: str 
 
 def from_frame(frame: pd.DataFrame, name: str) -> Columns:
     """An index that has a name or holds text becomes a column."""
-    levels = map(frame.index.get_level_values, range(frame.index.nlevels))
-    index = [
-        (at.name, at) for at in levels if at.name not in frame and (at.name or at.dtype.kind not in "iu")
-    ]
-    columns = [
-        (
-            " ".join(map(str, label)) if isinstance(label, tuple) else "" if label is None else str(label),
-            column,
-        )
-        for label, column in (*index, *frame.items())
-    ]
-    return _columns(name, [(label, _arrow(column)) for label, column in columns], len(frame))
+    levels, arrays = map(frame.index.get_level_values, range(frame.index.nlevels)), []
+    index = [(i.name, i) for i in levels if i.name not in frame and (i.name or i.dtype.kind not in "iu")]
+    for label, column in (*index, *frame.items()):
+        parts = label if isinstance(label, tuple) else ["" if label is None else label]
+        arrays.append((" ".join(map(str, parts)), _arrow(column)))
+    return _columns(name, arrays, len(frame))
 
 
 def _arrow(column: pd.Series | pd.Index) -> pa.Array | pa.ChunkedArray:
@@ -99,10 +87,8 @@ def _columns(name: str, arrays: list[tuple[str, pa.Array]], rows: int) -> Column
             usable.append((tidy_name(label), _cells(array)))
     if not rows or not usable:
         raise UserError(f"{name} has no {'columns of numbers or text' if rows else 'rows'}.")
-    notes = [f"Left out as row numbers, or as neither numbers nor text: {listing(left_out)}."] * bool(
-        left_out
-    )
-    return labelled(usable, np.arange(rows) + 1, notes, positions={})
+    note = f"Left out as row numbers, or as neither numbers nor text: {listing(left_out)}."
+    return labelled(usable, np.arange(rows) + 1, [note] * bool(left_out), positions={})
 
 
 def _cells(array: pa.Array | pa.ChunkedArray) -> Cells:

@@ -18,12 +18,8 @@ _BUILT_IN_KEY = "VelvetSweatshop"  # Excel tries it before it asks for a passwor
 
 
 def read_workbook(data: bytes, name: str) -> Sheets:
-    file = io.BytesIO(data)
     with _reading(name):
-        if not data.startswith(b"PK"):
-            file = _decrypted(file)
-        file.seek(0)
-        workbook = CalamineWorkbook.from_filelike(file)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data if data[:2] == b"PK" else _decrypted(data)))
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = {sheet.name: f"{name}, sheet '{sheet.name}'" if len(sheets) > 1 else name for sheet in sheets}
     return Sheets(
@@ -32,18 +28,18 @@ def read_workbook(data: bytes, name: str) -> Sheets:
     )
 
 
-def _decrypted(file: io.BytesIO) -> io.BytesIO:
+def _decrypted(data: bytes) -> bytes:
     import msoffcrypto
 
     # msoffcrypto logs through the root logger, which then gives itself a handler unless it has one.
     logging.root.addHandler(silent := logging.NullHandler())
     try:
-        if (office := msoffcrypto.OfficeFile(file)).is_encrypted():
+        if (office := msoffcrypto.OfficeFile(file := io.BytesIO(data))).is_encrypted():
             office.load_key(password=_BUILT_IN_KEY)
             office.decrypt(file := io.BytesIO())
     finally:
         logging.root.removeHandler(silent)
-    return file
+    return file.getvalue()
 
 
 @contextmanager
@@ -63,9 +59,7 @@ def _read_sheet(workbook: CalamineWorkbook, title: str, name: str, data: bytes) 
     with _reading(name):
         sheet = workbook.get_sheet_by_name(title, load_merged_cells=not is_ods)
     if sheet.height * sheet.width > max(2_000_000, 20 * len(data)):  # more than the file can fill
-        raise UserError(
-            f"{name} is nearly empty over {sheet.height:,} rows. Delete the cells far from the table."
-        )
+        raise UserError(f"{name} is nearly empty. Delete the cells that lie far from the table.")
     limits.check(name, "workbook", sheet.height, sheet.width)
     with _reading(name):
         cells = np.array(sheet.to_python(empty_as_none=True), object).reshape(sheet.height, sheet.width)
@@ -77,7 +71,7 @@ def _read_sheet(workbook: CalamineWorkbook, title: str, name: str, data: bytes) 
             if last_column > first_column:
                 spans[first_row + 1, first_column] = last_column - first_column + 1
     columns = [Cells(pa.nulls(len(cells), pa.string()))] * left + [_cells(column) for column in cells.T]
-    return Grid.of(name, columns, np.arange(len(cells)) + top + 1, spans)
+    return Grid.of(name, columns, top + 1, spans)
 
 
 def _cells(values: np.ndarray) -> Cells:

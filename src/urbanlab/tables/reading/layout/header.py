@@ -5,8 +5,7 @@ from itertools import compress
 import numpy as np
 
 from urbanlab.core.errors import UserError
-from urbanlab.tables.reading.grid import Grid, Line, first_cell
-from urbanlab.tables.reading.text import shortened
+from urbanlab.tables.reading.grid import Grid, Line
 from urbanlab.tables.reading.values.formatting import Kind, kind_of, split
 from urbanlab.tables.reading.vocabulary import are_units, says, year_in
 
@@ -66,9 +65,7 @@ class Top:
         if len(texts) > 1 and all(says(text, "bracketed") for text in texts):
             return _count([text[1:-1] for text in texts], 1)
         is_name = self.numeric_below(row)[0] or label != self.lines[row][0] or self.lines[row + 1][0] == "乙"
-        return (
-            says(label, "first_column_number") and not is_name and _count(cells or [""], 1 + ("1" in label))
-        )
+        return not is_name and says(label, "column_one") and _count(cells or [""], 1 + ("1" in label))
 
     def continues(self, row: int) -> bool:
         """Whether a row belongs to the header that the row above is part of."""
@@ -86,7 +83,7 @@ class Top:
             return unlabelled and all(map(year_in, numbers)) and (groups or bool(label))
         if self.count[row] == 1 and label and row > 1 and not self.filled[:row, corner].any():
             # pandas writes the name of the index on a row of its own. Headings would come again.
-            return not (self.count[row + 1 :] == 1).any() and not says(label, "region")
+            return not (self.count[row + 1 :] == 1).any() and not says(label, "region", "province")
         if not words or (self.count[row] == 1 and not unlabelled):
             return says(label, "stub")
         return unlabelled or are_units(words) or (len(words) == numeric.sum() and len(set(words)) > 1)
@@ -114,23 +111,16 @@ def find_header(grid: Grid, stated: int | None) -> tuple[Top, range]:
     if stated == 0:
         return top, range(0)
     if stated is None:
-        wide = (
-            row for row, count in enumerate(top.count) if 2 * count > top.widest and not top.is_title(row)
-        )
-        last = next(wide, 0)
+        last = next((r for r, n in enumerate(top.count) if 2 * n > top.widest and not top.is_title(r)), 0)
         if not top.has_names(last):
             # A header with an empty corner, or with few names, is too narrow to have been found.
             if not (last and top.texts(last - 1, top.numeric_below(last - 1)) and top.has_names(last - 1)):
                 raise UserError(
-                    f"{grid.name}: row {grid.rows[last]} ({shortened(first_cell(top.lines[last]))}) holds "
-                    "numbers where names are expected. Give their row with the option header, or header=0."
+                    f"{grid.name}: {grid.listed([last])} holds numbers where column names are expected. "
+                    "Give their row with the option header, or header=0 if there is none."
                 )
             last -= 1
-        elif (
-            last + 2 < len(top.lines)
-            and not touches[last]
-            and top.filled[last + 1, top.filled[last].argmax()]
-        ):
+        elif last + 2 < len(top.lines) and not touches[last] and top.lines[last + 1][0]:
             numeric = top.numeric_below(last + 1)  # a title with commas is set apart from the names
             if numeric.any() and top.word[last + 1, numeric].all():
                 last += not are_units(top.texts(last + 1, numeric))

@@ -9,6 +9,8 @@ from urbanlab.tables.reading.text import tidy_name
 from urbanlab.tables.reading.values.formatting import Kind, kind_of
 from urbanlab.tables.reading.vocabulary import says, year_in
 
+_KINDS = ("region", "province", "group")
+
 
 def find_headings(
     body: Grid, numeric: np.ndarray, lines: dict[int, Line], data: np.ndarray, printed: bool, yearbook: bool
@@ -26,7 +28,7 @@ def find_headings(
         return over_indented
 
     places = [tidy_name(name) for name in body.columns[first].take(data[:999]).shown.drop_null().to_pylist()]
-    kinds = [kind for kind in ("region", "group") if 2 * sum(says(p, kind) for p in places) < len(places)]
+    kinds = [kind for kind in _KINDS if 2 * sum(says(p, kind) for p in places) < len(places)]
     lone = {row for row in names if sum(map(bool, lines[row])) == 1}
     groups = {row for row, name in names.items() if kinds and says(name, *kinds)}
     rows = sorted(row for row in lone | groups if row < data.max(initial=0))

@@ -8,7 +8,7 @@ import numpy as np
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid, Line, first_cell
 from urbanlab.tables.reading.layout.header import Top
-from urbanlab.tables.reading.text import list_rows, tidy_name
+from urbanlab.tables.reading.text import tidy_name
 from urbanlab.tables.reading.vocabulary import are_units, says, year_in
 
 
@@ -16,11 +16,7 @@ def name_columns(grid: Grid, top: Top, header: range, stated: bool) -> tuple[Lin
     """Names, years where they cross the names, and the rows of the header that gave no name."""
     no_years, numeric = [""] * len(grid.columns), top.numeric_below(header.stop - 1)
     if not header:
-        return (
-            [f"column {at + 1}" if c.filled.any() else "" for at, c in enumerate(grid.columns)],
-            no_years,
-            [],
-        )
+        return [f"column {n + 1}" * bool(c.filled.any()) for n, c in enumerate(grid.columns)], no_years, []
     levels: dict[int, Line] = {}
     for row in header:
         level = list(map(tidy_name, top.lines[row]))
@@ -36,11 +32,7 @@ def name_columns(grid: Grid, top: Top, header: range, stated: bool) -> tuple[Lin
 
     def found(names: Line, years: Line, rows: list[int]) -> tuple[Line, Line, list[int]]:
         names[corner] = names[corner] or first_cell([level[corner] for level in named.values()])
-        return (
-            names,
-            years,
-            [row for row in header if row not in rows and top.lines[row] != top.lines[row - 1]],
-        )
+        return names, years, [r for r in header if r not in rows and top.lines[r] != top.lines[r - 1]]
 
     if len(levels) == 1:
         return found(levels[header.start], no_years, [header.start])
@@ -61,12 +53,8 @@ def name_columns(grid: Grid, top: Top, header: range, stated: bool) -> tuple[Lin
 
     whole = [row for row, level in named.items() if _names_all(level, used)]
     whole = [row for row in whole if named[row][corner]] or whole
-    if (
-        len(whole) > 1
-        and not stated
-        and not _explains(*(list(filter(None, named[row])) for row in whole[:2]))
-    ):
-        rows = list_rows((grid.rows[row], first_cell(named[row])) for row in whole)
+    if len(whole) > 1 and not stated and not _explains(named[whole[0]], named[whole[1]]):
+        rows = grid.listed(whole)
         raise UserError(f"{grid.name}: {rows} could each hold the names. Choose with the option header.")
     if whole:
         return found(list(named[whole[0]]), no_years, whole[:1])
@@ -82,11 +70,8 @@ def _without_units(levels: dict[int, Line], numeric: np.ndarray) -> dict[int, Li
         covered = np.array([[""] * len(level), *named.values()], bool).any(axis=0)
         above = Counter(name for upper in named.values() for name in upper if year_in(name))
         under_years = len(named) == 1 and max(above.values(), default=0) > 1
-        if (
-            not covered[numeric].all()
-            or under_years
-            or not are_units(list(filter(None, compress(level, numeric))))
-        ):
+        words = list(filter(None, compress(level, numeric)))
+        if under_years or not (covered[numeric].all() and are_units(words)):
             cells = zip(level, covered & (not under_years), strict=True)
             named[row] = ["" if below and says(name, "bracketed") else name for name, below in cells]
     return named
@@ -105,9 +90,9 @@ def _names_all(level: Line, used: np.ndarray) -> bool:
 
 def _explains(upper: Line, lower: Line) -> bool:
     """Whether the lower row only translates the upper, spells out its codes, or tags it as HXL does."""
-    spells_out = all(says(name, "variable_code") for name in upper[-2:])
+    spells_out = all(says(name, "variable_code") for name in list(filter(None, upper))[-2:])
     translates = not "".join(upper).isascii() and "".join(lower).isascii()
-    return spells_out or translates or all(name.startswith("#") for name in lower)
+    return spells_out or translates or all(name.startswith("#") for name in filter(None, lower))
 
 
 def _spread(grid: Grid, row: int, level: Line) -> Line:

@@ -27,18 +27,12 @@ def labelled(
             name = next(new for n in range(1, len(names) + 2) if (new := f"{name} ({n})") not in taken)
             taken.add(name)
             names[at] = name
-        if not unnamed[at]:
+        if not unnamed[at] or not (text := cells.shown):
             kept[name] = cells
-        elif (
-            not kept
-            and matches(cells.shown, r"^(0|[1-9]\d*)$").all()
-            and matches(cells.shown, "^.{1,3}$").any()
-        ):
-            notes.append(
-                "Left out as row numbers: the first column, which has no name."
-            )  # codes start higher
-        elif texts := cells.shown.drop_null().unique()[:99].to_pylist():
-            if kept and cells.shown.null_count and all(says(text, "flag") for text in texts):
+        elif not kept and matches(text, r"^(0|[1-9]\d*)$").all() and matches(text, "^.{1,3}$").any():
+            notes.append("Left out as row numbers: the first column, which has no name.")
+        elif texts := text.drop_null().unique()[:99].to_pylist():
+            if kept and text.null_count and all(says(cell, "flag") for cell in texts):
                 flags.append(name)
             else:
                 notes.append(f"A column with no name is called '{name}'.")
@@ -59,9 +53,7 @@ def _unpacked(columns: list[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
     if not matches(packed.text, f"^[^,]*(,[^,]*){{{len(names) - 1}}}$").all():
         return columns
     parts = pc.split_pattern(packed.text, ",")
-    found = [
-        (key, Cells(trimmed(pc.list_element(parts, at)), categorical=True)) for at, key in enumerate(names)
-    ]
+    found = [(k, Cells(trimmed(pc.list_element(parts, n)), categorical=True)) for n, k in enumerate(names)]
     for name, cells in others:
         text = cells.text and pc.replace_substring_regex(cells.text, r"([\d:]) *[a-z]*(@[A-Z]+)?$", r"\1")
         found.append((name, Cells(text, cells.numbers)))

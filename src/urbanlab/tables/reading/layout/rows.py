@@ -8,7 +8,7 @@ import numpy as np
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading.grid import Grid, Line, first_cell
 from urbanlab.tables.reading.layout.headings import find_headings
-from urbanlab.tables.reading.text import among, list_rows
+from urbanlab.tables.reading.text import among
 from urbanlab.tables.reading.values.formatting import Kind, kind_of
 from urbanlab.tables.reading.values.numbers import read_numbers
 from urbanlab.tables.reading.vocabulary import are_units, says, year_in
@@ -48,9 +48,7 @@ class Rows:
 
     def _note(self, what: str, rows: list[int]) -> None:
         if rows:
-            self.notes.append(
-                f"{what}: {list_rows((self.body.rows[r], first_cell(self.lines[r])) for r in rows)}."
-            )
+            self.notes.append(f"{what}: {self.body.listed(rows)}.")
 
     def _leave_out(self, reason: str, rows: list[int]) -> None:
         self._note(f"Left out as {reason}", [row for row in rows if self.kept[row]])
@@ -70,19 +68,14 @@ class Rows:
         """The header again, and the titles above it. One that has changed, as by its year, heads its rows."""
         spelled = {_letters(line) for line in header if sum(map(bool, line)) > 1 or len(header) > 1}
         found = [row for row, line in self.lines.items() if _letters(line) in spelled]
-        for row, line in self.lines.items() if header and self.numeric.any() else ():
-            cells, names = list(compress(line, self.numeric)), list(compress(header[0], self.numeric))
-            dated = len(cells) > 1 and all(map(year_in, cells + names))
-            worded = len(set(cells)) > 1 and all(kind_of(cell) == Kind.WORD for cell in filter(None, cells))
-            if (
-                line[0] == header[0][0] != ""
-                and row not in found
-                and (dated or worded)
-                and not are_units(cells)
-            ):
+        again = {r for r, line in self.lines.items() if header and line[0] == header[0][0] != ""}
+        for row in sorted(again.difference(found)):
+            cells = list(filter(None, compress(self.lines[row], self.numeric)))
+            dated = all(map(year_in, (*cells, *compress(header[0], self.numeric))))
+            if len(cells) > 1 and (dated or {*map(kind_of, cells)} == {Kind.WORD}) and not are_units(cells):
                 raise UserError(
-                    f"{self.body.name}: {list_rows([(self.body.rows[row], line[0])])} starts a second table, "
-                    "with other columns. Put the tables side by side, or on a sheet each."
+                    f"{self.body.name}: {self.body.listed([row])} starts a second table, with other columns. "
+                    "Put the tables side by side, or on a sheet each."
                 )
         shapes = {re.sub(r"\d", "", _letters(line)): line for line in titles}
         for start in sorted(set(found) - {row + 1 for row in found}):
@@ -100,10 +93,8 @@ class Rows:
     def _footnotes(self) -> list[int]:
         """Rows that say they are notes, and the rows at the foot from the first that reads like one."""
         empty = [r for r in self.lines if self.valueless[r] and (self.numeric.any() or self._is_lone(r))]
-        found = [
-            r for r in empty if says(first_cell(self.lines[r]), "footnote", *["aside"] * self._is_lone(r))
-        ]
-        foot, wordy = len(self.body), set(empty)
+        foot, wordy, texts = len(self.body), set(empty), {row: first_cell(self.lines[row]) for row in empty}
+        found = [r for r in empty if says(texts[r], "footnote", *["aside"] * self._is_lone(r))]
         while foot - 1 in wordy or (foot > 1 and foot - 1 in self.lines and self._is_numbered_note(foot - 1)):
             foot -= 1
         rows = range(max(foot, len(self.body) - _FOOT_ROWS), len(self.body))
@@ -129,9 +120,8 @@ class Rows:
         is_phrase = unpadded and " " in text and len(text) > max(map(len, names))
         steps = np.diff(self.body.rows[: row + 1])
         set_apart = self.numeric.any() and row > 0 and steps[-1] > steps[:-1].max(initial=1)
-        return (says(text, "remark") and not says(names[0], "remark")) or bool(
-            lone and (is_phrase or set_apart)
-        )
+        looks_odd = says(text, "remark") and not says(names[0], "remark")
+        return bool(looks_odd or (lone and (is_phrase or set_apart)))
 
     def _holds_units(self, row: int, line: Line) -> bool:
         """Units where numbers belong, or a first row of nothing but dashes."""
@@ -141,5 +131,5 @@ class Rows:
 
 
 def _letters(line: Line) -> str:
-    """A row without the spacing and punctuation that differ from page to page."""
-    return "|".join(re.sub(r"\W", "", cell).casefold() for cell in line)
+    """A row without the spacing, punctuation and translations that differ from page to page."""
+    return re.sub(r"(?<=[^\0-\u2000])[^\w|]+[a-z]{3}[^|\u2000-\uffff]*|[^\w|]", "", "|".join(line).casefold())

@@ -10,13 +10,13 @@ import pyarrow as pa
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
 from urbanlab.tables.reading import limits
-from urbanlab.tables.reading.grid import Cells, Columns, Grid, Line, first_cell
+from urbanlab.tables.reading.grid import Cells, Columns, Grid, Line
 from urbanlab.tables.reading.layout.header import find_header
 from urbanlab.tables.reading.layout.levels import name_columns
 from urbanlab.tables.reading.layout.names import labelled
 from urbanlab.tables.reading.layout.rows import Rows
 from urbanlab.tables.reading.options import ReadOptions
-from urbanlab.tables.reading.text import list_rows, name_key
+from urbanlab.tables.reading.text import name_key
 from urbanlab.tables.reading.vocabulary import says
 
 
@@ -25,11 +25,8 @@ def tidy(grid: Grid, options: ReadOptions) -> Columns:
     top, header = find_header(grid, options.header)
     names, years, unused = name_columns(grid, top, header, stated=options.header is not None)
     titles, numeric = top.lines[: header.start], top.numeric_below(header.stop - 1)
-    notes = [
-        f"Left out {what}: {list_rows((grid.rows[row], first_cell(top.lines[row])) for row in rows)}."
-        for what, rows in (("above the header", range(header.start)), ("as units or other names", unused))
-        if rows
-    ]
+    left_out = {"above the header": list(range(header.start)), "as units or other names": unused}
+    notes = [f"Left out {what}: {grid.listed(rows)}." for what, rows in left_out.items() if rows]
     data, headings = grid.take(np.arange(header.stop, len(grid))), []
     if len(data) and not options.keep_rows:
         rows = Rows(data, numeric, titles, top.lines[header.start : header.stop])
@@ -52,19 +49,15 @@ def tidy(grid: Grid, options: ReadOptions) -> Columns:
 
 def _check_fields(data: Grid, expected: int, names: Line) -> list[str]:
     """A separator inside a value moves the rest of its row to the right, past the last name."""
-
-    def listed(rows: np.ndarray) -> str:
-        return list_rows(zip(data.rows[rows], map(first_cell, data.lines(rows)), strict=True))
-
     named, fields = max(at for at, name in enumerate(names) if name) + 1, np.asarray(data.fields)
     spilled = np.any([cells.filled for cells in data.columns[named:]], axis=0)
     if (overlong := np.flatnonzero(spilled & (fields > expected))).size:
         raise UserError(
-            f"{data.name}: {listed(overlong[:1])} has more fields than the header's {expected}. Put quotes "
+            f"{data.name}: {data.listed(overlong[:1])} has more fields than the header. Put quotes "
             "around any value that holds the separator, name the extra column, or set the option sep."
         )
     short = np.flatnonzero(fields < named)
-    return [f"Fewer fields than the header, so the last are missing: {listed(short)}."] if len(short) else []
+    return [f"Fewer fields than the header, so the last are missing: {data.listed(short)}."][: len(short)]
 
 
 def _headings(rows: Rows, data: Grid, names: Line, titles: list[Line]) -> list[tuple[str, Cells]]:
@@ -76,10 +69,8 @@ def _headings(rows: Rows, data: Grid, names: Line, titles: list[Line]) -> list[t
         return []
     at = sorted(rows.headings)
     texts = [" ".join(filter(None, map(" ".join, titles))).strip(), *map(rows.headings.__getitem__, at)]
-    dated = [
-        re.fullmatch(r"(?:(?!\d{4}).)*((?:19|20)\d\d(?:[-–/]\d+)?)(?:(?!\d{4}).)*", text) for text in texts
-    ]
-    years = [found and found[1] for found in dated]
+    dated = [set(re.findall(r"(?<!\d)(?:19|20)\d\d(?:[-–/]\d+)?(?!\d)", text)) for text in texts]
+    years = [found.pop() if len(found) == 1 else None for found in dated]
     above = np.searchsorted(at, np.flatnonzero(rows.kept))
     is_dated = all(years[step] for step in set(above)) and len(set(years) - {None}) > 1
     name, values = ("year", years) if is_dated and "year" not in names else ("heading", texts)
@@ -88,12 +79,11 @@ def _headings(rows: Rows, data: Grid, names: Line, titles: list[Line]) -> list[t
 
 def stack(years: dict[str, Columns], name: str) -> Columns:
     """The years one under another, with a column `year`. Columns are matched by name."""
-    keyed = {
-        year: {name_key(key): cells for key, cells in part.cells.items()} for year, part in years.items()
-    }
-    names = {name_key(column): column for part in years.values() for column in part.cells}
-    names |= {name_key(column): column for column in next(iter(years.values())).cells}
+    keyed = {year: {name_key(k): cells for k, cells in part.cells.items()} for year, part in years.items()}
+    names: dict[str, str] = {}
     rows = np.concatenate([part.rows for part in years.values()])
+    for column in (column for part in years.values() for column in part.cells):
+        names.setdefault(name_key(column), column)
     limits.check(name, "workbook", len(rows), len(names))
     notes = [f"Stacked into one row for each place and year: {listing(years)}."]
     for year, part in years.items():
@@ -104,12 +94,8 @@ def stack(years: dict[str, Columns], name: str) -> Columns:
         notes += part.notes
 
     def stacked(key: str) -> Cells:
-        parts = [
-            keyed[year].get(key) or Cells(pa.nulls(len(years[year].rows), pa.string())) for year in years
-        ]
-        return Cells(
-            pa.concat_arrays([part.text for part in parts]), np.concatenate([p.stored for p in parts])
-        )
+        parts = [keyed[y].get(key) or Cells(pa.nulls(len(years[y].rows), pa.string())) for y in years]
+        return Cells(pa.concat_arrays([p.text for p in parts]), np.concatenate([p.stored for p in parts]))
 
     first, *others = ((column, stacked(key)) for key, column in names.items())
     year_cells = Cells(pa.array(np.repeat(list(years), [len(part.rows) for part in years.values()])))

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from urbanlab.tables.reading.grid import Cells
 from urbanlab.tables.reading.text import among, blanked, flags, matches, tidy_text
-from urbanlab.tables.reading.values.formatting import split
+from urbanlab.tables.reading.values.formatting import Kind, kind_of
 from urbanlab.tables.reading.values.numbers import Readings, read_numbers
 from urbanlab.tables.reading.vocabulary import MISSING_ANYWHERE, MISSING_SIGNS
 
@@ -70,7 +70,8 @@ def first_look(cells: Cells, point: bool) -> Column | Readings:
     if text is None or text.null_count == len(text):
         return Column(cells.stored if text else cells.numbers)
     probe = set(text.take(np.arange(0, len(text), len(text) // 40 + 1)).drop_null().to_pylist())
-    is_wordy = len(probe) > 9 and all(cell[0].isalpha() and not split(cell) for cell in probe)
+    distinct = probe if len(probe) > 9 else text.unique()[:99].drop_null().to_pylist()
+    is_wordy = all(kind_of(cell) == Kind.WORD and not cell[0].isdigit() for cell in distinct)
     if cells.categorical or (is_wordy and np.isnan(cells.stored).all()):
         return as_text(text)
     found: Column | Readings | None = None
