@@ -48,6 +48,12 @@ def test_small_multiples_share_one_scale():
     assert [colours_at(figure, panel=panel) for panel in (0, 1)] == [colours[:3], colours[2:]]
 
 
+def test_a_loss_is_as_dark_as_a_gain_of_its_size():
+    figure = number_map(ROW, pd.Series({"a": -1, "b": 1, "c": -9}), "change", diverging=True)
+    loss, gain, fall = (sum(to_rgb(colour)) for colour in colours_at(figure))
+    assert fall + 0.3 < loss == pytest.approx(gain, abs=0.2)
+
+
 def test_the_smallest_loss_is_red_and_the_smallest_gain_blue():
     figure = number_map(ROW, pd.Series({"a": -1e-4, "b": 1e-4, "c": 0.5}), "change", True, percent=True)
     assert [red > blue for red, _, blue in map(to_rgb, colours_at(figure))] == [True, False, False]

@@ -48,20 +48,16 @@ def number_map(
     percent: bool = False,
     aside: Values | None = None,
 ) -> Figure:
-    """In natural breaks over all panels. A diverging map breaks at 0, with red below and blue above."""
+    """In natural breaks over all panels. A diverging map mirrors them about 0: red below, blue above."""
     from urbanlab.geo.breaks import natural_breaks
 
     panels = _panels(values).astype(float)
     known = panels.to_numpy()[panels.notna()]
     if diverging:
-        sides = known[known < 0], known[known >= 0]
-        reach = np.abs(known).max(initial=0) or 1
-        # The side that reaches less far gets fewer classes, and so only the paler colours.
-        below, above = (natural_breaks(s, max(round(3 * np.abs(s).max(initial=0) / reach), 1)) for s in sides)
-        tops = np.r_[below, above]
-        colours = (
-            _ramp("RdBu", 0.38, 0.08, 3)[: len(below)][::-1] + _ramp("RdBu", 0.62, 0.92, 3)[: len(above)]
-        )
+        sizes = np.searchsorted(natural_breaks(np.abs(known), 3), np.abs(known))
+        largest = pd.Series(known).groupby(np.where(known < 0, 2 - sizes, 3 + sizes)).max()
+        ramp = _ramp("RdBu", 0.08, 0.38, 3) + _ramp("RdBu", 0.62, 0.92, 3)
+        tops, colours = largest.to_numpy(), [ramp[step] for step in largest.index]
     else:
         tops = natural_breaks(known, CLASSES)
         colours = palette(len(tops), ordered=True)
