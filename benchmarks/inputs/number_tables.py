@@ -21,10 +21,9 @@ def number_tables() -> Iterator[tuple[str, pd.DataFrame]]:
     yield "California, house value", houses
     yield "The same, no location", houses.drop(columns=["longitude", "latitude"])
     yield "Chinese cities, share over 60", _marked(_census(), "pct_age_60_plus_2020")
-    counties = data.midwest[[*_MIDWEST.split(), "percprof", "percpovertyknown", "inmetro", "percbelowpoverty"]]
-    yield "Midwest counties, poverty, no location", _marked(counties, "percbelowpoverty")
-    months = data.txhousing[["city", "year", "month", "sales", "listings", "inventory", "median"]]
-    yield "Texas, monthly house price, no location", _marked(months, "median")
+    poverty = "percbelowpoverty"
+    counties = data.midwest[[*_MIDWEST.split(), "percprof", "percpovertyknown", "inmetro", poverty]]
+    yield "Midwest counties, poverty, no location", _marked(counties, poverty)
 
 
 def _census() -> pd.DataFrame:
@@ -45,4 +44,4 @@ def _marked(table: pd.DataFrame, amount: str) -> pd.DataFrame:
     y, rows = np.log(table.pop(amount).to_numpy(float)), np.arange(len(table))
     target = Target("y", (), np.full(len(y), -1), y, ordered=True)
     test = make_splits(Dataset(amount, table, (rows + 1).astype(str), amount, target), holdout())[0].test
-    return table.assign(y=y, split=np.where(np.isin(rows, test), "test", "train"))
+    return table.copy().assign(y=y, split=np.where(np.isin(rows, test), "test", "train"))

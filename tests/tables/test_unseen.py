@@ -6,6 +6,7 @@ from urbanlab.core.errors import UserError
 from urbanlab.tables.columns.unseen import unseen_dataset
 from urbanlab.tables.features.transform import Transform
 from urbanlab.tables.reading.options import ReadOptions
+from urbanlab.tables.source import open_table
 
 
 def cities(rows=200, seed=0):
@@ -18,7 +19,9 @@ def cities(rows=200, seed=0):
 
 def read(new, training=None, check_units=True, periods=()):
     transform = Transform.fit(cities() if training is None else training, "standard")
-    return unseen_dataset(new, ReadOptions(), None, None, "year", [transform], check_units, periods)
+    return unseen_dataset(
+        open_table(new, ReadOptions()), ReadOptions(), None, None, "year", [transform], check_units, periods
+    )
 
 
 @pytest.mark.parametrize(

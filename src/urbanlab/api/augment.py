@@ -51,6 +51,10 @@ def augment(
     keep: Sequence[str] | None = None,
     categories: Sequence[str] | None = None,
     themes: str | Path | Mapping[str, Sequence[str]] | None = None,
+    coordinates: Sequence[str] | bool | None = None,
+    boundaries: TableSource | None = None,
+    boundaries_id: str | None = None,
+    region: str | bool | None = None,
     sheet: str | int | None = None,
     header: int | None = None,
     encoding: str | None = None,
@@ -89,6 +93,8 @@ def augment(
         As for `urbanlab.fit`.
     levels, binning, ordered, rare_event, id, time, drop, keep, categories, themes
         The columns' parts, as for `urbanlab.data.TableDataModule`.
+    coordinates, boundaries, boundaries_id, region
+        For `split="regions"`. Generated rows lie nowhere, so no model here sees its neighbours.
     sheet, header, encoding, decimal, sep, missing, keep_rows
         How the file is read, as in `urbanlab.read`.
 

@@ -24,6 +24,7 @@ def evaluate(
     trust: bool = False,
     output_dir: str | Path | None = None,
     venues: str | Path | None = None,
+    boundaries: TableSource | None = None,
     stations: str | Path | None = None,
     landuse: str | Path | None = None,
     centres: str | Path | Sequence[Sequence[float]] | None = None,
@@ -53,6 +54,8 @@ def evaluate(
         Let the run import code from outside urbanlab, or load a pickle.
     output_dir : str or Path, optional
         A new folder for `metrics.json`, `predictions.csv` and `report.html`.
+    boundaries : str, Path or GeoDataFrame, optional
+        For a model that uses neighbours: a map of the new ids, unless the run's own map has them.
     venues, stations, landuse, centres
         For a model of buildings: the new city's layers, as in training.
     sheet, header, encoding, decimal, sep, missing, keep_rows

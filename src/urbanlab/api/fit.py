@@ -31,6 +31,11 @@ def fit(
     keep: Sequence[str] | None = None,
     categories: Sequence[str] | None = None,
     themes: str | Path | Mapping[str, Sequence[str]] | None = None,
+    coordinates: Sequence[str] | bool | None = None,
+    boundaries: TableSource | None = None,
+    boundaries_id: str | None = None,
+    region: str | bool | None = None,
+    neighbours: bool | None = None,
     sheet: str | int | None = None,
     header: int | None = None,
     encoding: str | None = None,
@@ -52,7 +57,7 @@ def fit(
         Or your own: a class that is built as `Mine(inputs=, outputs=)`, a finished `nn.Module`, the class of
         a LightningModule, or a scikit-learn estimator.
     split : str or dict, optional
-        `holdout`, `kfold`, `future`, `all` or `paper`, perhaps with options. By default `holdout`.
+        `holdout`, `kfold`, `regions`, `future`, `all` or `paper`, perhaps with options. By default `holdout`.
     trainer : dict, optional
         Arguments of Lightning's Trainer, as `{"max_epochs": 5}`.
     callbacks : str or list, optional
@@ -69,6 +74,8 @@ def fit(
         into tenths.
     id, time, drop, keep, categories, themes
         The other columns' parts, as for `urbanlab.data.TableDataModule`.
+    coordinates, boundaries, boundaries_id, region, neighbours
+        Where the places are, as for `urbanlab.data.TableDataModule`.
     sheet, header, encoding, decimal, sep, missing, keep_rows
         How the file is read, as in `urbanlab.read`.
 

@@ -21,6 +21,7 @@ def predict(
     explain: int = 0,
     check_units: bool = True,
     trust: bool = False,
+    boundaries: TableSource | None = None,
     stations: str | Path | None = None,
     landuse: str | Path | None = None,
     centres: str | Path | Sequence[Sequence[float]] | None = None,
@@ -50,6 +51,8 @@ def predict(
         False goes on though a column seems to be in other units than in training.
     trust : bool
         Let the run import code from outside urbanlab, or load a pickle.
+    boundaries : str, Path or GeoDataFrame, optional
+        For a model that uses neighbours: a map of the new ids, unless the run's own map has them.
     stations, landuse, centres
         For a model of buildings: the new city's layers, as in training.
     sheet, header, encoding, decimal, sep, missing, keep_rows

@@ -36,7 +36,8 @@ class Training:
         data |= {
             name: arguments[name] for name in data.keys() & arguments.keys() if arguments[name] is not None
         }
-        data["path"] = Path(table).expanduser().resolve() if isinstance(table, str | Path) else table
+        for name, given in {"path": table, "boundaries": data["boundaries"]}.items():
+            data[name] = Path(given).expanduser().resolve() if isinstance(given, str | Path) else given
         callbacks = arguments["callbacks"]
         config |= {
             "model": chosen_model(arguments["model"], usual_model),
@@ -62,11 +63,10 @@ class Training:
         """Read the table and claim the folder, which is marked finished when the block succeeds."""
         from urbanlab.runs.catalogue import build_data
 
-        data, path = self.config["data"], self.config["data"]["path"]
+        data = self.config["data"]
         module = build_data(data, self.config["split"])
-        saved = described(
-            self.config | {"data": data | {"path": None if isinstance(path, pd.DataFrame) else path}}
-        )
+        frames = {name: None for name, given in data.items() if isinstance(given, pd.DataFrame)}
+        saved = described(self.config | {"data": data | frames})
         folder = RunFolder.claim(
             self.home if isinstance(self.home, Path) else Path(self.home.name), self.verb, saved
         )

@@ -33,6 +33,8 @@ class DataSpec:
         Channels, height and width of a row's picture, where it has one.
     numbers, copies : int
         The features start with `copies` scaled copies of `numbers` indicators.
+    neighbours : int
+        This many of the features, the last, describe a place's neighbours.
 
     Examples
     --------
@@ -52,6 +54,7 @@ class DataSpec:
     image_shape: tuple[int, ...] = ()
     numbers: int = 0
     copies: int = 1
+    neighbours: int = 0
 
     def __post_init__(self) -> None:
         if self.classes and not self.class_counts:
@@ -64,6 +67,10 @@ class DataSpec:
             return spec
         saved: dict[str, Any] = {n: tuple(v) if isinstance(v, list) else v for n, v in spec.items()}
         return cls(**saved)
+
+    def without_neighbours(self) -> Self:
+        own = self.features - self.neighbours
+        return replace(self, features=own, themes=self.themes[:own], neighbours=0)
 
     def scaled(self, scaling: str) -> Self:
         """The spec under that scaling, of which one such as `log+standard` repeats the numbers."""

@@ -29,6 +29,7 @@ class Feed:
     view: str = "table"
     scaling: str = "log"
     batch_size: int = 128
+    neighbours: bool = True
 
 
 class PlacesDataModule(LightningDataModule):
@@ -56,9 +57,9 @@ class PlacesDataModule(LightningDataModule):
         super().__init__()
         save_plain_hyperparameters(self, logger=False)
         self.plan = plan_of(plan)
-        self.places = dataset if isinstance(dataset, Places) else Places(dataset)
+        self.places = (dataset if isinstance(dataset, Places) else Places(dataset)).under(self.plan)
         self.feed, self.seed = Feed(), torch.initial_seed()
-        self._transforms: dict[str, Transform] = {}
+        self._transforms: dict[tuple[str, bool], Transform] = {}
 
     @property
     def dataset(self) -> Dataset:
@@ -91,9 +92,12 @@ class PlacesDataModule(LightningDataModule):
     @property
     def transform(self) -> Transform:
         """From indicators to features, as the model that it feeds wants them."""
-        if (scaling := self.feed.scaling) not in self._transforms:
-            self._transforms[scaling] = self.places.fit_transform(self.split.train, scaling)
-        return self._transforms[scaling]
+        scaling, train, fitted = self.feed.scaling, self.split.train, self._transforms
+        if (scaling, False) not in fitted:
+            fitted[scaling, False] = self.places.fit_transform(train, scaling)
+        if (scaling, self.feed.neighbours) not in fitted:
+            fitted[scaling, True] = self.places.with_neighbours(fitted[scaling, False], train)
+        return fitted[scaling, self.feed.neighbours]
 
     def setup(self, stage: str | None = None) -> None:
         """Fit the transform that the Trainer's model asks for."""

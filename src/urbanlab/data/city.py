@@ -60,6 +60,7 @@ class Buildings(Places):
 
     def splits(self, plan: SplitPlan) -> list[Split]:
         centres = self.area.survey.city.places
+        plan = replace(plan, kind="kfold") if plan.kind == "regions" else plan  # its folds are of blocks
         return block_splits(self.dataset, centres, with_validation(plan), self.area.buffer)
 
     def target_leakage(self, train: np.ndarray) -> list[str]:

@@ -1,6 +1,7 @@
 """A Dataset with the rules of its kind: how it is split, scaled and shown to a model. It needs no torch."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -14,8 +15,9 @@ from urbanlab.methods.target_scale import TargetScale
 from urbanlab.tables.columns.target_leakage import leaking_columns
 from urbanlab.tables.columns.unseen import unseen_dataset
 from urbanlab.tables.dataset import Dataset
-from urbanlab.tables.features.transform import Transform
+from urbanlab.tables.features.transform import Transform, known_categories
 from urbanlab.tables.plans import with_validation
+from urbanlab.tables.reading.table import Table
 from urbanlab.tables.source import ReadOptions, open_table
 from urbanlab.tables.splits import Split, SplitPlan, make_splits
 from urbanlab.tables.target import target_as_trained
@@ -41,9 +43,22 @@ class Request:
     def of(cls, source: Any, options: Mapping[str, Any]) -> "Request":
         """From the arguments of `urbanlab.predict`."""
         layers = {
-            name: options[name] for name in ("venues", "stations", "landuse", "centres") if name in options
+            name: options[name]
+            for name in ("venues", "stations", "landuse", "centres", "boundaries")
+            if name in options
         }
         return cls(source, ReadOptions.of(options), options["id"], options["check_units"], layers)
+
+    def table(self, about: Mapping[str, Any], transforms: Sequence[Transform]) -> Table:
+        """The file, with the columns that were text in training kept as typed."""
+        keys = self.id or about["id_column"] or "id", about["time_column"]
+        return open_table(self.source, self.reading, [*known_categories(transforms), *filter(None, keys)])
+
+    def dataset(self, table: Table, about: Mapping[str, Any], transforms: Sequence[Transform]) -> Dataset:
+        keys = self.id, about["id_column"], about["time_column"]
+        return unseen_dataset(
+            table, self.reading, *keys, transforms, self.check_units, about.get("periods") or ()
+        )
 
 
 class Places:
@@ -66,11 +81,7 @@ class Places:
     @classmethod
     def new(cls, request: Request, about: Mapping[str, Any], transforms: Sequence[Transform]) -> "Places":
         """Read new places as a run's training rows were read. `about` is its `data.json`."""
-        keys = request.id, about["id_column"], about["time_column"]
-        periods = about.get("periods") or ()
-        return Places(
-            unseen_dataset(request.source, request.reading, *keys, transforms, request.check_units, periods)
-        )
+        return Places(request.dataset(request.table(about, transforms), about, transforms))
 
     @classmethod
     def labelled(
@@ -92,6 +103,14 @@ class Places:
         """Plain values that `new` will find in `about["extra"]`."""
         return {}
 
+    def under(self, plan: SplitPlan) -> "Places":
+        """These places, as that plan tests them."""
+        if (regional := plan.kind == "regions" and self.dataset.regions is not None) == self.dataset.regional:
+            return self
+        other = copy(self)
+        other.dataset = replace(self.dataset, regional=regional)
+        return other
+
     def splits(self, plan: SplitPlan) -> list[Split]:
         return make_splits(self.dataset, with_validation(plan) if self.rare_event else plan)
 
@@ -107,6 +126,10 @@ class Places:
             raise UserError(f"{self.dataset.name}: the training rows have no indicator with a value.")
         return transform
 
+    def with_neighbours(self, transform: Transform, train: np.ndarray) -> Transform:
+        """The transform with features of the nearest training places, where the rows have a location."""
+        return transform
+
     def features(self, transform: Transform, rows: np.ndarray) -> np.ndarray:
         return transform(self.dataset.indicators.iloc[rows])
 
@@ -120,6 +143,7 @@ class Places:
             themes=tuple(names.index(themes.get(name)) for name in transform.sources) if themes else (),
             numbers=len(transform.numbers),
             copies=len(transform.scalers),
+            neighbours=len(transform.of_neighbours),
         )
         if target is None:
             return spec

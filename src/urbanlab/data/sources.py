@@ -7,9 +7,11 @@ from typing import Any
 import pandas as pd
 
 from urbanlab.core.errors import UserError
+from urbanlab.data.located import Located
 from urbanlab.data.places import Places
 from urbanlab.tables.columns.own_table import read_dataset
 from urbanlab.tables.columns.roles import Roles
+from urbanlab.tables.location.locating import Where
 from urbanlab.tables.source import ReadOptions
 from urbanlab.tables.splits import SplitPlan
 
@@ -21,7 +23,10 @@ def read_table_places(options: Mapping[str, Any], plan: SplitPlan) -> Places:
         raise UserError("target is the name of a column of the table, not the column itself.")
     if isinstance(source, pd.DataFrame):
         roles = _with_categoricals(roles, source)
-    return Places(read_dataset(source, roles, ReadOptions.of(options), plan.column), options["rare_event"])
+    dataset = read_dataset(source, roles, ReadOptions.of(options), plan.column, Where.of(options))
+    if dataset.location or dataset.regions is not None:
+        return Located(dataset, options["rare_event"], options["neighbours"])
+    return Places(dataset, options["rare_event"])
 
 
 def read_city_places(options: Mapping[str, Any], plan: SplitPlan) -> Places:

@@ -18,7 +18,7 @@ class TableDataModule(PlacesDataModule):
     Parameters
     ----------
     path : str, Path or DataFrame
-        The table: CSV, Excel, Parquet or any other file that `urbanlab.read` opens.
+        The table: CSV, Excel, Parquet or any other file that `urbanlab.read` opens, or a map.
     target : str, optional
         The column to predict: a class, or a number.
     levels : int, optional
@@ -41,6 +41,18 @@ class TableDataModule(PlacesDataModule):
         Columns of numbers that are codes, not amounts.
     themes : str, Path or dict, optional
         A YAML file that gives each theme a list of columns.
+    coordinates : list of str or False, optional
+        The columns of longitude and latitude, or of x and y. By default the usual names are looked for.
+        False ignores the location.
+    boundaries : str, Path or GeoDataFrame, optional
+        A map of the places, which is joined on their ids.
+    boundaries_id : str, optional
+        Its attribute that holds those ids. By default the one that matches most.
+    region : str or False, optional
+        The column of larger areas, which are held out whole for the second score. By default they are
+        blocks of the map, where the location is known. False spares that score's extra fit.
+    neighbours : bool
+        Where the location is known, give the model the nearest training places' indicators and targets.
     sheet, header, encoding, decimal, sep, missing, keep_rows
         How the file is read, as in `urbanlab.read`.
     plan : str or SplitPlan, optional
@@ -73,6 +85,11 @@ class TableDataModule(PlacesDataModule):
         keep: Sequence[str] = (),
         categories: Sequence[str] = (),
         themes: str | Path | Mapping[str, Sequence[str]] | None = None,
+        coordinates: Sequence[str] | bool | None = None,
+        boundaries: TableSource | None = None,
+        boundaries_id: str | None = None,
+        region: str | bool | None = None,
+        neighbours: bool = True,
         sheet: str | int | None = None,
         header: int | None = None,
         encoding: str | None = None,

@@ -37,7 +37,7 @@ class Basemap:
     @cached_property
     def flat(self) -> gpd.GeoSeries:
         """The shapes in their own projection, or in an equal-area one if they come in degrees."""
-        if not self.shapes.crs.is_geographic:
+        if not (self.shapes.crs and self.shapes.crs.is_geographic):
             return self.shapes
         flat = self.shapes.to_crs(_equal_area(self.shapes[self.shapes.index.notna()]))
         return flat.where(np.isfinite(flat.bounds.to_numpy()).all(axis=1), shapely.Polygon())
@@ -61,6 +61,8 @@ class Basemap:
     @cached_property
     def metres_per_unit(self) -> float:
         """On the ground, from west to east at the map's centre. A map's unit may be feet, or stretched."""
+        if not self.shapes.crs:
+            return np.nan
         west, south, east, north = self.extent
         x, y, step = (west + east) / 2, (south + north) / 2, (east - west) / 100
         to_degrees = pyproj.Transformer.from_crs(self.flat.crs, "EPSG:4326", always_xy=True)

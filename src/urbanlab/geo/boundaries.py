@@ -30,15 +30,16 @@ def read_boundaries(
     ids: Iterable[str],
     id_column: str | None = None,
     key: str | None = None,
+    any_units: bool = False,
 ) -> Boundaries:
     """Join polygons or points to `ids` on its attribute `key`, or else on the attribute that holds those ids.
 
     `id_column` is the ids' column in the table: an attribute of that name is tried first.
     """
     if isinstance(source, gpd.GeoDataFrame):
-        name, layer = "the boundaries", checked(source, "the boundaries")
+        name, layer = "the boundaries", checked(source, "the boundaries", any_units)
     else:
-        layer, name = read_layer(source), Path(source).name
+        layer, name = read_layer(source, any_units=any_units), Path(source).name
     points = layer.geom_type.dropna().str.endswith("Point").all()
     layer, notes = usable(layer, name, polygons=not points)
     places = pd.Series(list(dict.fromkeys(ids)), dtype="str")

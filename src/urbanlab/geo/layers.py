@@ -21,12 +21,12 @@ FORMATS = "GeoParquet, GeoPackage, GeoJSON, a shapefile or an OpenStreetMap extr
 
 
 def read_layer(
-    path: str | Path, usual_layer: str | None = None, where: str | None = None
+    path: str | Path, usual_layer: str | None = None, where: str | None = None, any_units: bool = False
 ) -> gpd.GeoDataFrame:
     """A map file's features in its own coordinate system, indexed by their number in the file.
 
     `city.gpkg:roads` names one of several layers; failing that, `usual_layer` is looked for.
-    `where` is an SQL filter, for any format but GeoParquet.
+    `where` is an SQL filter, for any format but GeoParquet. With `any_units` it may lack a coordinate system.
     """
     file, layer = split_layer(path)
     if not file.exists():
@@ -39,12 +39,13 @@ def read_layer(
         raise UserError(f"{file}: cannot be read as {FORMATS} ({str(error).splitlines()[0]})") from error
     if not isinstance(frame, gpd.GeoDataFrame):
         raise UserError(f"{file}: holds a table with no geometry. Give {FORMATS}.")
-    return checked(frame, str(file))
+    return checked(frame, str(file), any_units)
 
 
-def checked(frame: gpd.GeoDataFrame, name: str) -> gpd.GeoDataFrame:
+def checked(frame: gpd.GeoDataFrame, name: str, any_units: bool = False) -> gpd.GeoDataFrame:
     """With a known coordinate system, its shapes in `geometry`, and its features numbered from 1."""
-    _check_coordinates(frame, name)
+    if frame.crs or not any_units:
+        _check_coordinates(frame, name)
     if frame.geometry.name != "geometry":
         frame = frame.drop(columns="geometry", errors="ignore").rename_geometry("geometry")
     named_index = [level for level in frame.index.names if level and level not in frame.columns]

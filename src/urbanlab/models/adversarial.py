@@ -73,6 +73,7 @@ class AdversarialModel(Model):
 
     supports_ddp = True
     skips_parameters = True
+    uses_neighbours = False
     report_section = "generator"
     spread: Tensor
 

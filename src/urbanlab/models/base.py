@@ -38,6 +38,8 @@ class Model(LightningModule):
     """Whether a step may leave some parameters without a gradient, which DDP must be told."""
     predicts: ClassVar[bool] = True
     """Whether it predicts a target."""
+    uses_neighbours: ClassVar[bool] = True
+    """Whether it gets features of a located place's neighbours. What describes or imitates rows does not."""
     resumes: ClassVar[bool] = True
     """Whether it trains in epochs, from which a run can go on."""
     differentiable: ClassVar[bool] = False
@@ -58,6 +60,7 @@ class Model(LightningModule):
         super().__init__()
         save_plain_hyperparameters(self, logger=True)
         self.spec = DataSpec.of(spec).scaled(scaling)
+        self.spec = self.spec if self.uses_neighbours else self.spec.without_neighbours()
         self.task = self.task_for(self.spec)
         self.scaling, self.batch_size = scaling, batch_size
         self._unlogged: list[tuple[Tensor, int]] = []
@@ -85,7 +88,7 @@ class Model(LightningModule):
 
     @property
     def feed(self) -> Feed:
-        return Feed(self.view, self.scaling, self.batch_size)
+        return Feed(self.view, self.scaling, self.batch_size, self.uses_neighbours)
 
     def epochs(self, steps_per_epoch: int) -> int:
         """Number of epochs, where `trainer.max_epochs` does not say."""

@@ -64,6 +64,7 @@ class SOFMModule(Model):
     report_section = "sofm"
     checks = 10
     predicts = False
+    uses_neighbours = False
 
     def __init__(
         self,

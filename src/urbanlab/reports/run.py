@@ -14,6 +14,7 @@ from urbanlab.reports import sections
 from urbanlab.reports.effects import add_effects
 from urbanlab.reports.figures import run as charts
 from urbanlab.reports.page import Page
+from urbanlab.reports.questions import second_column, with_both_questions
 from urbanlab.tables.writing import cell_text, read_csv
 
 _SIDES = {"test": "test", "val": "validation", "train": "training"}
@@ -38,7 +39,8 @@ def score_table(metrics: dict[str, Any]) -> pd.DataFrame:
         table["Mean only" if "r2" in guess else "Majority class"] = pd.Series(
             map(guess.get, names), dtype=float
         )
-    for key, name in {f"{side}_rival": "Linear model", "in_training": "On the run's own test rows"}.items():
+    others = {f"{side}_rival": "Linear model", "in_training": "On the run's own test rows"}
+    for key, name in (others | second_column(metrics)).items():
         if other := metrics.get(key):
             table[name] = pd.Series(map(other.get, names), dtype=float)
     return table
@@ -55,7 +57,7 @@ def headline(metrics: dict[str, Any]) -> str:
     others = {"with a linear model": f"{side}_rival", "with no model": f"{side}_majority"}
     scores = {words: metrics.get(key, {}).get(name) for words, key in others.items()}
     against = " and ".join(f"{score:.3f} {words}" for words, score in scores.items() if score is not None)
-    return f"{sentence}, against {against}." if against else f"{sentence}."
+    return with_both_questions(f"{sentence}, against {against}." if against else f"{sentence}.", metrics)
 
 
 def write_run_report(folder: Path) -> None:
@@ -79,7 +81,7 @@ def add_run(page: Page, folder: Path, metrics: dict[str, Any], about: dict[str, 
 def add_scores(page: Page, metrics: dict[str, Any], classes: list[str]) -> None:
     if len(scores := score_table(metrics)):
         captions = {
-            "95% interval": "Intervals come from resampling whole places, or whole blocks of a map.",
+            "95% interval": "Intervals come from resampling whole places, or whole regions or blocks.",
             "Linear model": "The linear model is a ridge or logistic regression on the same features.",
         }
         page.table(scores, " ".join(text for column, text in captions.items() if column in scores) or None)

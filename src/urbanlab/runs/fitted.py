@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from urbanlab.predictors.linear import Linear
 from urbanlab.runs.migration import fitted_from_1, weights_from_1
 from urbanlab.runs.trust import PICKLE, check_trusted
 from urbanlab.tables.features.decoding import Domain
+from urbanlab.tables.features.storing import load_neighbourhood, save_neighbourhood
 from urbanlab.tables.features.transform import Transform
 from urbanlab.tasks import Calibration, Task
 
@@ -67,6 +68,8 @@ class Fitted:
             self.predictor.to("cpu")
             with atomic(self.folder / PICKLE) as partial:
                 partial.write_bytes(cloudpickle.dumps(self.predictor))
+        if self.transform.neighbourhood and self.folder.name != RIVAL:
+            save_neighbourhood(self.transform.neighbourhood, self.folder)
         fitted = {
             "model": node,
             "predictor": saved or {"kind": "pickle"},
@@ -86,6 +89,9 @@ class Fitted:
         try:
             predictor, domains = _open(folder, saved)
             transform = Transform.from_json(saved["transform"])
+            if predictor.task.spec.neighbours:
+                home = folder.parent if folder.name == RIVAL else folder
+                transform = replace(transform, neighbourhood=load_neighbourhood(home))
         except UserError:
             raise
         except (KeyError, TypeError, RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:

@@ -16,6 +16,8 @@ def config_from_1(config: dict[str, Any], finished: bool) -> dict[str, Any]:
     if config["verb"] not in {"train", "augment"}:
         return config if finished or config["verb"] not in choices("") else node("", config["verb"]) | config
     config = node("", config["verb"]) | {"callbacks": node("callbacks", "none")} | config
+    if isinstance(config.get("data"), dict) and config["data"].get("name") == "table":
+        config["data"] = {"coordinates": False} | config["data"]
     for group in config.keys() & {"model", "generator", "data"}:
         if isinstance(config[group], dict) and config[group].get("name") in choices(group):
             config[group] = node(group, config[group]["name"]) | config[group]

@@ -8,6 +8,7 @@ from urbanlab.runs.about import describe_data
 from urbanlab.runs.catalogue import model_class
 from urbanlab.runs.fitting.fit import check_job
 from urbanlab.runs.fitting.ranks import is_writer
+from urbanlab.runs.fitting.regions import fit_second_score
 from urbanlab.runs.fitting.training import fit_splits, rehearse
 from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.job import Job
@@ -26,6 +27,8 @@ def train(data: PlacesDataModule, job: Job, folder: RunFolder, caveat: str | Non
     rehearse(data, job)
     with tracked(folder) as tracker:
         fits = fit_splits(data, replace(job, tracker=tracker), folder.path, kind.predicts)
+        if kind.predicts:
+            fits = replace(fits, second=fit_second_score(data, job, folder.path))
         if is_writer():
             record_run(data, fits, job, folder.path, caveat)
             write_run_report(folder.path)

@@ -37,6 +37,8 @@ class Dataset:
     regions: np.ndarray | None = None
     """Each row's larger area, as text: the user's, or a spatial block where only the location is known."""
     region_column: str | None = None
+    regional: bool = False
+    """Whether it is tested in whole regions, so that intervals resample those."""
     themes: dict[str, str] = field(default_factory=dict)
     trusted: tuple[str, ...] | None = None
     """Indicators that are never suspected of being the target in disguise. None trusts all."""

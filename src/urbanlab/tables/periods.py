@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,14 @@ def in_order(labels: pd.Series, where: str) -> pd.Series:
             "Write them as years of four digits, or as dates such as 2020-01 or 2020-01-31."
         )
     return labels.astype(pd.CategoricalDtype(order, ordered=True))
+
+
+def period_ranks(labels: Sequence[str] | np.ndarray) -> np.ndarray:
+    """Each period's rank in time, or as text where its order is not clear, which `split=future` refuses."""
+    periods = pd.Series(labels, dtype=object)
+    with suppress(UserError):
+        periods = in_order(periods, "")
+    return pd.factorize(periods, sort=True)[0]
 
 
 def latest(table: pd.DataFrame) -> pd.DataFrame:

@@ -52,6 +52,26 @@ def kfold(seed: int = 0, folds: int = 5, val: float = 0.0, column: str | None = 
     return SplitPlan("kfold", seed, val, folds=folds, column=column)
 
 
+def regions(seed: int = 0, folds: int = 5, val: float = 0.0) -> SplitPlan:
+    """Test on each fold of whole regions in turn: those of `data.region`, or else blocks of the map.
+
+    Parameters
+    ----------
+    seed : int
+        Varies the split.
+    folds : int
+        The number of folds, or of regions if they are fewer.
+    val : float
+        The share of each fold's training regions that validate.
+
+    Examples
+    --------
+    >>> regions().folds
+    5
+    """
+    return SplitPlan("regions", seed, val, folds=folds)
+
+
 def future(seed: int = 0, periods: int = 2, val: float = 0.15) -> SplitPlan:
     """Test on the last periods.
 
@@ -113,7 +133,7 @@ def paper(seed: int = 0, test: float = 0.1, val: float = 0.1111) -> SplitPlan:
 
 
 PLANS: dict[str, Callable[..., SplitPlan]] = {
-    plan().kind: plan for plan in (holdout, kfold, future, everything, paper)
+    plan().kind: plan for plan in (holdout, kfold, regions, future, everything, paper)
 }
 
 
@@ -133,4 +153,4 @@ def plan_of(plan: SplitPlan | Mapping[str, Any] | str | None) -> SplitPlan:
 
 def with_validation(plan: SplitPlan) -> SplitPlan:
     """Cross-validation that has validation rows, for what must be chosen without the test rows."""
-    return replace(plan, val=holdout().val) if plan.kind == "kfold" and not plan.val else plan
+    return replace(plan, val=holdout().val) if plan.kind in ("kfold", "regions") and not plan.val else plan

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -10,6 +11,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from urbanlab.core.errors import UserError
+from urbanlab.tables.location.maps import is_map, read_map
 from urbanlab.tables.reading.formats.files import sheet_names
 from urbanlab.tables.reading.table import ReadOptions, Table, read_table
 
@@ -24,7 +26,11 @@ TableSource: TypeAlias = str | Path | pd.DataFrame
 
 def open_table(source: TableSource, options: ReadOptions, text: Iterable[str] = ()) -> Table:
     """Read a user's table, and warn of what was left out. The columns named in `text` stay as typed."""
-    if isinstance(source, pd.DataFrame):
+    if is_map(source):
+        attributes, shapes = read_map(source)
+        name = "the table" if isinstance(source, pd.DataFrame) else Path(source).name
+        table = replace(Table.of(attributes, name, text, options), shapes=shapes)
+    elif isinstance(source, pd.DataFrame):
         table = Table.of(source, text=text, options=options)
     elif isinstance(source, str | PathLike | int):
         table = read_table(Path(str(source)), options, text)

@@ -10,6 +10,7 @@ import pandas as pd
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.core.wording import counted, listing
 from urbanlab.tables.dataset import Dataset
+from urbanlab.tables.location.regions import deal_regions
 from urbanlab.tables.periods import in_order
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ class SplitPlan:
         for name, share in (("val", self.val), ("test", self.test)):
             if not 0 <= share < 1:
                 raise UserError(f"split.{name} is a share from 0 up to 1, not {share}.")
-        if self.kind == "kfold" and self.folds < 2:
+        if self.kind in ("kfold", "regions") and self.folds < 2:
             raise UserError("split.folds must be at least 2.")
 
 
@@ -52,6 +53,7 @@ class Split:
 
 def make_splits(dataset: Dataset, plan: SplitPlan) -> list[Split]:
     makers = {"holdout": _holdout, "all": _holdout, "kfold": _kfold, "future": _future, "paper": _paper}
+    makers["regions"] = _regions
     if plan.kind not in makers:
         raise unknown("split", plan.kind, makers)
     places = len(np.unique(dataset.groups[dataset.usable]))
@@ -150,6 +152,19 @@ def _kfold(dataset: Dataset, plan: SplitPlan) -> list[Split]:
         raise UserError(f"{dataset.name}: cross-validation needs from 2 to 100 folds, not {len(names):,}.")
     splits = [_around(dataset, rows[folds == name], plan, str(name)) for name in names]
     return splits if dataset.folds is None else [_without_copies(dataset, split, plan) for split in splits]
+
+
+def _regions(dataset: Dataset, plan: SplitPlan) -> list[Split]:
+    if dataset.regions is None:
+        raise UserError(
+            f"{dataset.name}: split=regions needs data.region, a column of two or more larger areas, "
+            "or a location from which to make blocks: data.coordinates, data.boundaries or a map file."
+        )
+    rows, whole = dataset.usable, replace(dataset, blocks=dataset.regions)
+    folds = deal_regions(dataset.regions[rows], plan.folds, plan.seed)
+    # Where regions are few, none can be spared to validate on, so places are.
+    units = whole if len(np.unique(whole.groups[rows])) >= FEWEST_PLACES else dataset
+    return [_around(units, rows[folds == fold], plan, str(fold)) for fold in np.unique(folds)]
 
 
 def _future(dataset: Dataset, plan: SplitPlan) -> list[Split]:

@@ -41,7 +41,8 @@ def check_job(data: PlacesDataModule, job: Job) -> None:
 def train_model(data: PlacesDataModule, job: Job, folder: Path | None) -> Model:
     """Build the job's model and train it. With a folder, it keeps checkpoints there to go on from."""
     check_job(data, job)
-    data.feed, data.seed = replace(data.feed, scaling=job.model.get("scaling", data.feed.scaling)), job.seed
+    scaling, neighbours = job.model.get("scaling", data.feed.scaling), model_class(job.model).uses_neighbours
+    data.feed, data.seed = replace(data.feed, scaling=scaling, neighbours=neighbours), job.seed
     spec = data.spec
     counts = zip(spec.classes, spec.class_counts, strict=True)
     if rare := [f"class {name}" for name, count in counts if count < _FEW_ROWS]:

@@ -1,6 +1,7 @@
 """One run's fits: one for each split, or a pilot and a refit."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,6 +21,8 @@ class Fits:
     models: list[Fitted]
     pilot: tuple[Split, Fitted] | None = None
     """Before a refit on every row: the fit that held validation rows out."""
+    second: Sequence[tuple[Split, Fitted]] = ()
+    """The fits that give a located run's second score, and predict nothing else."""
 
     @property
     def pairs(self) -> list[tuple[Split, Fitted]]:

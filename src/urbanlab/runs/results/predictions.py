@@ -13,7 +13,8 @@ from urbanlab.tasks import Supervised
 
 
 def identify(dataset: Dataset) -> pd.DataFrame:
-    columns = {"id": dataset.ids, "time": dataset.time, "block": dataset.blocks}
+    blocks = dataset.regions if dataset.regional else dataset.blocks
+    columns = {"id": dataset.ids, "time": dataset.time, "block": blocks}
     return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
 
 

@@ -20,6 +20,7 @@ from urbanlab.runs.fitting.training import Fits
 from urbanlab.runs.job import Job
 from urbanlab.runs.results import predictions as tables
 from urbanlab.runs.results.explain import write_explanations
+from urbanlab.runs.results.geography import both_scores, write_map
 from urbanlab.runs.results.seen import save_seen
 from urbanlab.tables.splits import leak_shares
 from urbanlab.tables.writing import write_csv
@@ -54,6 +55,9 @@ def record_run(
             np.concatenate([rows for split in fits.splits for rows in (split.train, split.val)])
         )
         save_seen(dataset, learned, first.transform.indicators, folder)
+        scores |= both_scores(places, fits, scores, folder) | write_map(
+            dataset, predictions, job.seed, folder
+        )
     if section := model_class(job.model).report_section:
         extras = importlib.import_module(f"urbanlab.runs.extras.{section}")
         extras.write(first, places, fits.splits[0].train, folder)
@@ -73,7 +77,9 @@ def record_run(
         "left_out": list(dataset.indicators.columns.difference(first.transform.indicators)),
         "data_hash": dataset.digest,
         "split_hash": split_hash(fits.splits),
-        "sections": [name for name in (section, places.report_section) if name],
+        "sections": [
+            name for name in (section, places.report_section, "residuals" in scores and "place") if name
+        ],
         **_costs(fits),
         "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
     }

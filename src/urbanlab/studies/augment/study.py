@@ -12,6 +12,8 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.files import write_json
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.base import PlacesDataModule
+from urbanlab.data.located import Located
+from urbanlab.data.places import Places
 from urbanlab.models.adversarial import AdversarialModel
 from urbanlab.runs.about import describe_data
 from urbanlab.runs.catalogue import build_model, model_class
@@ -39,6 +41,10 @@ def augment(
 ) -> Augmentation:
     """Run the stages on each split. The folder becomes a run of the augmented model."""
     _check(data, job, options)
+    if isinstance(data.places, Located):  # generated rows lie nowhere, and so have no neighbours
+        data = PlacesDataModule(
+            data.plan, Places(replace(data.dataset, location=None), data.places.rare_event)
+        )
     describe_data(data.places, data.splits, folder.path)
     rehearse(data, job)
     with tracked(folder) as tracker:

@@ -11,19 +11,26 @@ import yaml
 from urbanlab.core.errors import UserError
 from urbanlab.tables.columns.roles import Roles, dataset_of
 from urbanlab.tables.dataset import Dataset
+from urbanlab.tables.location.locating import Where, located
 from urbanlab.tables.reading.options import ReadOptions
 from urbanlab.tables.source import TableSource, open_table
 
 
 def read_dataset(
-    source: TableSource | None, roles: Roles, reading: ReadOptions, fold_column: str | None
+    source: TableSource | None,
+    roles: Roles,
+    reading: ReadOptions,
+    fold_column: str | None,
+    where: Where | None = None,
 ) -> Dataset:
     """Read a file or a DataFrame for training. `roles.themes` may be the path of a YAML file."""
     if source is None:
         raise UserError("data=table needs data.path=<your CSV, Excel or Parquet file>.")
     roles = replace(roles, themes=_themes(roles.themes))
-    table = open_table(source, reading, text=[str(name) for name in (roles.id, roles.time) if name])
-    return dataset_of(table, roles, fold_column)
+    region = where and where.region_column
+    table = open_table(source, reading, text=[str(name) for name in (roles.id, roles.time, region) if name])
+    dataset = dataset_of(table, roles, fold_column, region)
+    return located(dataset, table, where) if where else dataset
 
 
 def _themes(given: Any) -> Any:

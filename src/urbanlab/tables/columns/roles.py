@@ -48,7 +48,9 @@ class Roles(Options):
             )
 
 
-def dataset_of(table: Table, roles: Roles, fold_column: str | None = None) -> Dataset:
+def dataset_of(
+    table: Table, roles: Roles, fold_column: str | None = None, region: str | None = None
+) -> Dataset:
     keys = roles.target, roles.id, roles.time, fold_column
     target_column, id_column, time_column, fold_column = (
         None if name is None or name is False else table.column(str(name)) for name in keys
@@ -58,6 +60,8 @@ def dataset_of(table: Table, roles: Roles, fold_column: str | None = None) -> Da
             f"{table.name}: column '{target_column}' is the target, so it cannot have another part too."
         )
     dropped, kept, coded = (_columns(table, names) for names in (roles.drop, roles.keep, roles.categories))
+    regions = _columns(table, [region] if region else [])
+    coded += regions
     notes, target = list(table.notes), None
     if target_column:
         target = read_target(table, target_column, roles.levels, roles.binning, roles.ordered)
@@ -68,7 +72,7 @@ def dataset_of(table: Table, roles: Roles, fold_column: str | None = None) -> Da
 
     others = table.frame.drop(columns=[name for name in (target_column, time_column, fold_column) if name])
     # A column of numbers with a stray word is text, but it names nothing: it is an error if it is used.
-    sound = others.drop(columns=list(table.faults), errors="ignore")
+    sound = others.drop(columns=[*table.faults, *regions], errors="ignore")
     labels = sound.drop(columns=[*kept, *sole_number(sound)], errors="ignore")
     time = table.frame[time_column] if time_column else find_years(sound)
     repeats = None

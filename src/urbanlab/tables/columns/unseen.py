@@ -15,14 +15,13 @@ from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import Transform, known_categories
 from urbanlab.tables.missing import codes_beyond
 from urbanlab.tables.reading.table import ReadOptions, Table
-from urbanlab.tables.source import TableSource, open_table
 from urbanlab.tables.spellings import commonest, respelled
 
 log = logging.getLogger(__name__)
 
 
 def unseen_dataset(
-    source: TableSource,
+    table: Table,
     reading: ReadOptions,
     id: str | None,
     id_column: str | None,
@@ -38,7 +37,6 @@ def unseen_dataset(
     numbers = list(dict.fromkeys(name for transform in transforms for name in transform.numbers))
     categories = known_categories(transforms)
     id_column = str(id or id_column or "id")
-    table = open_table(source, reading, text=[*categories, id_column, *filter(None, [time_column])])
     if absent := [name for name in _learned(transforms) if not table.find(name)]:
         unused = table.frame.columns.difference([table.find(name) or "" for name in (*numbers, *categories)])
         hint = f" It has '{near}'." if (near := nearest(absent[0], unused)) else ""
@@ -71,12 +69,15 @@ def unseen_dataset(
     for name, known in categories.items():
         indicators[name] = as_learned(f"Column '{name}'", indicators[name], known)
     ids = labels(table.column(id_column) if id else id_column)
+    named = None if ids is None else id_column
     if ids is None:
         ids = row_numbers(table).to_numpy(dtype=object)
         notes.append(
             f"There is no column '{id_column}', so the ids are row numbers. Give id=<column> for names."
         )
-    return Dataset(table.name, indicators, ids, source=table.name, time=time, notes=tuple(notes))
+    return Dataset(
+        table.name, indicators, ids, source=table.name, time=time, id_column=named, notes=tuple(notes)
+    )
 
 
 def _learned(transforms: Sequence[Transform]) -> list[str]:

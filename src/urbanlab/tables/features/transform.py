@@ -1,8 +1,8 @@
 """From indicators to a model's features, by rules that are fitted on training rows only."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,9 @@ import pandas as pd
 from urbanlab.tables.columns.units import magnitudes_of
 from urbanlab.tables.features.scaling import Scaler
 from urbanlab.tables.spellings import commonest
+
+if TYPE_CHECKING:
+    from urbanlab.tables.features.neighbourhood import Neighbourhood
 
 MOST_CATEGORIES = 64
 _CELLS_AT_ONCE = 4_000_000
@@ -31,6 +34,8 @@ class Transform:
     categories: dict[str, list[str]]
     magnitudes: dict[str, list[float]] | None = None
     """For the check of units in new rows. Runs of 0.2.0 have none."""
+    neighbourhood: "Neighbourhood | None" = None
+    """Its features come last. They are zeros here, and `Located.features` fills them in."""
 
     @classmethod
     def fit(cls, training: pd.DataFrame, scaling: str) -> "Transform":
@@ -64,7 +69,11 @@ class Transform:
     def sources(self) -> list[str]:
         """The indicator behind each feature."""
         one_hots = [name for name, labels in self.categories.items() for _ in labels]
-        return [*self.numbers * len(self.scalers), *self.flagged, *one_hots]
+        return [*self.numbers * len(self.scalers), *self.flagged, *one_hots, *self.of_neighbours]
+
+    @property
+    def of_neighbours(self) -> list[str]:
+        return self.neighbourhood.names if self.neighbourhood else []
 
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
         features = np.empty((len(frame), len(self.sources)), dtype=np.float32)
@@ -86,10 +95,11 @@ class Transform:
             *(scaler(filled) for scaler in self.scalers),
             frame[self.flagged].isna().to_numpy(bool),
             *one_hots,
+            np.zeros((len(frame), len(self.of_neighbours)), np.float32),
         ]
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(replace(self, neighbourhood=None))
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Transform":

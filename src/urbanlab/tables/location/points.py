@@ -1,6 +1,6 @@
 """A point for each row, on the globe or on a plane."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,8 @@ class Location:
     """The two columns that hold them, unless they come from a map."""
     shapes: Any = None
     """A map's polygons or points, as a GeoSeries indexed by id."""
+    centres: dict[str, list[float]] = field(default_factory=dict)
+    """The coordinates of every boundary by its id, also of those that the table lacks."""
 
     @cached_property
     def known(self) -> np.ndarray:

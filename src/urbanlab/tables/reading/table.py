@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,6 +47,7 @@ class Table:
     percentages: frozenset[str] = frozenset()  # the columns where 0.05 was typed as 5%
     descriptions: Mapping[str, str] = field(default_factory=dict)  # Stata's or SPSS's labels of the columns
     positions: Mapping[int, str] = field(default_factory=dict)  # by a sheet's columns, counted from 1
+    shapes: Any = None  # a map's GeoSeries, by the same row numbers
 
     @classmethod
     def of(
