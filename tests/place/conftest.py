@@ -3,9 +3,16 @@ import pandas as pd
 import pytest
 
 
+@pytest.fixture(autouse=True)
+def no_report(request, monkeypatch):
+    """Drawing takes most of a small run's time, so only the tests of commands do it."""
+    if "cli" not in request.fixturenames:
+        monkeypatch.setattr("urbanlab.studies.train.write_run_report", lambda folder: None)
+
+
 @pytest.fixture
 def villages():
-    """Simulated: 300 villages in 12 states, whose price follows their income and a smooth field of the map."""
+    """Simulated: 300 villages in 12 states, whose price follows their income and a field of the map."""
     rng = np.random.default_rng(0)
     lon, lat, income = rng.uniform(100, 104, 300), rng.uniform(30, 33, 300), rng.normal(size=300)
     return pd.DataFrame(

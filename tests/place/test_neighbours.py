@@ -140,7 +140,8 @@ def test_a_saved_run_predicts_as_it_did_in_any_order_and_one_row_at_a_time(villa
 def test_trees_predict_located_places_without_torch_or_maps(villages, tmp_path):
     run = urbanlab.fit(villages, "price", model=QUICK, region=False)
     villages.to_csv(tmp_path / "new.csv", index=False)
-    script = "import sys, urbanlab; urbanlab.predict(*sys.argv[1:]); assert not {'torch', 'geopandas'} & {*sys.modules}"
+    script = "import sys, urbanlab; urbanlab.predict(*sys.argv[1:])\n"
+    script += "assert not {'torch', 'geopandas'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", script, run.folder, tmp_path / "new.csv"], check=True)
 
 
@@ -154,7 +155,7 @@ def test_generators_maps_and_augment_work_on_a_located_table(villages):
     options = {"levels": 3, "trainer": {"max_epochs": 1}}
     assert "residuals" not in urbanlab.fit(villages, "price", model="dcgan", **options).metrics
     run = urbanlab.augment(villages, "price", model="logistic", baselines=[], gan_train=False, **options)
-    assert len(run.predict(villages.head())) == 5
+    assert len(run.run.predict(villages.head())) == 5
     data = TableDataModule(villages, "price")
     model = SOFMModule(data.spec)
     lightning.Trainer(max_epochs=1, logger=False, enable_checkpointing=False, accelerator="cpu").fit(

@@ -17,7 +17,12 @@ GIVEN = "_given_"
 
 # It unpickles its weights.
 _UNPICKLING = {"urbanlab.models.estimator.Sklearn"}
-_PLACES = {"urbanlab.data.places.Places", "urbanlab.data.city.Buildings", "urbanlab.data.standards.Draws"}
+_PLACES = {
+    "urbanlab.data.places.Places",
+    "urbanlab.data.located.Located",
+    "urbanlab.data.city.Buildings",
+    "urbanlab.data.standards.Draws",
+}
 _FOLDERS = {
     "model": ["model"],
     "generator": ["model"],
