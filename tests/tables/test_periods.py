@@ -32,6 +32,7 @@ def ordered(periods):
         "2019 2019.25 2019.5 2019.75",
         "1 2 3 10 11",
         "0 30 60 90",
+        "113 114 115",
         "1.25 1.5 2.25",
         "Q4-2019 Q1-2020",
         "31.12.2019 01.01.2020",
@@ -50,7 +51,15 @@ def test_years_get_their_century_and_months_one_spelling():
 
 @pytest.mark.parametrize(
     "periods",
-    ["80 10", "2019.8 2019.9 2019.1", "2019.1 2019.2 2019.11", "11.19 12.19 01.20", "Q4-19 Q1-20", "Jan Feb"],
+    [
+        "80 10",
+        "2019.8 2019.9 2019.1",
+        "2019.1 2019.2 2019.11",
+        "11.19 12.19 01.20",
+        "Q4-19 Q1-20",
+        "Jan Feb",
+        "1119 1219 0120",
+    ],
 )
 def test_an_order_that_is_not_clear_is_refused(periods):
     with pytest.raises(UserError, match=r"order of the periods .* is not clear"):

@@ -97,6 +97,18 @@ def test_regions_and_well_separated_classes_are_not_places():
     assert len(set(dataset(blobs.assign(y=blobs["ort"]).drop(columns=["ort", "t"])).groups)) == 300
 
 
+def test_a_district_of_towns_and_a_line_of_a_raster_are_indicators_though_they_tell_of_the_target():
+    towns, row = panel(240, 1).drop(columns=["ort", "t"]), np.arange(240)
+    towns["y"] = towns["x0"] + np.random.default_rng(0).normal(size=12)[row // 20]
+    for columns in (
+        {"town": [f"T{n}" for n in row], "district": [f"D{n}" for n in row // 20]},
+        {"u": 100.05 + row // 20 / 10, "v": 30.05 + row % 20 / 10},
+    ):
+        found = dataset(towns.assign(**columns))
+        assert len(set(found.groups)) == 240
+        assert list(columns)[1] in found.indicators
+
+
 @pytest.mark.parametrize(("name", "code"), [("County", "FIPS"), ("Gemeinde", "Schlüssel")])
 @pytest.mark.parametrize("periods", [1, 3])
 def test_a_unique_code_tells_apart_places_that_share_a_name(name, code, periods):

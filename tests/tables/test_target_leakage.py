@@ -75,6 +75,13 @@ def test_levels_with_edited_labels_are_found_and_a_strong_predictor_is_not(level
     assert find_target_leakage(frame, level.astype(float), ordered) == ["score"]
 
 
+@pytest.mark.parametrize(("rows", "classes", "apart"), [(45, 3, 7), (150, 3, 5), (400, 2, 6)])
+def test_classes_in_humps_of_their_own_are_easy_and_not_cut(rows, classes, apart):
+    level = np.arange(rows) % classes * 1.0
+    blobs = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 6)) + apart * level[:, None])
+    assert find_target_leakage(blobs.add_prefix("x"), level, True) == []
+
+
 def test_a_rare_level_that_was_cut_from_a_number_is_found():
     frame = amounts(500)
     assert find_target_leakage(frame, (frame["a"] > frame["a"].quantile(0.96)).to_numpy(float), True) == ["a"]

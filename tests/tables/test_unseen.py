@@ -44,6 +44,12 @@ def test_growth_big_places_and_a_few_rows_are_no_error():
         assert len(read(rows)) == len(rows)
 
 
+def test_a_value_near_zero_is_no_error_but_a_few_rates_as_fractions_are():
+    assert len(read(cities(1).assign(change=1e-5), cities(40))) == 1
+    with pytest.raises(UserError, match=r"other units.*'change'"):
+        read(cities(5).assign(change=[0.012, -0.008, 0.021, 0.004, -0.015]))
+
+
 def test_years_since_training_allow_for_growth():
     new = cities(seed=1).assign(gdp=lambda frame: frame["gdp"] * 10)
     assert len(read(new.assign(year=2022), periods=["2000", "2001"])) == 200

@@ -84,11 +84,12 @@ def _as_months(texts: Sequence[str], numbers: np.ndarray) -> list[str] | None:
 
 
 def _may_be_months(numbers: np.ndarray) -> bool:
-    """Whether 2020.1 may be October, after 2020.9; or 1.20 January, after 12.19."""
+    """Whether 2020.1 may be October, after 2020.9; or 1.20 and 0120 January, after 12.19 and 1219."""
     whole, hundredths = np.divmod((numbers * 100).round(), 100)
     seen = set(hundredths)
-    if whole.min() >= 1 and whole.max() <= 12 and 1 < len(seen) == np.ptp(hundredths) + 1:
-        return min(seen) > 12
+    for month, year in ((whole, hundredths), np.divmod(numbers, 100)):
+        if set(month) <= set(range(1, 13)) and 1 < len(set(year)) == np.ptp(year) + 1:
+            return bool(year.min() > 12 and (month is whole or np.ptp(month) > 0))
     if seen & {11, 12} and seen & set(range(20, 100, 10)):
         return True
     return any({10, 90} <= (year := set(hundredths[whole == each])) and 20 not in year for each in set(whole))

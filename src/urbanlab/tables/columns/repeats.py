@@ -65,7 +65,8 @@ def find_repeats(frame: pd.DataFrame, time: pd.Series | None, target: Target | N
             places.append(Repeats(parts["place"], None, f"a part of column '{name}'"))
             periods[f"{name}\0{number}"] = parts["period"]
     periods = dict(sorted(periods.items(), key=lambda item: not may_name_places(item[1]))[:_MOST_PARTNERS])
-    by_order = [each for name in list(periods) if name in columns for each in _by_order(frame[name])]
+    counters = [name for name in periods if name in columns and _if_label(frame[name])]
+    by_order = [each for name in counters for each in _by_order(frame[name])]
     dates = {name for name, column in periods.items() if holds_years(column)}
     if time is not None:
         periods[str(time.name)] = time = time.reset_index(drop=True)
@@ -76,7 +77,8 @@ def find_repeats(frame: pd.DataFrame, time: pd.Series | None, target: Target | N
 
     ranks = frame[subsample(amounts.to_numpy(), _MOST_COLUMNS)].iloc[sample].rank(pct=True)
     grid = pd.DataFrame({name: pd.factorize(column.iloc[sample])[0] for name, column in periods.items()})
-    judge = _Judge(sample, ranks, grid, dates, target, not all(is_serial(frame[name]) for name in keys))
+    keyed = not all(is_serial(frame[name]) for name in keys)
+    judge = _Judge(sample, ranks, grid, dates, target, keyed, any(map(is_called_place, keys)))
     places = [each for each in places if each.labels.name not in dates]
     found = [candidate for each in places if (candidate := judge.of_column(each))]
     return _best(found) if found else next(filter(judge.of_order, by_order), None)
@@ -91,6 +93,8 @@ class _Judge:
     target: Target | None
     keyed: bool
     """Each row has a name or code of its own, so only strong evidence makes several rows one place."""
+    places_keyed: bool
+    """That key is called a place, so another column that is called one is a wider area."""
 
     def of_column(self, repeats: Repeats) -> _Candidate | None:
         labels = repeats.labels
@@ -113,7 +117,7 @@ class _Judge:
             sure = True
         elif fill < (_HALF if dated else _SPARSE):
             sure = False
-        elif self.keyed and not dated:
+        elif (self.keyed or repeats.column is None) and not dated:
             sure = features >= _MUCH or target >= _SAME
         else:
             sure = alike >= _SOME or (labels.dtype != "float64" and named and fill >= _FULL)
@@ -123,7 +127,8 @@ class _Judge:
             and len(sizes) >= FEWEST_PLACES
             and (named or not pairs.mostly_equal(self.ranks.to_numpy()))
         ):
-            called = named and (len(sizes) >= 0.7 * len(labels) or is_called_place(str(labels.name)))
+            titled = is_called_place(str(labels.name)) and not self.places_keyed
+            called = named and (len(sizes) >= 0.7 * len(labels) or titled)
             sure = (called and alike >= _SOME) or self._without_grid(sizes, features, target)
         return _Candidate(repeats, len(sizes), named, alike, clashes) if sure else None
 

@@ -2,11 +2,12 @@
 
 import logging
 import math
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from scipy import stats
-from scipy.special import gammaln
+from scipy.special import gammaincc, gammaln
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
@@ -23,6 +24,7 @@ _SAME_RANKS = 0.99995
 _TYPOS, _EDITS, _STRAYS = 0.02, 0.06, 0.015
 _MOST_STEPS = 100
 _NEARBY, _WIDE_STEP = 10, 8
+_THINNER, _THIN_BY_CHANCE = 2, 5e-4
 _SAMPLE = 5000
 
 
@@ -148,7 +150,8 @@ def _unedited(numbers: np.ndarray, levels: np.ndarray) -> np.ndarray | None:
         return None
     edges = np.r_[0, counts.sum(axis=0)[1:].cumsum()][[0, *cuts]]
     position, own = stats.rankdata(numbers)[~right], level[~right]
-    beside = np.maximum(edges[own] - position, position - edges[own + 1]) <= 4 + 4 * wrong / (len(steps) - 1)
+    reach = min(2 * wrong, 4) + 4 * wrong / (len(steps) - 1)
+    beside = np.maximum(edges[own] - position, position - edges[own + 1]) <= reach
     stray = wrong <= min(_STRAYS * len(level), len(steps))
     return right if (stray or beside.sum() <= wrong / 2) and len(np.unique(level[right])) > 1 else None
 
@@ -178,4 +181,20 @@ def _never_crosses(values: np.ndarray, target: np.ndarray, ordered: bool) -> boo
     around = [
         np.r_[steps[max(end - _NEARBY, 0) : end], steps[end + 1 : end + 1 + _NEARBY]].mean() for end in ends
     ]
-    return bool(np.mean(gaps <= _WIDE_STEP * np.array(around)) >= 0.5)
+    touching = np.mean(gaps <= _WIDE_STEP * np.array(around)) >= 0.5
+    return bool(touching and not _part_in_valleys(np.split(rising, ends + 1)))
+
+
+def _part_in_valleys(classes: list[np.ndarray]) -> bool:
+    """Whether the sorted values are far sparser where two classes meet than in the middle of either.
+
+    A cut through one hump of values is never so. The steps between neighbours are about exponential.
+    """
+    length = steps = 0.0
+    for lower, upper in pairwise(classes):
+        if (size := min(len(lower), len(upper))) >= 4:
+            usual = max(stats.iqr(each) / ((len(each) - 1) / 2) for each in (lower, upper))
+            rows = min(max(size // 6, 1), _NEARBY // 2)
+            length += (upper[rows - 1] - lower[-rows]) / usual
+            steps += 2 * rows - 1
+    return bool(length > _THINNER * steps and gammaincc(steps, length) < _THIN_BY_CHANCE)
