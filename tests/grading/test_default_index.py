@@ -173,3 +173,9 @@ def test_filled_values_widen_an_interval_and_those_of_a_series_less():
     assert width(gaps, fill="median") > 1.5 * width(gaps)
     same_values = gaps.fillna(gaps.groupby("year")[NAMES].transform("median"))
     assert width(gaps, fill="median") > 1.5 * width(same_values)
+
+
+def test_an_amount_in_thousands_among_units_is_wild_and_a_zero_is_not():
+    amounts = np.random.default_rng(0).lognormal(9, 0.5, 60)
+    amounts[3], amounts[4] = amounts[3] / 1000, 0
+    assert np.flatnonzero(wild_values(amounts)).tolist() == [3]

@@ -128,6 +128,12 @@ def test_the_cells_of_a_raster_are_places_and_a_sole_number_is_an_indicator():
     assert list(dataset(cells[["y"]].assign(x=range(300))).indicators) == ["x"]
 
 
+def test_an_amount_in_even_steps_is_no_code():
+    towns = panel(60, 1).drop(columns=["ort", "t"]).assign(people=5000 + 250 * np.arange(60))
+    for table in (towns, towns.assign(town=[f"T{n}" for n in range(60)])):
+        assert "people" in dataset(table).indicators
+
+
 def test_id_false_is_obeyed_with_a_warning(caplog):
     assert len(set(dataset(panel(), id=False).groups)) == 320
     assert "scores may be too high" in caplog.text

@@ -9,7 +9,7 @@ TAIL = 0.05
 FEWEST_TO_SQUEEZE = 8
 # Columns that differ only by rounding, such as shares that add up to 100, count as constant.
 _ROUNDING = 1e-12
-_WILD_GAP = 2
+_WILD_GAP, _WILD_FACTOR = 2, 20
 
 
 def min_max(values: np.ndarray, benefit: np.ndarray) -> np.ndarray:
@@ -40,16 +40,19 @@ def squeeze_tails(values: np.ndarray, known: np.ndarray) -> np.ndarray:
 def wild_values(values: np.ndarray) -> np.ndarray:
     """Which values of a column lie in a tail, beyond a gap over twice as wide as the rest of the column.
 
-    The rest runs from the gap to the other tail. NaN is passed over.
+    The rest runs from the gap to the other tail. An amount that is far too small shows only in logarithms.
+    NaN is passed over.
     """
     wild = np.zeros(len(values), dtype=bool)
-    for side in (values, -values):
+    logs = np.log(np.where(values > 0, values, np.nan))
+    amounts = [] if (values < 0).any() else [(-logs, math.log(_WILD_FACTOR))]
+    for side, least in ((values, 0.0), (-values, 0.0), *amounts):
         known = np.sort(side[~np.isnan(side)])
         count = _tail_size(len(known))
         if len(known) < 5:
             break
         before, after, start = known[-1 - count : -1], known[-count:], known[count]
-        gaps = (after - before > _WILD_GAP * (before - start)) & _differ(start, before)
+        gaps = (after - before > np.maximum(_WILD_GAP * (before - start), least)) & _differ(start, before)
         wild |= side >= after[gaps].min(initial=np.inf)
     return wild
 

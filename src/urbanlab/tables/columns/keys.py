@@ -64,6 +64,9 @@ def are_codes(numbers: np.ndarray) -> bool:
     steps, counts = np.unique(np.diff(np.sort(numbers)), return_counts=True)
     if steps[0] == 0 or np.isnan(steps[-1]) or counts.max() < 0.4 * len(numbers):
         return False
+    # 1000, 1050, 1100 and so on measure something. Codes in such steps have a prefix, and so are far larger.
+    if steps[0] > 2 and numbers.min() <= 200 * steps[0]:
+        return False
     if numbers.min() >= 1900 and numbers.max() <= 2100:
         return False
     return bool(numbers.min() > 2 * len(numbers) or (np.diff(numbers) > 0).mean() >= 0.9)

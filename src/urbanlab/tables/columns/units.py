@@ -12,7 +12,7 @@ import pandas as pd
 
 # All in powers of ten. Between columns that really changed, the factors rise in smaller steps than `_STEP`.
 _FACTOR, _STEP, _BEYOND = math.log10(6), math.log10(4.5), math.log10(3)
-_PERCENT, _BY_CHANCE = math.log10(60), 6
+_BY_CHANCE = 6
 _FAST_GROWTH = math.log10(1.12)
 _ENOUGH_ROWS, _OUTSIDE = 10, 0.02
 _QUARTILES = (0, 0.25, 0.5, 0.75, 1)
@@ -59,7 +59,8 @@ def _is_rescaled(logs: np.ndarray, trained: Sequence[float], shift: float, grown
     far = abs(shift) - grown - edge >= max(_BEYOND, edge / math.sqrt(rows))
     # In a column that reaches zero, such as a rate, one value in a thousand is a thousandth of the usual.
     if shift < 0 and edge > max(0.75, 1.5 * (greatest - middle)):
-        far = (far or -shift - grown >= _PERCENT) and rows * (middle - logs.max()) >= _BY_CHANCE
+        as_fractions = greatest <= 2 and abs(shift + 2) <= math.log10(2)
+        far = (far or as_fractions) and rows * (middle - logs.max()) >= _BY_CHANCE
     if far:
         return True
     outside = np.sum(logs > greatest if shift > 0 else logs < least)
