@@ -47,6 +47,7 @@ def augment(
     rare_event: bool | None = None,
     id: str | bool | None = None,
     time: str | None = None,
+    horizon: int | None = None,
     drop: Sequence[str] | None = None,
     keep: Sequence[str] | None = None,
     categories: Sequence[str] | None = None,
@@ -91,7 +92,7 @@ def augment(
         Varies the models. The split has a seed of its own.
     split, trainer, callbacks, logger, output_dir
         As for `urbanlab.fit`.
-    levels, binning, ordered, rare_event, id, time, drop, keep, categories, themes
+    levels, binning, ordered, rare_event, id, time, horizon, drop, keep, categories, themes
         The columns' parts, as for `urbanlab.data.TableDataModule`.
     coordinates, boundaries, boundaries_id, region
         For `split="regions"`. Generated rows lie nowhere, so no model here sees its neighbours.

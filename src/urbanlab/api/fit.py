@@ -27,6 +27,7 @@ def fit(
     rare_event: bool | None = None,
     id: str | bool | None = None,
     time: str | None = None,
+    horizon: int | None = None,
     drop: Sequence[str] | None = None,
     keep: Sequence[str] | None = None,
     categories: Sequence[str] | None = None,
@@ -72,6 +73,8 @@ def fit(
     levels, binning, ordered, rare_event
         What kind of target it is, as for `urbanlab.data.TableDataModule`. `levels=10` cuts a number
         into tenths.
+    horizon : int, optional
+        Forecast the target this many periods ahead. The run then also has `forecasts`.
     id, time, drop, keep, categories, themes
         The other columns' parts, as for `urbanlab.data.TableDataModule`.
     coordinates, boundaries, boundaries_id, region, neighbours

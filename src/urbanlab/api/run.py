@@ -40,6 +40,8 @@ class Run:
         Its `metrics.json`: the scores under `test` and `val`, and their intervals.
     predictions : DataFrame
         A row for each of the table's, with its `split`, `target` and `prediction`.
+    forecasts : DataFrame
+        With a `horizon`: each place's forecast from its last period, with a 90% interval.
 
     Examples
     --------
@@ -82,6 +84,12 @@ class Run:
     @property
     def predictions(self) -> pd.DataFrame:
         return self.typed(read_csv(self.folder / "predictions.csv"))
+
+    @property
+    def forecasts(self) -> pd.DataFrame:
+        if not (path := self.folder / "forecasts.csv").exists():
+            raise UserError("This run has no forecasts. Give horizon= when you fit.")
+        return self.typed(read_csv(path))
 
     predict = predict
 

@@ -168,5 +168,13 @@ class Places:
 
         return TableView(self, transform)
 
+    def in_users_units(self, predicted: pd.DataFrame) -> pd.DataFrame:
+        """A task's columns, indexed by row, where the model learned something else than the user's target."""
+        return predicted
+
+    def ranges(self, predicted: pd.DataFrame, coverage: float) -> pd.DataFrame | None:
+        """`lower` and `upper` for a task's columns, where the task's own would not hold."""
+        return None
+
     def write_companions(self, predictions: pd.DataFrame, path: Path) -> None:
         """Write the files that go beside the predictions at `path`, which are in the Dataset's order."""

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from urbanlab.core.errors import UserError
+from urbanlab.data.forecasting.origins import Origins
+from urbanlab.data.forecasting.reading import read_panel
 from urbanlab.data.located import Located
 from urbanlab.data.places import Places
 from urbanlab.tables.columns.own_table import read_dataset
@@ -23,7 +26,10 @@ def read_table_places(options: Mapping[str, Any], plan: SplitPlan) -> Places:
         raise UserError("target is the name of a column of the table, not the column itself.")
     if isinstance(source, pd.DataFrame):
         roles = _with_categoricals(roles, source)
-    dataset = read_dataset(source, roles, ReadOptions.of(options), plan.column, Where.of(options))
+    read = partial(read_dataset, source, fold_column=plan.column, where=Where.of(options))
+    if roles.horizon is not None:
+        return Origins(*read_panel(read, roles, options), roles.horizon)
+    dataset = read(roles, ReadOptions.of(options))
     if dataset.location or dataset.regions is not None:
         return Located(dataset, options["rare_event"], options["neighbours"])
     return Places(dataset, options["rare_event"])

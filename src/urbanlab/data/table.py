@@ -33,6 +33,8 @@ class TableDataModule(PlacesDataModule):
         The column that names the places. By default it is looked for. False makes each row a place.
     time : str, optional
         The column of years.
+    horizon : int, optional
+        Forecast the target this many periods ahead, from what is known today.
     drop : list of str
         Columns that are not indicators.
     keep : list of str
@@ -81,6 +83,7 @@ class TableDataModule(PlacesDataModule):
         rare_event: bool = False,
         id: str | bool | None = None,
         time: str | None = None,
+        horizon: int | None = None,
         drop: Sequence[str] = (),
         keep: Sequence[str] = (),
         categories: Sequence[str] = (),

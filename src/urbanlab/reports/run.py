@@ -35,6 +35,8 @@ def score_table(metrics: dict[str, Any]) -> pd.DataFrame:
     if intervals := metrics.get(f"{side}_intervals"):
         ends = (intervals.get(name, [None]) for name in names)
         table["95% interval"] = ["" if None in pair else " to ".join(map(cell_text, pair)) for pair in ends]
+    for name, scores in metrics.get(f"{side}_baselines", {}).items():
+        table[label(name)] = pd.Series(map(scores.get, names), dtype=float)
     if guess := metrics.get(f"{side}_majority"):
         table["Mean only" if "r2" in guess else "Majority class"] = pd.Series(
             map(guess.get, names), dtype=float
@@ -55,9 +57,14 @@ def headline(metrics: dict[str, Any]) -> str:
     size = metrics.get(f"{side}_size")
     sentence += f"{size['rows']:,} {_SIDES[side]} rows" if size else f"the {_SIDES[side]} rows"
     others = {"with a linear model": f"{side}_rival", "with no model": f"{side}_majority"}
-    scores = {words: metrics.get(key, {}).get(name) for words, key in others.items()}
-    against = " and ".join(f"{score:.3f} {words}" for words, score in scores.items() if score is not None)
-    return with_both_questions(f"{sentence}, against {against}." if against else f"{sentence}.", metrics)
+    scores = {f"with {label(key).lower()}": own for key, own in metrics.get(f"{side}_baselines", {}).items()}
+    scores |= {words: metrics.get(key, {}) for words, key in others.items()}
+    rivals = [f"{cell_text(own[name])} {words}" for words, own in scores.items() if own.get(name) is not None]
+    against = " and ".join(filter(None, [", ".join(rivals[:-1]), *rivals[-1:]]))
+    sentence = f"{sentence}, against {against}." if against else f"{sentence}."
+    if (held := metrics.get(f"{side}_coverage")) and held["reached"] is not None:
+        sentence += f" The {held['asked']:.0%} intervals held {held['reached']:.1%} of the true values."
+    return with_both_questions(sentence, metrics)
 
 
 def write_run_report(folder: Path) -> None:
@@ -82,6 +89,8 @@ def add_scores(page: Page, metrics: dict[str, Any], classes: list[str]) -> None:
     if len(scores := score_table(metrics)):
         captions = {
             "95% interval": "Intervals come from resampling whole places, or whole regions or blocks.",
+            "Last value": "Last value repeats each place's last known target.",
+            "Drift": "Drift continues its own growth, and common growth the median growth of all places.",
             "Linear model": "The linear model is a ridge or logistic regression on the same features.",
         }
         page.table(scores, " ".join(text for column, text in captions.items() if column in scores) or None)

@@ -34,7 +34,7 @@ class SavedRun:
         if not (path / "predictor.json").exists() or not run.finished:
             cause = "holds no model" if run.finished else f"is not finished. Finish it with resume={path}"
             raise UserError(f"{path} {cause}.")
-        self.about = read_about(path)
+        self.about = read_about(path) | {"folder": path}
         named = {group: run.settings.get(group) for group in ("model", "data")} | {
             "places": self.about["places"]
         }
@@ -65,11 +65,15 @@ class SavedRun:
     def predict(self, places: Places, coverage: float | None = None, explain: int = 0) -> pd.DataFrame:
         check_number("explain", explain, 0, whole=True)
         predicted = predict_rows(self.models, places, np.arange(len(places.dataset)))
-        parts = [identify(places.dataset).drop(columns="block", errors="ignore"), predicted]
+        parts = [
+            identify(places.dataset).drop(columns="block", errors="ignore"),
+            places.in_users_units(predicted),
+        ]
         if coverage is not None:
             if not isinstance(coverage, float) or not 0 < coverage < 1:
                 raise UserError(f"coverage is a share between 0 and 1, such as 0.9, not {coverage}.")
-            parts.append(self.task.covering(predicted, self._held_out(), coverage))
+            own = places.ranges(predicted, coverage)
+            parts.append(self.task.covering(predicted, self._held_out(), coverage) if own is None else own)
         if explain:
             if not self.models[0].predictor.explains:
                 raise UserError(

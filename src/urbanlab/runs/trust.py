@@ -20,6 +20,7 @@ _UNPICKLING = {"urbanlab.models.estimator.Sklearn"}
 _PLACES = {
     "urbanlab.data.places.Places",
     "urbanlab.data.located.Located",
+    "urbanlab.data.forecasting.origins.Origins",
     "urbanlab.data.city.Buildings",
     "urbanlab.data.standards.Draws",
 }

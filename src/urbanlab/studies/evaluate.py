@@ -11,12 +11,14 @@ import pandas as pd
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json, write_json
 from urbanlab.core.wording import counted
+from urbanlab.data.forecasting.origins import Origins
 from urbanlab.data.places import Places, Request
 from urbanlab.reports.page import Page
 from urbanlab.reports.run import add_errors, add_scores, add_sections, headline
 from urbanlab.runs.results.predictions import predict_rows, with_truth
 from urbanlab.runs.results.seen import were_seen
 from urbanlab.runs.saved import SavedRun
+from urbanlab.studies.forecast.later import score_later
 from urbanlab.tables.dataset import SIMULATED, marked
 from urbanlab.tables.writing import read_csv, write_csv
 from urbanlab.tasks import Supervised
@@ -39,6 +41,8 @@ def evaluate(saved: SavedRun, request: Request, target: str | None) -> Evaluatio
     if not isinstance(task, Supervised):
         raise UserError(f"{saved.metrics['model']} predicts no target, so there is nothing to score.")
     places = saved.kind.labelled(request, saved.about, [fitted.transform for fitted in saved.models], target)
+    if isinstance(places, Origins):
+        return _evaluation(saved, places, *score_later(saved, places), [])
     dataset, every = places.dataset, np.arange(len(places.dataset))
     seen = were_seen(dataset, saved.models[0].transform.indicators, saved.run.path)
     tested = np.setdiff1d(dataset.usable, every[seen])
@@ -60,7 +64,14 @@ def evaluate(saved: SavedRun, request: Request, target: str | None) -> Evaluatio
     metrics["test_majority"] = task.point_scores(with_truth(guess, dataset))
     if rivals := saved.rivals():
         metrics["test_rival"] = task.point_scores(with_truth(predict_rows(rivals, places, tested), dataset))
-    metrics |= {name: saved.metrics[name] for name in ("judged_by", "model", "threshold")}
+    return _evaluation(saved, places, metrics, predictions, cautions)
+
+
+def _evaluation(
+    saved: SavedRun, places: Places, scores: dict[str, Any], predictions: pd.DataFrame, cautions: list[str]
+) -> Evaluation:
+    dataset = places.dataset
+    metrics = {name: saved.metrics[name] for name in ("judged_by", "model", "threshold")} | scores
     metrics |= {
         "in_training": saved.metrics.get("test"),
         "source": SIMULATED if saved.metrics["source"] == SIMULATED else dataset.source,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from urbanlab.data.base import PlacesDataModule
+from urbanlab.data.forecasting.origins import Origins
 from urbanlab.reports.run import write_run_report
 from urbanlab.runs.about import describe_data
 from urbanlab.runs.catalogue import model_class
@@ -14,10 +15,14 @@ from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.job import Job
 from urbanlab.runs.results.record import record_run
 from urbanlab.runs.results.tracking import tracked
+from urbanlab.studies.forecast.study import forecast
 
 
 def train(data: PlacesDataModule, job: Job, folder: RunFolder, caveat: str | None = None) -> None:
     """Fit on each split, and write the run. A fit that the folder already holds is not repeated."""
+    if isinstance(data.places, Origins):
+        forecast(data, job, folder, caveat)
+        return
     kind = model_class(job.model)
     if not is_writer() and not kind.supports_ddp:
         return

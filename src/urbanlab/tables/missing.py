@@ -41,7 +41,9 @@ def find_codes(column: np.ndarray) -> list[float]:
     return codes[found].tolist()
 
 
-def blank_codes(names: list[str], block: np.ndarray, stated: Sequence[float | str] | None) -> list[str]:
+def blank_codes(
+    names: list[str], block: np.ndarray, stated: Sequence[float | str] | None, find: bool = True
+) -> list[str]:
     """Set the stated codes, and those that are found, to NaN in a block with one row for each column."""
     if stated is not None and not len(stated):
         return []
@@ -51,7 +53,7 @@ def blank_codes(names: list[str], block: np.ndarray, stated: Sequence[float | st
     found = []
     for at in np.flatnonzero(suspects):
         others = block[at][~np.isin(block[at], given)]
-        if (where := np.isin(block[at], given + find_codes(others))).any():
+        if (where := np.isin(block[at], given + (find_codes(others) if find else []))).any():
             codes = listing(f"{code:.12g}" for code in np.unique(block[at, where]))
             found.append(f"{names[at]} ({codes} in {counted(int(where.sum()), 'row')})")
             block[at, where] = np.nan

@@ -16,7 +16,7 @@ _LEVEL = 0.96
 WITHOUT_INTERVAL = frozenset({"best_f1", "calibration_error"})
 _TAIL = (1 + _LEVEL) / 2
 _RANGES = {"r2": (-np.inf, 1), "quadratic_kappa": (-1, 1)} | dict.fromkeys(
-    ("rmse", "mae", "mean_level_error"), (0, np.inf)
+    ("rmse", "mae", "percentage_error", "mean_level_error"), (0, np.inf)
 )
 
 

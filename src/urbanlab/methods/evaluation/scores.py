@@ -23,6 +23,7 @@ LABELS = {
     "r2": "R²",
     "rmse": "Root mean squared error",
     "mae": "Mean absolute error",
+    "percentage_error": "Mean error in %",
 }
 # The names that runs of 0.2.0 use.
 RENAMED = {"mean_error": "mae"}
@@ -96,7 +97,13 @@ def _scores(
     with np.errstate(divide="ignore", invalid="ignore"):
         if not classes:
             truth, predicted = (column.to_numpy(float) for column in columns)
-            return _number_scores(truth, predicted, sample, paired)
+            scores = _number_scores(truth, predicted, sample, paired)
+            # R² flatters any forecast, since large places stay large.
+            if "origin" in predictions and (truth > 0).all():
+                errors = 100 * np.abs(predicted / truth - 1)
+                total = sample.total(errors) if paired else sample.unbounded_total(errors, errors)
+                scores["percentage_error"] = total / sample.total(np.ones(len(truth)))
+            return scores
         truth, predicted = (codes_of(column, classes) for column in columns)
         scores, f1 = _class_scores(truth, predicted, len(classes), sample)
         if ordered and len(classes) > 2:

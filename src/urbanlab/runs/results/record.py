@@ -19,6 +19,7 @@ from urbanlab.runs.fitting.rival import fit_rival
 from urbanlab.runs.fitting.training import Fits
 from urbanlab.runs.job import Job
 from urbanlab.runs.results import predictions as tables
+from urbanlab.runs.results.baselines import future_baselines
 from urbanlab.runs.results.explain import write_explanations
 from urbanlab.runs.results.geography import both_scores, write_map
 from urbanlab.runs.results.seen import save_seen
@@ -51,6 +52,8 @@ def record_run(
     scores = _scores(places, fits, sides)
     if isinstance(first.task, Supervised):
         scores |= _rival_scores(places, fits, first.task) | {"effect_unit": first.task.response_unit}
+        if data.plan.kind == "future":
+            scores |= future_baselines(first.task, dataset, fits.splits[0])
         learned = np.unique(
             np.concatenate([rows for split in fits.splits for rows in (split.train, split.val)])
         )
@@ -68,23 +71,30 @@ def record_run(
     notices = [dataset.notice, caveat, _leak_sentence(leak, places) if data.plan.kind == "paper" else None]
     metrics = {side: entries for side, entries in scores.items() if entries} | {
         "judged_by": first.task.judged_by,
-        "model": job.name,
-        "seed": job.seed,
-        "source": dataset.source,
-        "notice": " ".join(filter(None, notices)) or None,
+        **facts_of_run(places, fits, job, notices),
         "leak": leak,
-        "threshold": tables.threshold_of(fits.models),
         "left_out": list(dataset.indicators.columns.difference(first.transform.indicators)),
-        "data_hash": dataset.digest,
-        "split_hash": split_hash(fits.splits),
         "sections": [
             name for name in (section, places.report_section, "residuals" in scores and "place") if name
         ],
-        **_costs(fits),
-        "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
     }
     write_json(metrics, folder / "metrics.json")
     return metrics
+
+
+def facts_of_run(places: Places, fits: Fits, job: Job, notices: list[str | None]) -> dict[str, Any]:
+    """The entries of `metrics.json` that say what was run, on what, and at what cost."""
+    return {
+        "model": job.name,
+        "seed": job.seed,
+        "source": places.dataset.source,
+        "notice": " ".join(filter(None, notices)) or None,
+        "threshold": tables.threshold_of(fits.models),
+        "data_hash": places.dataset.digest,
+        "split_hash": split_hash(fits.splits),
+        **_costs(fits),
+        "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
+    }
 
 
 def _scores(places: Places, fits: Fits, sides: dict[str, pd.DataFrame]) -> dict[str, Any]:

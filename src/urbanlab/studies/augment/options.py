@@ -49,6 +49,8 @@ class AugmentOptions:
     def of(cls, config: Node) -> Self:
         if (name := config["data"].get("name")) in _UNSUITED:
             raise UserError(_UNSUITED[name])
+        if config["data"].get("horizon") is not None:
+            raise UserError("augment generates rows of classes, so it cannot forecast with data.horizon.")
         given = {**config, "baselines": config["baselines"] or []}
         return cls(**{field.name: given[field.name] for field in fields(cls)})
 

@@ -40,6 +40,8 @@ class Roles(Options):
     keep: Sequence[str]
     themes: Mapping[str, Sequence[str]] | None
     categories: Sequence[str]
+    horizon: int | None = None
+    """With one, the target's own past is an indicator, and the table needs no other."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.ordered, bool | list | tuple | None):
@@ -67,13 +69,13 @@ def dataset_of(
         target = read_target(table, target_column, roles.levels, roles.binning, roles.ordered)
         notes += target.describe()
         for note in target.describe():
-            if note.startswith("With no target"):
+            if note.startswith("With no target") and not roles.horizon:
                 log.warning(note)
 
     others = table.frame.drop(columns=[name for name in (target_column, time_column, fold_column) if name])
     # A column of numbers with a stray word is text, but it names nothing: it is an error if it is used.
     sound = others.drop(columns=[*table.faults, *regions], errors="ignore")
-    labels = sound.drop(columns=[*kept, *sole_number(sound)], errors="ignore")
+    labels = sound.drop(columns=[*kept, *([] if roles.horizon else sole_number(sound))], errors="ignore")
     time = table.frame[time_column] if time_column else find_years(sound)
     repeats = None
     if not id_column or table.frame[id_column].nunique() > len(others) * _ROW_KEY:
@@ -90,7 +92,7 @@ def dataset_of(
     for kind, names in unused.items():
         _warn(notes, f"Left out as {kind}: {listing(names)}. data.keep brings a column back.")
     left_out = [*filter(None, [id_column]), *dropped, *chain(*unused.values())]
-    if (used := others.columns.difference(left_out, sort=False)).empty:
+    if (used := others.columns.difference(left_out, sort=False)).empty and not roles.horizon:
         raise UserError(f"{table.name}: no column is left as an indicator.")
     indicators = _indicators(table, used, coded, notes)
     if not time_column and (years := find_years(indicators)) is not None and years.nunique() > 1:

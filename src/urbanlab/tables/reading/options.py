@@ -21,6 +21,8 @@ class ReadOptions:
     sep: str | None = None
     missing: Sequence[float | str] | None = None
     keep_rows: bool = False
+    find_codes: bool = True
+    """False leaves unstated codes for no value to the caller, who knows the order of the rows."""
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> Self:

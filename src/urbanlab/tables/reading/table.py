@@ -171,7 +171,7 @@ def _typed(source: Columns, name: str, options: ReadOptions, as_typed: Callable[
             cells = {key: column.take(kept) for key, column in source.cells.items()}
             source = replace(source, cells=cells, rows=source.rows[kept])
             typed = assemble(source, options, as_typed)
-    notes += blank_codes(list(typed.numbers), typed.block, options.missing)
+    notes += blank_codes(list(typed.numbers), typed.block, options.missing, options.find_codes)
     noted: dict[str, list[str]] = {}
     for key, column in typed.columns.items():
         for note in column.notes:

@@ -1,0 +1,1 @@
+"""A panel as rows to forecast from. It needs no torch."""

@@ -1,0 +1,112 @@
+"""A row for each place and origin, with what was known then."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+
+from urbanlab.methods.forecasting.baselines import simple_forecasts
+from urbanlab.methods.forecasting.peers import of_neighbours, of_region
+from urbanlab.methods.forecasting.series import carried, proportional, shifted
+from urbanlab.methods.forecasting.trends import GUESS, SIGN, Peers, trends
+from urbanlab.tables.dataset import Dataset
+from urbanlab.tables.history import History
+from urbanlab.tables.target import Target
+
+# In spreads. A jump, as after a change of boundaries, would otherwise decide a model's squared error.
+_FARTHEST_DEPARTURE, _FARTHEST_FEATURE = 2.5, 6.0
+_RECENT_YEARS = 3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Derived(Dataset):
+    """It is described and hashed as the user's table, so that runs pair whatever features they take."""
+
+    panel: Dataset
+    horizon: int
+
+    @cached_property
+    def digest(self) -> str:
+        periods = pd.util.hash_array(np.asarray(self.panel.time)).tobytes()
+        return hashlib.sha256(f"{self.panel.digest} {self.horizon} ".encode() + periods).hexdigest()
+
+    def describe(self) -> list[str]:
+        return [*self.panel.describe(), *self.notes]
+
+
+def outlook_of(history: History, horizon: int) -> pd.DataFrame:
+    """The rows that `Blend` takes, by origin and then by place, with the `target` and the baselines."""
+    values, season, peers = history.values, history.timeline.season, dict[str, Peers]()
+    if (points := history.points) is not None:
+        peers["neighbours'"] = partial(of_neighbours, points=points)
+    if (regions := history.regions) is not None:
+        peers["region's"] = partial(of_region, regions=regions)
+    steps, places = np.nonzero(history.rows.T >= 0)
+    never_negative = (values < 0).sum(axis=0).cumsum() == 0
+    grids = {
+        "row": history.rows,
+        "target": shifted(values, -horizon),
+        "logged": proportional(values),
+        "floor": np.where(never_negative, 0, -np.inf),
+        **simple_forecasts(values, horizon, season),
+        **trends(values, horizon, season, peers),
+    }
+    rows = pd.DataFrame(
+        {"step": steps, "place": places}
+        | {name: np.broadcast_to(grid, values.shape)[places, steps] for name, grid in grids.items()}
+    )
+    rows.loc[rows["logged"] & (rows["last_value"] <= 0), ["change", "departure"]] = np.nan
+    return rows.assign(**{name: rows[name].clip(lower=rows["floor"]) for name in ("drift", "common_growth")})
+
+
+def derived(panel: Dataset, history: History, outlook: pd.DataFrame, horizon: int) -> Derived:
+    """Features are in a place's spreads, or are ranks within an origin, so all origins are on one scale."""
+    cells, window = (outlook["place"], outlook["step"]), _RECENT_YEARS * history.timeline.season
+
+    def ranked(grid: np.ndarray) -> pd.Series:
+        origins = pd.Series(grid[cells]).groupby(outlook["step"])
+        return ((origins.rank() - 0.5) / origins.transform("count")).fillna(0.5)
+
+    features = {
+        name.partition(":")[2]: outlook[name].clip(-_FARTHEST_FEATURE, _FARTHEST_FEATURE)
+        for name in outlook
+        if name.startswith((GUESS, SIGN))
+    }
+    features["own size"], themes = ranked(carried(history.values)), {}
+    for name, column in history.indicators.items():
+        if column.dtype.kind == "f":
+            now = carried(history.grid(column))
+            first = np.take_along_axis(now, np.isfinite(now).argmax(axis=1)[:, None], axis=1)
+            before = np.where(np.isnan(before := shifted(now, window)), first, before)
+            sizes = np.abs(now) + np.abs(before)
+            own = {name: ranked(now), growth_of(name): ranked((now - before) / np.where(sizes > 0, sizes, 1))}
+        else:
+            own = {name: column.iloc[outlook["row"]].reset_index(drop=True)}
+        features |= own
+        themes |= dict.fromkeys(own, panel.themes[name]) if name in panel.themes else {}
+    departure = outlook["departure"].clip(-_FARTHEST_DEPARTURE, _FARTHEST_DEPARTURE).to_numpy()
+    assert panel.target
+    return Derived(
+        name=panel.name,
+        indicators=pd.DataFrame(features),
+        ids=history.places[1][outlook["place"]],
+        source=panel.source,
+        target=Target(panel.target.name, (), np.full(len(outlook), -1), departure, ordered=True),
+        time=pd.Series(history.timeline.labels(outlook["step"] + horizon)).to_numpy(),
+        themes=themes,
+        id_column=panel.id_column,
+        time_column=panel.time_column,
+        notes=(
+            f"A forecast looks ahead {horizon} × {history.timeline.step}.",
+            *history.describe(),
+        ),
+        notice=panel.notice,
+        panel=panel,
+        horizon=horizon,
+    )
+
+
+def growth_of(indicator: object) -> str:
+    return f"growth of {indicator}"

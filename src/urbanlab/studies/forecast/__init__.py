@@ -1,0 +1,1 @@
+"""Where will each place be some periods on, and how well could that be said before?"""
