@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import urbanlab
+from urbanlab.studies.efficiency import wording
 from urbanlab.studies.efficiency.productivity import RATIOS
 from urbanlab.tables.writing import read_csv
 
@@ -98,20 +99,29 @@ STILL = pd.DataFrame(
 
 
 @pytest.mark.parametrize("frontier", ["period", "global"])
-def test_a_leader_that_misses_a_year_changes_nobodys_index(frontier):
-    result = measured(STILL, inputs=["k", "l"], frontier=frontier)
+def test_a_leader_that_misses_a_year_is_technical_change_unless_like_for_like(frontier):
+    result = measured(STILL, inputs=["k", "l"], frontier=frontier, same_places=True)
     assert result.malmquist["id"].tolist() == list("ABAB")
     assert result.malmquist[RATIOS].to_numpy() == pytest.approx(1)
-    whole_years = measured(STILL, inputs=["k", "l"], frontier=frontier, same_places=False)
-    assert whole_years.malmquist["technical_change"].min() < 0.7
+    usual = measured(STILL, inputs=["k", "l"], frontier=frontier)
+    scores = measured(STILL, inputs=["k", "l"]).scores.query("id == 'A'")["efficiency"].to_numpy()
+    assert usual.malmquist["efficiency_change"][::2].tolist() == pytest.approx(scores[1:] / scores[:-1])
+    assert usual.malmquist["technical_change"].min() < 0.7
+    pd.testing.assert_frame_equal(usual.like_for_like, result.by_period)
+    assert "Like for like" in wording.growth(usual)[-1]
+    assert wording.growth(usual)[-1] in usual.notes
+
+
+def test_a_follower_that_misses_a_year_stays_out_of_the_headline():
+    assert measured().like_for_like is None
+    assert len(wording.growth(measured(COELLI.drop(index=6)))) == 1
 
 
 @pytest.mark.parametrize("frontier", ["period", "global"])
 def test_paths_and_yearly_rates_hold_across_gaps_and_uneven_years(frontier):
     frame = pd.concat([STILL, STILL[:3].assign(year=2010), STILL[:1].assign(firm="D", year=2010)])
-    result = measured(
-        frame.assign(y=frame["y"] * 1.05 ** (frame["year"] - 2000)), inputs=["k", "l"], frontier=frontier
-    )
+    frame["y"] = frame["y"] * 1.05 ** (frame["year"] - 2000)
+    result = measured(frame, inputs=["k", "l"], frontier=frontier, same_places=True)
     paths = result.paths
     assert paths["malmquist"].to_numpy() == pytest.approx(1.05 ** (paths["time"] - paths["since"]).to_numpy())
     assert paths.groupby("id")["since"].first().tolist() == [2000, 2000, 2000, 2010]

@@ -26,7 +26,7 @@ def efficiency(
     frontier: Literal["period", "global"] = "period",
     returns: Literal["constant", "variable"] = "constant",
     orientation: Literal["input", "output"] | None = None,
-    same_places: bool = True,
+    same_places: bool = False,
     bootstrap: int = 0,
     coverage: float = 0.95,
     boundaries: "str | Path | GeoDataFrame | None" = None,
@@ -74,7 +74,7 @@ def efficiency(
         directional ones the outputs, and slacks-based ones both.
     same_places
         Compare two periods on the frontiers of the places that are in both, so that a missing row
-        does not count as technical change.
+        does not count as technical change. By default each period's frontier holds all its places.
     bootstrap
         The number of draws behind intervals for radial scores, such as 2000; 0 gives no intervals.
     coverage
@@ -92,7 +92,8 @@ def efficiency(
     -------
     Efficiency
         With the DataFrames `scores`, `targets` and `influence`; over periods `malmquist`, `by_period`,
-        `by_place` and `paths`; with boundaries `geography`; and `notes`.
+        `by_place` and `paths`, and where places enter or leave `like_for_like`; with boundaries
+        `geography`; and `notes`.
 
     Examples
     --------

@@ -9,6 +9,7 @@ import warnings
 import numpy as np
 import pandas as pd
 from esda import Moran, Moran_Local
+from esda.significance import calculate_significance
 from libpysal.weights import WSP, W
 from scipy.stats import false_discovery_control
 
@@ -76,7 +77,8 @@ def _weights(links: Links) -> W:
 
 
 def _p_value(observed: np.ndarray | float, shuffled: np.ndarray) -> np.ndarray:
-    """Ties count in both tails. In esda's one-sided `p_sim` they can make a place significant."""
+    """Twice the smaller tail. Ties count in both: in esda's `p_sim` they can make a place significant."""
     tie = 1e-10
-    tails = (shuffled >= observed - tie).sum(axis=0), (shuffled <= observed + tie).sum(axis=0)
-    return np.minimum(2 * (np.minimum(*tails) + 1) / (len(shuffled) + 1), 1)
+    above = calculate_significance(observed - tie, shuffled.T, "greater")
+    below = calculate_significance(observed + tie, shuffled.T, "lesser")
+    return np.minimum(2 * np.minimum(above, below), 1)

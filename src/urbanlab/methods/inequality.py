@@ -1,4 +1,7 @@
-"""How unequal scores are. PySAL's `inequality` gives the same figures, but needs the geo extra."""
+"""How unequal scores are.
+
+PySAL's `inequality` gives the same figures, but would cost every study the geo extra and a second to import.
+"""
 
 import numpy as np
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from urbanlab.core.files import write_json
 from urbanlab.reports.figures.maps import number_map
@@ -10,6 +11,7 @@ from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
 from urbanlab.studies.efficiency import figures, wording
+from urbanlab.studies.efficiency.productivity import turnover
 from urbanlab.studies.efficiency.study import Efficiency
 from urbanlab.studies.geography.report import add_geography
 from urbanlab.tables.indicators.places import names_of
@@ -27,6 +29,7 @@ def write_efficiency(result: Efficiency, folder: Path, notice: str | None) -> li
         "malmquist": result.malmquist,
         "malmquist_by_period": result.by_period,
         "malmquist_by_place": result.by_place,
+        "like_for_like": result.like_for_like,
         "paths": result.paths,
     }
     write_tables(tables | result.spatial.tables, folder / "efficiency.xlsx", notice)
@@ -66,9 +69,11 @@ def _change(page: Page, result: Efficiency) -> None:
     page.text(wording.index(result))
     caption = "The product of the indices since each place's first period. Every row is in paths.csv."
     page.figure(figures.paths(result.paths, by_period), "paths", caption)
-    if "yearly" in by_period and (by_period["to"] - by_period["from"]).eq(1).all():
-        by_period = by_period.drop(columns="yearly")
-    page.table(for_reading(by_period.astype({"from": "str", "to": "str"})), "Geometric means over places.")
+    page.table(_means(by_period), "Geometric means over places.")
+    if result.like_for_like is not None and (finding := turnover(by_period, result.like_for_like)):
+        page.text(*finding)
+        caption = "Like for like: the same means, on the frontiers of the places that are in both periods."
+        page.table(_means(result.like_for_like), caption)
     caption = "Productivity rises in the places above the curve."
     page.figure(figures.change_in_parts(by_place), "malmquist", caption)
     rate, unit = ("yearly", "year") if "yearly" in by_place else ("malmquist", "period")
@@ -79,6 +84,12 @@ def _change(page: Page, result: Efficiency) -> None:
         page.figure(
             figure, "map_productivity", "Mean change of productivity, in natural breaks either side of 0."
         )
+
+
+def _means(by_period: pd.DataFrame) -> pd.DataFrame:
+    if "yearly" in by_period and (by_period["to"] - by_period["from"]).eq(1).all():
+        by_period = by_period.drop(columns="yearly")
+    return for_reading(by_period.astype({"from": "str", "to": "str"}))
 
 
 def _targets(page: Page, result: Efficiency) -> None:

@@ -34,7 +34,7 @@ PRICES = "Money must be in constant prices, or inflation counts as growth."
 
 @dataclass(frozen=True)
 class Efficiency:
-    """The result of `urbanlab.efficiency`. The last four tables are None without several periods."""
+    """The result of `urbanlab.efficiency`. The last five tables are None without several periods."""
 
     scores: pd.DataFrame
     targets: pd.DataFrame
@@ -51,6 +51,8 @@ class Efficiency:
     by_period: pd.DataFrame | None = None
     by_place: pd.DataFrame | None = None
     """Geometric means of `malmquist`."""
+    like_for_like: pd.DataFrame | None = None
+    """Where places enter or leave: `by_period` as `same_places=True` would give it."""
     paths: pd.DataFrame | None = None
     """Each place's cumulative index."""
 

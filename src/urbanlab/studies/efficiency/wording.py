@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from urbanlab.studies.efficiency.productivity import mean_change, turnover
 from urbanlab.studies.efficiency.study import PRICES, Efficiency, count_on_frontier
 from urbanlab.tables.periods import in_year, latest
 
@@ -30,17 +31,12 @@ def growth(result: Efficiency) -> list[str]:
     by_period, by_place = result.by_period, result.by_place
     if by_period is None or by_place is None or by_period.empty:
         return []
-    if "yearly" in by_period:
-        spans = by_period["count"] * (by_period["to"] - by_period["from"])
-        mean, each = np.average(np.log(by_period["yearly"]), weights=spans), " a year"
-    else:
-        mean = np.average(np.log(by_period["malmquist"]), weights=by_period["count"])
-        each = " from one period to the next" if len(by_period) > 1 else ""
     green = "green " if result.options.named("undesirable") else ""
     return [
         f"From {by_period['from'].iloc[0]} to {by_period['to'].iloc[-1]}, {green}productivity changes by "
-        f"{np.expm1(mean):+.1%}{each} on average. It rises in {by_place['malmquist'].round(9).gt(1).sum():,} "
-        f"of {len(by_place):,} places. {PRICES}"
+        f"{mean_change(by_period)} on average. It rises in {by_place['malmquist'].round(9).gt(1).sum():,} "
+        f"of {len(by_place):,} places. {PRICES}",
+        *turnover(by_period, result.like_for_like),
     ]
 
 
