@@ -11,8 +11,9 @@ from lightning.pytorch.tuner import Tuner
 from sklearn.linear_model import LogisticRegression
 from torch.utils.data import DataLoader, TensorDataset
 
-from urbanlab import models
+from urbanlab import UserError, models
 from urbanlab.data import (
+    Batch,
     BuildingsDataModule,
     CompetitivenessDataModule,
     DataSpec,
@@ -78,6 +79,18 @@ def test_every_option_of_a_model_has_a_type_and_a_default(name):
     assert all(each.default is not each.empty or each.kind is each.VAR_KEYWORD for each in options)
 
 
+def test_the_ensemble_that_lightning_saves_is_weighed_and_resumes_with_its_folds(table, tmp_path):
+    torch.manual_seed(1)
+    model, trainer = models.OrdinalEnsemble(table.spec), plain(tmp_path, max_epochs=2)
+    trainer.fit(model, table)
+    path = trainer.checkpoint_callback.best_model_path
+    torch.manual_seed(2)
+    loaded, resumed = models.OrdinalEnsemble.load_from_checkpoint(path), models.OrdinalEnsemble(table.spec)
+    torch.testing.assert_close(loaded.state_dict(), model.state_dict())
+    plain(tmp_path / "again", max_epochs=3).fit(resumed, table, ckpt_path=path)
+    assert torch.equal(resumed._fold_of_place, model._fold_of_place)
+
+
 def test_the_logged_scores_are_those_of_the_predictions(table, tmp_path):
     seed_everything(0)
     model = models.Perceptron(table.spec, lr=0.01)
@@ -115,6 +128,15 @@ def test_a_classifier_learns_from_a_plain_loader_and_takes_a_plain_tensor(name, 
     trainer.fit(model, loader, loader)
     assert (model.eval()(x[200:]).argmax(1) == y[200:]).float().mean() > 0.75
     torch.testing.assert_close(model(x).exp().sum(1), torch.ones(300))
+
+
+def test_classes_may_come_as_floats_or_one_hot_and_a_misfit_is_named():
+    spec, x, y = DataSpec(2, 3, ("a", "b", "c")), torch.zeros(3, 2), torch.tensor([2, 0, 1])
+    for given in (y.float(), y[:, None], torch.eye(3)[y]):
+        torch.testing.assert_close(Batch.of([x, given], spec).target, y)
+    for pair, message in (([x, y + 1], "from 0 to 2"), ([x, y / 2], "from 0 to 2"), ([x.T, y], "2 features")):
+        with pytest.raises(UserError, match=message):
+            models.Logistic(spec).predict_step(pair)
 
 
 def test_a_number_is_logged_and_predicted_in_its_own_units(towns, tmp_path):

@@ -51,6 +51,16 @@ def test_further_arguments_take_effect(cli, quick):
     assert "Trainable params" in output
 
 
+def test_a_group_of_loggers_a_bar_of_ones_own_and_min_epochs_take_effect(cli, quick):
+    further = (
+        "+logger.table={_target_:lightning.pytorch.loggers.CSVLogger}",
+        "+trainer.callbacks=[{_target_:lightning.pytorch.callbacks.RichProgressBar}]",
+        "+trainer.min_epochs=3",
+    )
+    cli(*quick, "model.steps=1", *further, "output_dir=run")
+    assert pd.read_csv(next(Path("run").rglob("metrics.csv")))["val_loss"].count() == 3
+
+
 def test_gradients_are_clipped_in_mixed_precision(cli, quick):
     cli(*quick, "trainer.precision=bf16-mixed", "trainer.gradient_clip_val=0.1")
 
@@ -63,6 +73,9 @@ def test_gradients_are_clipped_in_mixed_precision(cli, quick):
         ("+trainer.callbacks=[EarlyStopping]", "_target_"),
         ("+trainer.profiler=simpel", "Did you mean 'simple'"),
         ("+trainer.min_epoch=3", "trainer.min_epochs"),
+        ("+trainer.accumulate_grad_batches=0", "whole number from 1"),
+        ("+trainer.model_registry=mine", "cannot be set"),
+        ("trainer.precision=64", "bf16-mixed"),
         ("+trainer.val_check_interval=900", "val_check_interval"),
     ],
 )

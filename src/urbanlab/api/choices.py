@@ -67,6 +67,8 @@ def described(value: Any) -> Any:
 
 
 def _fingerprint(value: Any) -> bytes:
+    if isinstance(value, partial):
+        return _fingerprint(value.func) + repr(described([value.args, value.keywords])).encode()
     if inspect.isfunction(value):
         return _fingerprint(value.__code__) + repr((value.__defaults__, value.__kwdefaults__)).encode()
     if inspect.iscode(value):

@@ -31,7 +31,8 @@ def run_job(verb: str, settings: Settings, path: Path, alone: bool = True) -> No
             with folder.working():
                 _module(verb).run(settings, folder)
         except KeyboardInterrupt:
-            again = Command(verb, typed={"trust": "true"} if foreign_code(settings) else {}, resume=str(path))
+            trusting = foreign_code(settings) or settings.get("trust")
+            again = Command(verb, typed={"trust": "true"} if trusting else {}, resume=str(path))
             raise KeyboardInterrupt(f"To go on: {again.line()}") from None
     if alone and folder.finished and hasattr(_module(verb), "show"):
         _module(verb).show(folder)

@@ -1,6 +1,7 @@
 """From a node with a `_target_` to the object, by Hydra's `instantiate`."""
 
 import inspect
+import re
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -60,7 +61,14 @@ class Maker:
         for name in list(named)[len(self._bound.args) :]:
             if name not in given and named[name].default is inspect.Parameter.empty:
                 raise UserError(f"{kind} needs +{where}.{name}=<a value>.")
-        return self._bound(**self._objects | arguments)
+        try:
+            return self._bound(**self._objects | arguments)
+        except TypeError as error:
+            # Only the call shows what a base class takes of `**options`.
+            refused = re.search(r"unexpected keyword argument '(\w+)'", str(error))
+            if not refused or refused[1] not in given:
+                raise
+            raise UserError(f"{where}: {kind} takes no option '{refused[1]}'.") from error
 
 
 def build(where: str, node: Node, **arguments: Any) -> Any:
@@ -72,7 +80,13 @@ def node_of(maker: Node | Callable[..., Any]) -> Node:
     """A node as it is, or that of a class: by its dotted name, if another process could import that."""
     if isinstance(maker, Mapping):
         return maker
+    if not callable(maker):
+        raise UserError(f"{maker!r} is no class. A name goes under _target_, as in model.net._target_=a.Net.")
     if isinstance(maker, partial):
+        # A config would turn a tuple or a tensor into a list, and a dataclass into a dict.
+        kept = plain_arguments(maker.keywords)
+        if maker.args or any(repr(kept[name]) != repr(maker.keywords[name]) for name in kept):
+            return {"_target_": maker}
         return {**node_of(maker.func), **maker.keywords}
     module, name = getattr(maker, "__module__", ""), getattr(maker, "__qualname__", "")
     importable = module != "__main__" and getattr(sys.modules.get(module), name, None) is maker

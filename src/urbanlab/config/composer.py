@@ -174,6 +174,9 @@ class Composer:
             settings = cast(Settings, OmegaConf.to_container(own, resolve=True))
         except _UNREADABLE as error:
             raise mistakes.unreadable(error) from error
+        for group in ("model", "generator"):
+            if isinstance(settings.get(group), dict):
+                settings[group].setdefault("name", config.hydra.runtime.choices.get(group) or group)
         return checked("", settings | {key: self.usual[key] for key in self.usual if key not in settings})
 
 

@@ -1,4 +1,4 @@
-"""A constructor's arguments as plain values, which checkpoints, YAML and JSON all hold."""
+"""A constructor's arguments as plain values, which checkpoints and YAML hold."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,19 @@ from typing import Any
 
 def plain(value: Any) -> Any:
     """Paths become text, arrays lists, and dataclasses dicts. Any other object is a TypeError."""
-    return json.loads(json.dumps(value, default=_simpler))
+    if isinstance(value, str | int | float | None):
+        return json.loads(json.dumps(value))
+    if isinstance(value, PathLike):
+        return fspath(value)
+    if is_dataclass(value) and not isinstance(value, type):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, Mapping):
+        return {plain(name): plain(item) for name, item in value.items()}
+    if hasattr(type(value), "tolist"):
+        return plain(value.tolist())
+    if isinstance(value, Sequence):
+        return [plain(item) for item in value]
+    raise TypeError(f"{type(value).__name__} is no plain value")
 
 
 def plain_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -20,17 +32,3 @@ def plain_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
         with suppress(TypeError):
             kept[name] = plain(value)
     return kept
-
-
-def _simpler(value: Any) -> Any:
-    if isinstance(value, PathLike):
-        return fspath(value)
-    if is_dataclass(value) and not isinstance(value, type):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
-    if isinstance(value, Mapping):
-        return dict(value)
-    if hasattr(type(value), "tolist"):
-        return value.tolist()
-    if isinstance(value, Sequence):
-        return list(value)
-    raise TypeError(f"{type(value).__name__} is no plain value")

@@ -65,6 +65,8 @@ class DataSpec:
         """The spec itself, or the one that was saved as plain values."""
         if isinstance(spec, DataSpec):
             return spec
+        if not isinstance(spec, Mapping):
+            raise TypeError(f"A model is built from a DataModule's spec, not from a {type(spec).__name__}.")
         saved: dict[str, Any] = {n: tuple(v) if isinstance(v, list) else v for n, v in spec.items()}
         return cls(**saved)
 

@@ -80,6 +80,13 @@ class PlacesDataModule(LightningDataModule):
         other.split, other._transforms, other.trainer = split, {}, None
         return other
 
+    def under(self, plan: SplitPlan) -> Self:
+        """The same data, split by another plan."""
+        splits = self.places.splits(plan)
+        other = self.on(splits[0])
+        other.plan, other.splits = plan, splits
+        return other
+
     def folds(self) -> list[Self]:
         """A DataModule for each split."""
         return [self.on(split) for split in self.splits]

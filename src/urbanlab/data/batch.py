@@ -4,8 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
 import torch
 from torch import Tensor
+
+from urbanlab.core.errors import UserError
+from urbanlab.core.spec import DataSpec
 
 
 @dataclass
@@ -24,22 +28,29 @@ class Batch:
     image: Tensor | None = None
 
     @classmethod
-    def of(cls, given: "Inputs") -> "Batch":
-        """A Batch, from a tensor of features, or from the `(x,)` or `(x, y)` of a plain loader."""
+    def of(cls, given: "Inputs", spec: DataSpec | None = None) -> "Batch":
+        """A Batch, from rows of features, or from the `(x,)` or `(x, y)` of a plain loader.
+
+        They are checked against `spec`, whose classes may come as floats or one-hot.
+        """
         if isinstance(given, Batch):
             return given
-        features, *rest = [given] if isinstance(given, Tensor) else given
-        rows = torch.arange(len(features), device=features.device)
-        target = rest[0].reshape(len(features)) if rest else torch.full_like(rows, -1)
-        target = target.float() if target.is_floating_point() else target.long()
-        return cls(features.flatten(1).float(), target, rows)
+        features, *rest = [torch.as_tensor(given)] if isinstance(given, Tensor | np.ndarray) else given
+        if not isinstance(features, Tensor) or features.dim() < 2:
+            raise UserError("A batch is a tensor with a row for each place, or a pair (x, y) of tensors.")
+        features, rows = features.flatten(1).float(), torch.arange(len(features), device=features.device)
+        if spec and not spec.image_shape and features.shape[1] != spec.features:
+            raise UserError(f"The model takes {spec.features} features, and a row has {features.shape[1]}.")
+        return cls(features, _target(rest[0], spec) if rest else torch.full_like(rows, -1), rows)
 
     @classmethod
-    def joined(cls, batches: Iterable["Inputs"]) -> "Batch":
+    def joined(cls, batches: Iterable["Inputs"], spec: DataSpec | None = None) -> "Batch":
         """All of a loader's rows."""
         if isinstance(batches, Loader) and batches.whole is not None:
             return batches.whole
-        return cls.of([torch.cat(part) for part in zip(*map(cls.of, batches), strict=True)])
+        return cls.of(
+            [torch.cat(part) for part in zip(*(cls.of(each, spec) for each in batches), strict=True)]
+        )
 
     @property
     def places(self) -> Tensor:
@@ -69,7 +80,19 @@ class Batch:
         return replace(self, **{n: change(field) for n, field in vars(self).items() if field is not None})
 
 
-Inputs = Batch | Tensor | Sequence[Tensor]
+def _target(given: Tensor, spec: DataSpec | None) -> Tensor:
+    target, classes = given.reshape(len(given), -1), len(spec.classes) if spec else 0
+    if target.shape[1] == classes > 1:
+        return target.long().argmax(1) if target.dtype == torch.bool else target.argmax(1)
+    if target.shape[1] != 1:
+        raise UserError(f"y has {target.shape[1]} values for a row, and a model predicts one.")
+    target = target[:, 0]
+    if classes and ((target >= classes) | (target != target.long())).any():
+        raise UserError(f"The model has {classes} classes, so y holds whole numbers from 0 to {classes - 1}.")
+    return target.float() if target.is_floating_point() and not classes else target.long()
+
+
+Inputs = Batch | Tensor | np.ndarray | Sequence[Tensor]
 """What a model takes: our own batch, a tensor of features, or a pair of features and targets."""
 
 

@@ -1,9 +1,12 @@
 """Any LightningDataModule of `(x, y)` batches, as a table of places."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from lightning import LightningDataModule
 from lightning.pytorch.utilities.model_helpers import is_overridden
+from torch.utils.data import DataLoader, IterableDataset, WeightedRandomSampler
 
 from urbanlab.core.errors import UserError
 from urbanlab.data.batch import Batch
@@ -24,7 +27,7 @@ def dataset_from_loaders(module: LightningDataModule) -> Dataset:
         if is_overridden(f"{side}_dataloader", module, LightningDataModule):
             loader = getattr(module, f"{side}_dataloader")()
             try:
-                sides[side] = _in_a_fixed_order(Batch.joined(loader))
+                sides[side] = _in_a_fixed_order(Batch.joined(_of_every_row(loader)))
             except (AttributeError, TypeError, ValueError, RuntimeError) as error:
                 raise UserError(f"{name}: its {side} batches are not pairs of tensors (x, y).") from error
     if "train" not in sides:
@@ -33,7 +36,8 @@ def dataset_from_loaders(module: LightningDataModule) -> Dataset:
     if truth.dtype.kind == "f":
         target = Target("y", (), np.full(len(truth), -1), truth.astype(float), ordered=True)
     else:
-        target = Target.of_codes("y", truth, range(truth.max() + 1), ordered=False)
+        classes, codes = np.unique(truth, return_inverse=True)
+        target = Target.of_codes("y", codes, classes.tolist(), ordered=False)
     own = np.repeat(list(sides), [len(rows) for rows, _ in sides.values()]).astype(object)
     return Dataset(
         name=name,
@@ -43,6 +47,18 @@ def dataset_from_loaders(module: LightningDataModule) -> Dataset:
         target=target,
         folds=own if "test" in sides else None,
     )
+
+
+def _of_every_row(loader: Any) -> Any:
+    """A training loader may drop its last rows, or draw some twice and others never."""
+    if not isinstance(loader, DataLoader) or not loader.batch_size:
+        return loader
+    if isinstance(loader.sampler, WeightedRandomSampler):
+        return DataLoader(loader.dataset, loader.batch_size, collate_fn=loader.collate_fn)
+    if loader.drop_last:
+        sampler = None if isinstance(loader.dataset, IterableDataset) else loader.sampler
+        return DataLoader(loader.dataset, loader.batch_size, sampler=sampler, collate_fn=loader.collate_fn)
+    return loader
 
 
 def _in_a_fixed_order(batch: Batch) -> tuple[np.ndarray, np.ndarray]:

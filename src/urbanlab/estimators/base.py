@@ -1,5 +1,6 @@
 """What the estimators share: from scikit-learn's arrays to our Dataset, and the fit itself."""
 
+import threading
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 # Rows are predicted in whole blocks, so that rounding does not depend on which others are asked for.
 _BLOCK = 512
+# Threads share torch's random generator, so fits that overlap would not be repeatable.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class TableEstimator(BaseEstimator):
@@ -49,7 +52,7 @@ class TableEstimator(BaseEstimator):
         dataset = Dataset("X", indicators, rows if groups is None else np.asarray(groups), "X", target)
         data = PlacesDataModule(None, dataset).on(Split(rows, rows[:0], rows[:0]))
         try:
-            with torch.random.fork_rng([]):
+            with _ONE_AT_A_TIME, torch.random.fork_rng([]):
                 options = {name: given[name] for name in given.keys() & usual.keys()}
                 model = train_model(data, Job(usual | options, int(seed)), None)
         except UserError as error:

@@ -158,7 +158,7 @@ class AdversarialModel(Model):
             self.snapshots = []
 
     def training_step(self, inputs: Inputs, index: int = 0) -> Tensor:
-        batch = Batch.of(inputs)
+        batch = Batch.of(inputs, self.spec)
         size, classes = len(batch.row), batch.target.repeat(2)
         made = self.presented(torch.cat([batch.features, self._make(self.generator, batch.target)]), classes)
         seen = (made.detach() + self.noise * torch.randn_like(made)).requires_grad_()

@@ -106,7 +106,7 @@ class Model(LightningModule):
 
     def forward(self, inputs: Inputs) -> Tensor:
         """For a tensor of features or a batch: the classes' log-probabilities, or else what `infer` gives."""
-        outputs = self.infer(Batch.of(inputs))
+        outputs = self.infer(Batch.of(inputs, self.spec))
         classifies = isinstance(self.task, Supervised) and self.spec.classes
         return outputs.clamp_min(torch.finfo(outputs.dtype).tiny).log() if classifies else outputs
 
@@ -115,19 +115,19 @@ class Model(LightningModule):
         raise NotImplementedError
 
     def training_step(self, inputs: Inputs, index: int = 0) -> "STEP_OUTPUT":
-        batch = Batch.of(inputs)
+        batch = Batch.of(inputs, self.spec)
         loss = self.loss(batch)
         self.log_training({"loss": loss}, batch, index)
         return loss
 
     def validation_step(self, inputs: Inputs, index: int = 0) -> None:
-        self.evaluate(Batch.of(inputs), "val")
+        self.evaluate(Batch.of(inputs, self.spec), "val")
 
     def test_step(self, inputs: Inputs, index: int = 0) -> None:
-        self.evaluate(Batch.of(inputs), "test")
+        self.evaluate(Batch.of(inputs, self.spec), "test")
 
     def predict_step(self, inputs: Inputs, index: int = 0) -> Tensor:
-        return self.infer(Batch.of(inputs))
+        return self.infer(Batch.of(inputs, self.spec))
 
     def evaluate(self, batch: Batch, side: str) -> None:
         """Log the scores of held-out rows."""
@@ -167,4 +167,4 @@ class Model(LightningModule):
 
     def training_rows(self) -> Batch:
         """Every row of the training loader, for what is fitted on all of them at once."""
-        return Batch.joined(self.trainer.train_dataloader).to(self.device)  # type: ignore[arg-type]
+        return Batch.joined(self.trainer.train_dataloader, self.spec).to(self.device)  # type: ignore[arg-type]

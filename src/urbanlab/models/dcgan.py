@@ -68,7 +68,7 @@ class DCGANModule(AdversarialModel):
         return batch.features[:, :0]
 
     def predict_step(self, inputs: Inputs, index: int = 0) -> Tensor:
-        return self.sample(Batch.of(inputs).target.clamp_min(0))
+        return self.sample(Batch.of(inputs, self.spec).target.clamp_min(0))
 
     def evaluate(self, batch: Batch, side: str) -> None:
         real, codes = (tensor.cpu().numpy() for tensor in batch)

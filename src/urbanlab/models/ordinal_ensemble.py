@@ -1,9 +1,11 @@
 """Our own model for tables: small perceptrons of several kinds, weighed on rows that they did not see."""
 
 import math
+from typing import Any
 
 import numpy as np
 import torch
+from lightning.pytorch.callbacks import ModelCheckpoint
 from lightning.pytorch.utilities.types import OptimizerLRSchedulerConfig
 from torch import Tensor
 
@@ -104,13 +106,29 @@ class OrdinalEnsemble(Model):
         for members in (self.net.smooth, self.net.sharp):
             members.decay(optimizer.param_groups[0]["lr"] * self.weight_decay)
 
-    @torch.no_grad()
+    def on_train_batch_end(self, outputs: Any, batch: Any, index: int) -> None:
+        """ModelCheckpoint saves before training ends, and what it saves must be weighed too."""
+        saving = any(isinstance(each, ModelCheckpoint) for each in self.trainer.checkpoint_callbacks)
+        if saving and index + 1 == self.trainer.num_training_batches:
+            self._weigh()
+
     def on_train_end(self) -> None:
+        self._weigh()
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        checkpoint["fold_seed"] = self._seed
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self._seed = checkpoint.get("fold_seed", self._seed)
+
+    @torch.no_grad()
+    def _weigh(self) -> None:
         """Weigh the kinds, each row by the members that did not see it."""
         rows, parts = _sample(self.training_rows(), _WEIGHING_ROWS), []
         for batch in map(rows.take, torch.arange(len(rows.row)).split(512)):
             each = torch.arange(len(batch.row), device=self.device)
             parts.append(self.net.opinions(batch.features)[self._fold(batch), :, each])
+        self.net.weights.fill_(1 / len(self.net.weights))
         self.net.weigh(torch.cat(parts), rows.target)
 
     def infer(self, batch: Batch) -> Tensor:

@@ -117,7 +117,7 @@ class SOFMModule(Model):
         # An empty step, since ModelCheckpoint saves no model that has taken none.
         optimizer: Any = self.optimizers()
         optimizer.step()
-        rows, batches = Batch.of(inputs).features, self.trainer.num_training_batches
+        rows, batches = Batch.of(inputs, self.spec).features, self.trainer.num_training_batches
         epochs = epochs if (epochs := self.trainer.max_epochs or 0) > 0 else self.usual_epochs
         if self.schedule.online:
             for done, row in enumerate(rows[:, None]):

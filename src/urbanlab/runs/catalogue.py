@@ -30,7 +30,7 @@ def build_data(node: Node, split: Node) -> "PlacesDataModule":
     maker = _maker("data", node)
     data = maker(**({"plan": plan} if _takes(maker, "plan", PlacesDataModule) else {}))
     if isinstance(data, PlacesDataModule):
-        return data if data.plan == plan else PlacesDataModule(plan, data.places)
+        return data if data.plan == plan else data.under(plan)
     if not isinstance(data, LightningDataModule):
         raise UserError(f"data._target_ must make a LightningDataModule, and {type(data).__name__} is none.")
     dataset = dataset_from_loaders(data)

@@ -1,5 +1,6 @@
 """A trained model with everything that was fitted beside it."""
 
+import json
 import pickle
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -60,8 +61,9 @@ class Fitted:
     def save(self) -> None:
         """The JSON comes last: it marks the fit as finished."""
         node = plain_arguments(self.node)
-        # A model with objects among its options cannot be built again from them.
-        saved = self.predictor.save(self.folder) if node.keys() == self.node.keys() else None
+        # A model cannot be built again from options that JSON does not hold: objects, or numbers as keys.
+        held = node.keys() == self.node.keys() and json.loads(json.dumps(node)) == node
+        saved = self.predictor.save(self.folder) if held else None
         if saved is None:
             import cloudpickle
 

@@ -41,17 +41,24 @@ def foreign_code(config: Mapping[str, Any]) -> list[str]:
 
 
 def check_trusted(folder: Path, config: Mapping[str, Any], trust: bool, allowed: Sequence[str] = ()) -> None:
-    """Refuse a folder that holds a pickle, or whose `config` names foreign code but the `allowed` targets."""
+    """Refuse a folder that holds a pickle, or whose `config` leads to foreign code but the `allowed`."""
     if trust:
         return
     foreign = {*foreign_code(config)} - ({*allowed} - _UNPICKLING)
     outside = sorted(foreign - _UNPICKLING)
-    cause = f"names code from outside urbanlab ({listing(outside)})" if outside else "holds a pickle"
-    if foreign or any(folder.rglob(PICKLE)):
-        raise UserError(
-            f"{folder} {cause}, so it was refused: opening it would run that code. "
-            "If you trust where it came from, give trust=true."
-        )
+    if outside:
+        cause = f"names code from outside urbanlab ({listing(outside)})"
+    # A listing misses what opening finds: another case of letters, or a folder that cannot be listed.
+    elif foreign or (folder / PICKLE).exists() or any(folder.rglob(PICKLE)):
+        cause = "holds a pickle"
+    elif config.get("trust"):
+        cause = "trusts the code of another run"
+    else:
+        return
+    raise UserError(
+        f"{folder} {cause}, so it was refused: opening it would run that code. "
+        "If you trust where it came from, give trust=true."
+    )
 
 
 def _targets(saved: Any) -> Iterator[str]:
@@ -59,7 +66,7 @@ def _targets(saved: Any) -> Iterator[str]:
         if saved.get("_target_"):
             yield str(saved["_target_"])
         saved = list(saved.values())
-    for item in saved if isinstance(saved, list) else ():
+    for item in saved if isinstance(saved, list | tuple) else ():
         yield from _targets(item)
 
 

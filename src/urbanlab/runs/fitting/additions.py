@@ -12,6 +12,7 @@ from lightning.pytorch.callbacks import ModelCheckpoint
 from lightning.pytorch.loggers import Logger, WandbLogger
 
 from urbanlab.config.building import Maker, build
+from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.runs.job import Job
 
@@ -23,6 +24,15 @@ _REFUSED = {
     "use_distributed_sampler": "each device always takes its share of every batch",
     "overfit_batches": "give trainer.limit_train_batches",
     "barebones": "a run needs what the model logs",
+    "model_registry": "a run is kept in its folder",
+}
+_LEAST = {
+    "accumulate_grad_batches": 1,
+    "check_val_every_n_epoch": 1,
+    "log_every_n_steps": 0,
+    "min_epochs": 0,
+    "min_steps": 0,
+    "num_sanity_val_steps": -1,
 }
 _PROFILERS = {
     "simple": profilers.SimpleProfiler,
@@ -38,6 +48,9 @@ def further_arguments(job: Job, folder: Path | None) -> dict[str, Any]:
         raise unknown("option", f"trainer.{name}", [f"trainer.{option}" for option in known])
     for name in further.keys() & _REFUSED.keys():
         raise UserError(f"trainer.{name} cannot be set: {_REFUSED[name]}.")
+    for name in further.keys() & _LEAST.keys():
+        if further[name] is not None:
+            check_number(f"trainer.{name}", further[name], _LEAST[name], whole=True)
     further["plugins"] = list(_objects("trainer.plugins", further.get("plugins")))
     further["callbacks"] = [
         *_objects("callbacks", job.callbacks),
@@ -49,14 +62,14 @@ def further_arguments(job: Job, folder: Path | None) -> dict[str, Any]:
         )
     keepers = [each for each in further["callbacks"] if isinstance(each, ModelCheckpoint)]
     if further.get("enable_checkpointing") and not keepers:
-        further["callbacks"].append(ModelCheckpoint())
+        further["callbacks"] += (keepers := [ModelCheckpoint()])
     home = Path(further["default_root_dir"]) if further.get("default_root_dir") else folder
-    for each in further["callbacks"]:
-        if isinstance(each, ModelCheckpoint) and each.dirpath is None and home:
+    for each in keepers:
+        if each.dirpath is None and home:
             each.dirpath = str(home.resolve() / "checkpoints")
     if (profiler := further.get("profiler")) is not None:
         further["profiler"] = _profiler(profiler, home)
-    return further | {"default_root_dir": home, "logger": _logger(job, home)}
+    return further | {"default_root_dir": home, "logger": _loggers(job, home) or False}
 
 
 def _objects(where: str, given: Any) -> Iterator[Any]:
@@ -81,14 +94,18 @@ def _profiler(given: Any, folder: Path | None) -> Any:
     return _PROFILERS[given](dirpath=folder, filename="profile")
 
 
-def _logger(job: Job, folder: Path | None) -> Logger | bool:
+def _loggers(job: Job, folder: Path | None) -> list[Logger]:
+    """The one that the node names, or each of a group of nodes."""
     if job.tracker and folder:
-        return _FitLogger(experiment=job.tracker, prefix=folder.name)
-    if "_target_" not in job.logger:
-        return False
-    maker = Maker("logger", job.logger)
-    placed = "save_dir" in maker.parameters and not maker.given.get("save_dir")
-    return maker(**({"save_dir": folder} if placed else {}))
+        return [_FitLogger(experiment=job.tracker, prefix=folder.name)]
+    nodes = [job.logger] if "_target_" in job.logger else job.logger.values()
+    makers = [Maker("logger", node) for node in nodes if isinstance(node, Mapping)]
+    return [
+        maker(save_dir=folder)
+        if "save_dir" in maker.parameters and not maker.given.get("save_dir")
+        else maker()
+        for maker in makers
+    ]
 
 
 class _FitLogger(WandbLogger):

@@ -12,6 +12,7 @@ from lightning import Callback, LightningModule, Trainer
 from lightning.pytorch.callbacks import Checkpoint, ModelCheckpoint
 from lightning.pytorch.plugins.io import TorchCheckpointIO
 
+from urbanlab.core.arguments import plain_arguments
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import write_json
 from urbanlab.data.batch import Batch
@@ -56,8 +57,8 @@ class History(Callback):
     def on_train_epoch_start(self, *_: Any) -> None:
         self._rows, self._validated, self._started = 0, {}, time.perf_counter()
 
-    def on_train_batch_end(self, _: Trainer, __: LightningModule, ___: Any, batch: Batch, *____: Any) -> None:
-        self._rows += len(batch.row)
+    def on_train_batch_end(self, _: Trainer, __: LightningModule, ___: Any, batch: Any, *____: Any) -> None:
+        self._rows += len(batch.row if isinstance(batch, Batch) else batch[0])
 
     def on_validation_end(self, trainer: Trainer, _: LightningModule) -> None:
         self._validated = _logged(trainer, "val")
@@ -138,7 +139,15 @@ class BestWeights(ModelCheckpoint):
 class SafeCheckpoints(TorchCheckpointIO):
     """Checkpoints that are written whole, and run no code when they are read."""
 
+    def __init__(self, folder: Path | None) -> None:
+        super().__init__()
+        self.resumed = folder and folder.resolve() / CHECKPOINT
+
     def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
+        # Another's hyperparameters may be objects, which would not load. Resuming does not need them.
+        if Path(path).resolve() == self.resumed:
+            held = (name for name in checkpoint if name.endswith("hyper_parameters"))
+            checkpoint = checkpoint | {name: plain_arguments(checkpoint[name]) for name in held}
         save_tensors(checkpoint, Path(path))
 
     def load_checkpoint(self, path: Any, *_: Any, **__: Any) -> dict[str, Any]:

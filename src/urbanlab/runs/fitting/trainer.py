@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lightning import Callback, Trainer
+from lightning.pytorch.callbacks import ProgressBar as LightningBar
 from lightning.pytorch.plugins.environments import LightningEnvironment, SLURMEnvironment
 from lightning.pytorch.strategies import DDPStrategy
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
@@ -41,6 +42,8 @@ from urbanlab.runs.job import Job, TrainerOptions
 log = logging.getLogger(__name__)
 
 _LIGHTNING = ("lightning.pytorch", "lightning.fabric", "torch.multiprocessing.spawn")
+# A model is saved, and predicts, with weights of 32 bits.
+_PRECISIONS = ("auto", "32-true", "bf16-mixed", "16-mixed", "32", "bf16", "16")
 
 
 def run_trainer(model: Model, data: PlacesDataModule, job: Job, folder: Path | None) -> None:
@@ -74,22 +77,19 @@ def run_trainer(model: Model, data: PlacesDataModule, job: Job, folder: Path | N
 def _arguments(model: Model, data: PlacesDataModule, job: Job, folder: Path | None) -> dict[str, Any]:
     options, further = job.trainer, further_arguments(job, folder)
     hardware, devices = _hardware(model, options)
-    epochs = model.epochs(data.steps_per_epoch(devices)) if options.max_epochs is None else options.max_epochs
-    if not isinstance(epochs, int) or epochs < 1 or 0 in (options.max_steps, options.limit_train_batches):
-        raise UserError(
-            "trainer.max_epochs, max_steps and limit_train_batches must be whole numbers above 0."
-        )
+    epochs = _epochs(model, data.steps_per_epoch(devices), options)
     validated, theirs = len(data.split.val) > 0, _watchers(further.pop("callbacks"), data, job)
     ours: list[Callback] = [Reseed(job.seed), History(folder and folder / HISTORY), Hush()]
     if folder and further.get("enable_checkpointing", True):
         ours.append(Checkpoints(folder / CHECKPOINT))
     if folder and model.keep_best and validated:
         ours.append(BestWeights(folder, model.task.judged_by))
-    if further.pop("enable_progress_bar", log.isEnabledFor(logging.INFO)):
+    own_bar = any(isinstance(each, LightningBar) for each in theirs)
+    if further.pop("enable_progress_bar", log.isEnabledFor(logging.INFO)) and not own_bar:
         stage = f", {folder.name}" if folder and folder.name != "model" else ""
         ours.append(ProgressBar(f"{job.name}, seed {job.seed}{stage}"))
     # Whatever watches or records the validation scores gets them in every epoch.
-    watched = model.keep_best or theirs or "_target_" in job.logger or any("val_" in name for name in further)
+    watched = model.keep_best or theirs or further["logger"] or any("val_" in name for name in further)
     checks = epochs if watched else model.checks
     clips = model.trained.automatic_optimization
     if options.gradient_clip_val and not clips:
@@ -102,7 +102,7 @@ def _arguments(model: Model, data: PlacesDataModule, job: Job, folder: Path | No
         "enable_model_summary": False,
         **further,
         **hardware,
-        "plugins": [SafeCheckpoints(), *hardware["plugins"], *further["plugins"]],
+        "plugins": [SafeCheckpoints(folder), *hardware["plugins"], *further["plugins"]],
         "callbacks": [*ours, *theirs],
         "max_epochs": epochs,
         "max_steps": options.max_steps,
@@ -110,8 +110,22 @@ def _arguments(model: Model, data: PlacesDataModule, job: Job, folder: Path | No
         "gradient_clip_val": options.gradient_clip_val if clips else None,
         "deterministic": options.deterministic,
         "use_distributed_sampler": False,
-        "enable_progress_bar": any(type(each).__name__.endswith("ProgressBar") for each in theirs),
+        "enable_progress_bar": own_bar,
     }
+
+
+def _epochs(model: Model, steps: int, options: TrainerOptions) -> int:
+    """`max_epochs`, or else as many as the model's recipe, `min_epochs` and `min_steps` ask for."""
+    further, epochs = options.further, options.max_epochs
+    if epochs is None:
+        updates = math.ceil(steps / (further.get("accumulate_grad_batches") or 1))
+        least = further.get("min_epochs") or 0, math.ceil((further.get("min_steps") or 0) / updates)
+        epochs = max(model.epochs(steps), *least)
+    if not isinstance(epochs, int) or epochs < 1 or 0 in (options.max_steps, options.limit_train_batches):
+        raise UserError(
+            "trainer.max_epochs, max_steps and limit_train_batches must be whole numbers above 0."
+        )
+    return epochs
 
 
 def _watchers(callbacks: list[Callback], data: PlacesDataModule, job: Job) -> list[Callback]:
@@ -129,6 +143,7 @@ def _hardware(model: Model, options: TrainerOptions) -> tuple[dict[str, Any], in
     accelerator, devices, nodes = accelerator_of(options), devices_of(options), options.num_nodes
     check_number("trainer.num_nodes", nodes, 1, whole=True)
     check_choice("trainer.strategy", options.strategy, ("auto", "ddp"))
+    check_choice("trainer.precision", str(options.precision), _PRECISIONS)
     count = nodes * (len(devices) if isinstance(devices, list) else devices)
     if count > 1 and not model.supports_ddp:
         log.warning("%s cannot be shared out among devices, so it trains on one.", type(model).__name__)
