@@ -81,6 +81,20 @@ def test_states_among_their_counties_by_rates_alone(kind):
     assert len(names(frame)) == 9 * 40
 
 
+def test_the_tenth_city_of_a_province_has_a_round_code_and_stays():
+    parts = []
+    for state, (head, cities) in enumerate(states(9, 14), 11):
+        parts += [
+            head.assign(code=state * 10_000),
+            cities.assign(code=state * 10_000 + 100 * np.arange(1, 15)),
+        ]
+    frame = pd.concat(parts)[["code", "name", "rate"]]
+    frame.loc[frame["code"] % 10_000 == 0, "rate"] = (
+        frame.groupby(frame["code"] // 10_000)["rate"].mean().array
+    )
+    assert len(names(frame)) == 9 * 14
+
+
 def test_regions_whose_codes_start_those_of_their_parts():
     rows = []
     for country, (_, counties) in zip(["AA", "BB", "CC", "DD"], states(4), strict=True):

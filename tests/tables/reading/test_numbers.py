@@ -95,6 +95,7 @@ def test_a_stray_word_is_an_error_only_when_its_column_is_used(read):
     [
         (["1.5", "secret", "secret", "secret", "2.5"], "row 3: 'secret'"),
         (["12 m", "14 m", "30 ft", "9 m"], "row 4: '30 ft' is not in the unit"),
+        (["5%", "0.5", "7%"], "row 3: '0.5' could be a fraction or a percentage"),
         (["$5", "$6", "€7"], "row 4: '€7'"),
         (["5", "3亿元", "6"], "row 3: '3亿元' is far above"),
         (["1.2m", "340000", "250000"], "row 2: '1.2m' is far below"),

@@ -9,6 +9,10 @@ DOWNLOADS = {
         [["unit", "geo", "2019", "2020"], ["NR", "AT", 12.3, 12.5], ["NR", "BE", 11.1, None],
          ["NR", "BG", None, 13]],
     ),
+    "Eurostat, one key": (
+        "geo\\time\t2019 \nAT\t12.345 b\nBE\t987 \n",
+        [["geo", "2019"], ["AT", 12.345], ["BE", 987]],
+    ),
     "World Bank": (
         '"Data Source","Indicators",\n\n"Last Updated Date","2024-06-28",\n\n'
         '"Country Name","Code","1960","1961",\n"Aruba","AW","","50.7",\n"Namibia","NA","","",\n',

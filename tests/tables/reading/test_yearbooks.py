@@ -180,6 +180,8 @@ def test_names_above_units_beside_a_group(book):
     header = [["地区", "机构数", "床位数", "其中"], [None, "（个）", "（张）", "# 医师", "护士"]]
     table = book([*header, ["甲", 1, 2, 3, 4], ["乙", 5, 6, 7, 9]], ["A1:A2", "D1:E1"])
     assert list(table.frame) == ["地区", "机构数", "床位数", "医师", "护士"]
+    narrow = book([*(row[:4] for row in header), ["甲", 1, 2, 3], ["乙", 5, 6, 7]])
+    assert list(narrow.frame) == ["地区", "机构数", "床位数", "医师"]
 
 
 @pytest.mark.parametrize("label", ["Ano", "Population"])

@@ -26,7 +26,9 @@ def find_parents(column: pa.Array, values: np.ndarray, active: np.ndarray) -> tu
     for cut in range(width - (1 if is_ragged else 2), 0, -1):
         heads, parts = {}, defaultdict(list)
         for at, code in codes.items():
-            if code[cut:] == ("" if is_ragged else "0" * (width - cut)) and len(code) >= cut:
+            is_round = len(code) >= cut and code[cut:] == ("" if is_ragged else "0" * (width - cut))
+            # 131000 after 130900 is only the tenth of its kind.
+            if is_round and not (code.isdecimal() and int(code) - 10 ** (width - cut - 1) in serials):
                 heads[code[:cut]] = at
             elif cut < len(code) <= width and not found[at]:
                 parts[code[:cut]].append(at)

@@ -46,7 +46,7 @@ def find_places(texts: dict[str, pa.Array], numbers: dict[str, np.ndarray], rows
         return name != "geo", sum(says(label, "total") for label in some) - variety[name]
 
     ranked = sorted((name for name in coded if not says(coded[name][0].as_py() or "", "period")), key=rank)
-    of_row, crossed, count = np.arange(rows), set(), variety[ranked[0]] if ranked else rows
+    of_row, crossed, count = np.arange(rows), set[str](), variety[ranked[0]] if ranked else rows
     told_apart = count
     if 3 * count < 2 * rows + 2 and ranked:
         columns = numbers | {name: found.indices.to_numpy() for name, found in coded.items()}
@@ -75,7 +75,7 @@ def find_places(texts: dict[str, pa.Array], numbers: dict[str, np.ndarray], rows
 
 def _crossed(place: np.ndarray, count: int, columns: dict[str, np.ndarray]) -> tuple[set[str], int]:
     """The columns that fill a grid with the place, as years do, and how many rows they tell apart with it."""
-    crossed, most = set(), min(2 * len(place) / count, 150)
+    crossed, most = set[str](), min(2 * len(place) / count, 150)
     few = (name for name, column in columns.items() if len(pd.unique(column[:200])) <= most)
     coded = {name: pd.factorize(columns[name], use_na_sentinel=False) for name in few}
     for name, (levels, found) in sorted(coded.items(), key=lambda item: -len(item[1][1])):

@@ -35,7 +35,7 @@ def find_aggregates(
         doubtful[-1] |= not any(text[-1].is_valid for text in (*places.names, *places.groups))
     seeming = np.zeros(size, bool)
     while (~found).sum() > 2:  # a nation shows once its provinces are gone
-        sure, equal = _by_numbers(places, ~found, suspects, doubtful, printed or found.any())
+        sure, equal = _by_numbers(places, ~found, suspects, doubtful, printed or bool(found.any()))
         seeming |= equal
         coded = [*((text, values) for text in places.names), *((text, values[:, 1:]) for text in places.ids)]
         for codes, measures in coded if not sure.any() and size < _MOST else ():
@@ -103,7 +103,7 @@ def _by_numbers(
     rows, sums = np.searchsorted(at, suspects[active[suspects]]), Sums(places.values[at])
     whole = sums.of_group(np.zeros(len(at), int), rows)
     tests = [
-        (whole, np.where(printed & (whole[1] > 1), 1e-2, 1e-3)),
+        (whole, np.where(printed & (whole[1] > 1), 1e-2, 5e-4 * min(len(at) - 1, 10))),
         *((sums.of_run(rows, way), 5e-5 / len(rows)) for way in (1, -1) if len(at) < _MOST),
     ]
     for text in places.groups[:3]:
@@ -115,5 +115,5 @@ def _by_numbers(
         found[at[rows]] |= (chance < limit) | (hinted & ((agreeing >= enough) | (chance < 0.05)))
     ends = np.array([0, len(at) - 1])
     found[at[ends]] |= (sums.of_mean(ends)[0] < 1e-5) & (len(at) > 5)
-    equal[at[rows]] = (whole[1] >= enough) & (whole[0] < 0.05)
+    equal[at[rows]] = whole[0] < np.where(whole[1] >= enough, 0.05, 0.01)
     return found, equal

@@ -160,6 +160,7 @@ def _naming(names: Iterable[str]) -> Callable[[str], bool]:
 
 def _typed(source: Columns, name: str, options: ReadOptions, as_typed: Callable[[str], bool]) -> Table:
     typed, notes = assemble(source, options, as_typed), list(source.notes)
+    codes = blank_codes(list(typed.numbers), typed.block, options.missing, options.find_codes)
     if not options.keep_rows:
         # A column of codes is faulty for the word Total, and still names the rows.
         first, texts = next(iter(typed.columns)), typed.texts.items()
@@ -171,7 +172,8 @@ def _typed(source: Columns, name: str, options: ReadOptions, as_typed: Callable[
             cells = {key: column.take(kept) for key, column in source.cells.items()}
             source = replace(source, cells=cells, rows=source.rows[kept])
             typed = assemble(source, options, as_typed)
-    notes += blank_codes(list(typed.numbers), typed.block, options.missing, options.find_codes)
+            codes = blank_codes(list(typed.numbers), typed.block, options.missing, options.find_codes)
+    notes += codes
     noted: dict[str, list[str]] = {}
     for key, column in typed.columns.items():
         for note in column.notes:

@@ -42,8 +42,8 @@ class Top:
         if not others:
             return self.widest > 1 and not (year_in(texts[0]) and self.filled[row:, :first].any())
         if says(texts[0], "title") or (len(texts) == 2 and says(texts[1], "title")):
-            numeric = self.numeric_below(row + 1)  # `# city, gdp` is still the header if no other follows
-            return len(texts) < self.widest or (numeric.any() and self.word[row + 1 :, numeric].all(1).any())
+            words = self.word[row + 1 :, self.numeric_below(row + 1)]  # `# city, gdp` may be the only header
+            return len(texts) < self.widest or bool(words.size and words.all(axis=1).any())
         wider = row + int(np.argmax(self.count[row:] > 2))
         is_pair = others == [first + 1] and wider > row and self.widest > 2
         return is_pair and self.lines[wider][first] not in ("", texts[0]) and self.has_names(wider)

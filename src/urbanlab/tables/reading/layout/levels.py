@@ -20,8 +20,11 @@ def name_columns(grid: Grid, top: Top, header: range, stated: bool) -> tuple[Lin
     levels: dict[int, Line] = {}
     for row in header:
         level = list(map(tidy_name, top.lines[row]))
-        if levels and numeric.any() and not any(compress(level, numeric)):
-            above = levels[max(levels)]  # a row that names only the columns of places completes this one
+        above = levels[max(levels)] if levels else []
+        above[:] = [
+            level[at].lstrip("# ") if says(name, "of_which") else name for at, name in enumerate(above)
+        ]
+        if above and numeric.any() and not any(compress(level, numeric)):  # it names only the places
             above[:] = [lower or upper for upper, lower in zip(above, level, strict=True)]
         elif level not in levels.values() and not (levels and top.numbers_columns(row)):
             levels[row] = level
@@ -67,7 +70,7 @@ def _without_units(levels: dict[int, Line], numeric: np.ndarray) -> dict[int, Li
     """A unit lies under a name: in brackets, or in a row of units. Under bare years, `persons` is a name."""
     named: dict[int, Line] = {}
     for row, level in levels.items():
-        covered = np.array([[""] * len(level), *named.values()], bool).any(axis=0)
+        covered = np.array([[""] * len(level), *named.values()], bool).sum(axis=0) > 0
         above = Counter(name for upper in named.values() for name in upper if year_in(name))
         under_years = len(named) == 1 and max(above.values(), default=0) > 1
         words = list(filter(None, compress(level, numeric)))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,9 @@ def labelled(
     columns: list[tuple[str, Cells]], rows: np.ndarray, notes: Iterable[str] = (), **facts: Any
 ) -> Columns:
     """Name every column, and leave out those that have no name and tell nothing."""
-    width, columns, notes, flags = len(columns), _unpacked(columns), list(notes), []
+    width, notes, flags = len(columns), list(notes), []
+    if unpacked := _unpacked(columns):
+        columns, facts = unpacked, facts | {"mark": "."}
     unnamed = [bool(pattern("no_name").fullmatch(name)) for name, _ in columns]
     names = [f"column {at + 1}" if unnamed[at] else name for at, (name, _) in enumerate(columns)]
     counts, taken, kept = Counter(names), set(names), dict[str, Cells]()
@@ -41,17 +44,17 @@ def labelled(
         notes.append(f"Repeated names are numbered, as in 'name (2)': {listing(repeated)}.")
     notes += [f"Left out as flags of quality, with no name: {listing(flags)}."] * bool(flags)
     positions = {at + 1: name for at, name in enumerate(names[-width:]) if name in kept}
-    return Columns(kept, rows, tuple(notes), **{"positions": positions} | facts)
+    return replace(Columns(kept, rows, tuple(notes), positions=positions), **facts)
 
 
 def _unpacked(columns: list[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
     r"""Eurostat's `sex,geo\TIME_PERIOD` as one column for each key, and its values without their flags."""
-    (name, packed), *others = columns
-    if not (keys := re.fullmatch(r"(\w+(?:,\w+)+)\\+\w+", name)) or packed.text is None:
-        return columns
+    (name, packed), *others = columns or [("", Cells())]
+    if not (keys := re.fullmatch(r"(\w+(?:,\w+)*)\\+\w+", name)) or packed.text is None:
+        return []
     names = keys[1].split(",")
     if not matches(packed.text, f"^[^,]*(,[^,]*){{{len(names) - 1}}}$").all():
-        return columns
+        return []
     parts = pc.split_pattern(packed.text, ",")
     found = [(k, Cells(trimmed(pc.list_element(parts, n)), categorical=True)) for n, k in enumerate(names)]
     for name, cells in others:

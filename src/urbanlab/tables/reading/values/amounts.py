@@ -51,9 +51,8 @@ def as_numbers(text: pa.Array, readings: Readings, decimal: Decimal) -> Column:
             return Column(
                 text=as_text(text).text, fault=Fault(at, f"'{shortened(text[at].as_py())}' {problem}")
             )
-    percent, bare = units == ["%"], np.abs(values[~with_unit & readings.is_number])
-    # Beside 5%, a bare 6 has lost its sign, and 0.06 is a fraction.
-    unsigned = percent and bare.any() and np.median(bare[bare > 0]) > 10 * np.abs(values[with_unit]).mean()
+    percent = units == ["%"]
+    unsigned = percent and _bare_to_signed(values, with_unit) > 10  # beside 5%, a bare 6 has lost its sign
     assumed = readings.ambiguous.any() and not (decimal.stated or readings.marks)
     withheld = listing(text.filter(readings.is_word).unique())
     notes = {
@@ -71,6 +70,11 @@ def as_numbers(text: pa.Array, readings: Readings, decimal: Decimal) -> Column:
     }
     values = np.where(with_unit, values, values / 100) if unsigned else values
     return Column(values, notes=tuple(note for note, holds in notes.items() if holds), percent=percent)
+
+
+def _bare_to_signed(values: np.ndarray, signed: np.ndarray) -> float:
+    bare, percentages = (np.abs(values[rows & (np.abs(values) > 0)]) for rows in (~signed, signed))
+    return float(np.median(bare) / np.median(percentages)) if len(bare) and len(percentages) else 0
 
 
 def _doubts(
@@ -97,7 +101,10 @@ def _doubts(
         low, high = np.abs(values[lower & readings.is_number]), np.abs(values[~lower & readings.is_number])
         return bool(low.any() and len(high) and factor * low.max() <= high.min())
 
-    if units != ["%"] and below(with_unit := readings.units != "", 100):
+    with_unit = readings.units != ""
+    if units == ["%"] and 4 < _bare_to_signed(values, with_unit) < 25:
+        yield ~with_unit & readings.is_number, f"could be a fraction or a percentage. {_UNCLEAR}"
+    if units != ["%"] and below(with_unit, 100):
         yield with_unit, "is far below the other rows, which lack its unit. Convert it."
     if below(~readings.multiplied, 100):
         yield readings.multiplied, "is far above the other rows, which may share its unit. Convert it."

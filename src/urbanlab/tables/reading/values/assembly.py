@@ -33,9 +33,9 @@ class Typed:
 def assemble(source: Columns, options: ReadOptions, as_typed: Callable[[str], bool]) -> Typed:
     """Type each column. Those that depend on the decimal mark wait until the others have shown it."""
     decimal = Decimal(options.decimal_mark, source.separator, frozenset(source.mark or ""))
-    words, cells = [code for code in options.missing or () if isinstance(code, str)], dict(source.cells)
+    words, cells = list(map(str, options.missing or ())), dict(source.cells)
     for name, column in cells.items():
-        if words and column.text is not None:
+        if words and column.text is not None and not as_typed(name):
             cells[name] = replace(column, text=blanked(column.text, among(column.text, words)))
     # The first rows tell whether Arrow may take the point for granted, which is much the quickest.
     heads = [column.text[:50] for column in cells.values() if column.text and not column.categorical]

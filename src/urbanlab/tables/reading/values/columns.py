@@ -78,7 +78,8 @@ def first_look(cells: Cells, point: bool) -> Column | Readings:
     if point and any(cell[-1].isdigit() for cell in probe):
         with suppress(pa.ArrowInvalid):
             found = Column(np.fmax(text.cast(pa.float64()).to_numpy(zero_copy_only=False), cells.stored))
-    if found is None and not _mostly_numbers(cells.shown, found := read_numbers(cells)):
+    found = found or read_numbers(cells)
+    if isinstance(found, Readings) and not _mostly_numbers(cells.shown, found):
         return found if _only_signs(cells.shown) else as_text(cells.shown)
     if _are_codes(cells, found.numbers if isinstance(found, Column) else found.point, probe):
         return Column(text=as_text(cells.shown).text, notes=("Kept as text, as codes or periods",))
@@ -108,7 +109,7 @@ def _are_codes(cells: Cells, values: np.ndarray, probe: set[str]) -> bool:
     """Whether a float would lose something: the zeros of `01001` or `2019.10`, or a 17th digit."""
     if (values > np.floor(values)).any():
         text = cells.shown.drop_null() if all(re.match(MONTH, cell) for cell in probe) else None
-        return text is not None and matches(text, MONTH).all() and matches(text, r"0$|^0|\.0").any()
+        return bool(text and matches(text, MONTH).all() and matches(text, r"0$|^0|\.0").any())
     if (values >= 2**53).any() and not (values < 1e14).any() and matches(cells.shown, "^[0-9]{16}").any():
         return True
     if not (padded := matches(cells.text, """^(='?"|')?0[0-9]+"?$""")).any():
