@@ -127,6 +127,12 @@ def test_no_place_is_lost_by_chance(seed):
             assert len(names(frame)) == count, kind
 
 
+@pytest.mark.parametrize("step", [1, 25, 50, 100])
+def test_an_even_progression_raises_no_doubt(step):
+    frame = places(120).assign(people=1000 + step * np.arange(120))
+    assert Table.of(frame).notes == ()
+
+
 def test_a_capital_with_a_round_code_is_no_state():
     parts = []
     for head, counties in states(9):

@@ -24,6 +24,8 @@ def read(values, text=(), **options):
         (INCOMES, [-666666666]),
         (INCOMES, [-1]),
         (INCOMES, [-999, -888, 9999999]),
+        (INCOMES, [999, 999, 999]),
+        (RATES + 30, [99, 99, 99]),
         (RATES, [-99]),
         (RATES, [999.9]),
         (RATES, [9998, 9999]),

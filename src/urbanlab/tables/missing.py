@@ -35,7 +35,8 @@ def find_codes(column: np.ndarray) -> list[float]:
         return []
     low, high, repeats = rest.min(), rest.max(), counts > 1
     found = codes_beyond(codes, low, high) & ((np.abs(codes) > 100) | (len(rest) > 7))
-    found |= repeats & (codes > 9000) & (codes > 1.5 * high)
+    often = (counts > 2) & (codes > 0) & (len(np.unique(rest[:1000])) > 7)
+    found |= (often | (repeats & (codes > 9000))) & ((codes > 1.5 * high) | (3 * codes < low))
     found |= repeats & (codes < 0) & (low >= 0) & (-codes > high) & (codes < -1)
     found |= repeats & (codes < 0) & (low > 0 and len(np.unique(rest[:1000])) > 9)
     return codes[found].tolist()

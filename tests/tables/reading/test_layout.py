@@ -132,7 +132,7 @@ def test_a_spelling_gives_the_clean_table_with_nothing_to_note(read, cells, cont
      "North,1,2", "Mean,1,2", "Source,1,2", ",1,2", "city,1,2", "Lhasa,pending,3",
      "Lhasa,pending,pending", "Lhasa,2019,2020", "Total,1,2", "Nation,3,20", "Nan,1,2", "None,,",
      "Are,,", "End,,", "29 Palms,,", "Eastern,,", "Lhasa,(NA),(..)", "Lhasa,n/c,s/d", "Lhasa,unknown,unknown",
-     "Lhasa,16.25,70", "Lhasa,4.0625,17.5"],
+     "Lhasa,16.25,7", "Lhasa,4.0625,17.5"],
 )  # fmt: skip
 def test_a_real_row_is_never_lost(read, row, position):
     rows = BODY.split()
@@ -169,8 +169,8 @@ def test_a_clean_table_keeps_every_row(read, content):
     assert len(read(content).frame) == content.count("\n") - 1
 
 
-def test_a_row_that_equals_the_sum_of_a_clean_table_is_pointed_out(read):
-    assert read(HEAD + "Arnor,16.25,70\n" + BODY).notes == (
+def test_a_sum_that_may_be_chance_is_pointed_out(read):
+    assert read("city,x\nArnor,70\nA,11\nB,29\nC,30\n").notes == (
         "Kept, though they may sum up other rows: row 2 (Arnor).",
     )
 

@@ -40,7 +40,8 @@ def find_aggregates(
         coded = [*((text, values) for text in places.names), *((text, values[:, 1:]) for text in places.ids)]
         for codes, measures in coded if not sure.any() and size < _MOST else ():
             parents, unproven = find_parents(codes, measures, ~found)
-            sure, seeming = sure | parents, seeming | unproven
+            # Round numbers in the first column may as well be amounts, so they raise no doubt.
+            sure, seeming = sure | parents, seeming | (unproven & (measures is values))
         if not sure.any() or (found | sure).all():
             break
         found |= sure
