@@ -10,6 +10,7 @@ from inequality.gini import Gini
 from inequality.theil import TheilD
 from shapely import box
 
+import urbanlab
 from urbanlab.geo import autocorrelation as spatial
 from urbanlab.geo.basemap import Basemap
 from urbanlab.geo.boundaries import read_boundaries
@@ -84,6 +85,15 @@ def test_noise_is_seldom_called_clustered_even_with_tied_scores():
     assert all(
         spatial.local_clusters(v, links, 0)["cluster"].eq(spatial.NO_CLUSTER).all() for v in tables[:2]
     )
+
+
+def test_a_place_spelt_in_two_ways_keeps_its_boundary():
+    towns = ["Ayr", "Bath", "Cork", "Derby", "Ely", "Hull"]
+    table = pd.DataFrame({"town": [*towns, "AYR", *towns[1:]], "year": np.repeat([2019, 2020], 6)})
+    table[["x", "y"]] = np.random.default_rng(0).uniform(1, 2, (12, 2))
+    boundaries = gpd.GeoDataFrame({"name": towns}, geometry=GRID[:6])
+    result = urbanlab.efficiency(table, ["x"], ["y"], id="town", time="year", boundaries=boundaries)
+    assert result.geography["places"].tolist() == [6, 6]
 
 
 def test_inequality_is_pysals():

@@ -18,7 +18,7 @@ from urbanlab.studies.efficiency.productivity import productivity
 from urbanlab.studies.efficiency.scores import influence_table, score_table, target_table
 from urbanlab.studies.geography.study import Geography, geography, join_boundaries
 from urbanlab.tables.indicators.places import Places, names_of
-from urbanlab.tables.indicators.production import read_production
+from urbanlab.tables.indicators.production import measurable, read_production
 from urbanlab.tables.indicators.system import IndicatorSystem
 from urbanlab.tables.periods import latest
 from urbanlab.tables.reading.table import Table
@@ -97,10 +97,10 @@ def efficiency(
     boundaries_id: str | None,
 ) -> Efficiency:
     """Score every row against its frontier, and follow each place from period to period."""
-    places = read_production(table, options)
+    everyone = read_production(table, options)
+    places = measurable(everyone)
     warnings = _enough_places(places)
-    ids = table.labels(str(places.system.id)).str.strip()
-    joined = join_boundaries(boundaries, ids, places.system.id, boundaries_id)
+    joined = join_boundaries(boundaries, everyone.keys["id"], places.system.id, boundaries_id)
     frontiers, rng = Frontiers(places, options), np.random.default_rng(options.seed)
     parts = [
         (score_table(frontiers, rows, rng), target_table(frontiers, rows), influence_table(frontiers, rows))

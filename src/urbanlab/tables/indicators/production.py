@@ -35,7 +35,7 @@ class Production(Options):
 
 
 def read_production(table: Table, columns: Production) -> Places:
-    """Each column's group is its role. Rows that cannot be measured are left out, and listed."""
+    """Every row of the table. Each column's group is its role."""
     for role in ("inputs", "outputs"):
         if not columns.named(role):
             numbers = listing(table.frame.select_dtypes("number"))
@@ -62,14 +62,17 @@ def read_production(table: Table, columns: Production) -> Places:
             f"{table.name}, column '{system.names[column]}', row {table.frame.index[row]}: "
             f"{places.values[row, column]:g} is negative. Efficiency is a ratio of amounts, which start at 0."
         )
+    return places
+
+
+def measurable(places: Places) -> Places:
+    """Leaves out, and lists, the rows that have no efficiency."""
     periods = places.keys.get("time")
     places = places.without(np.asarray(places.missing.any(axis=1)), "a missing input or output")
     for role in ("inputs", "outputs"):
-        places = places.without(
-            places.values[:, system.groups[role]].max(axis=1) == 0, f"{role} that are all 0"
-        )
-    if periods is not None and len(
-        lost := periods[~periods.isin(places.keys["time"])].sort_values().unique()
-    ):
+        amounts = places.values[:, places.system.groups[role]]
+        places = places.without(amounts.max(axis=1) == 0, f"{role} that are all 0")
+    lost = [] if periods is None else periods[~periods.isin(places.keys["time"])].sort_values().unique()
+    if len(lost):
         places = places.warning(f"Periods with no usable row, which the index passes over: {listing(lost)}.")
     return places
