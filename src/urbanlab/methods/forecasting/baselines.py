@@ -11,6 +11,7 @@ from urbanlab.methods.forecasting.series import (
     proportional,
     rate,
     shifted,
+    smoothed,
 )
 
 BASELINES = ("last_value", "drift", "common_growth")
@@ -20,7 +21,7 @@ _DRIFT_YEARS = (3, 1, 5, 10_000)
 def simple_forecasts(values: np.ndarray, horizon: int, season: int) -> dict[str, np.ndarray]:
     """From each origin: the last value, the place's own drift, and the median growth of all places.
 
-    The drift is that of the last 1, 3 or 5 years or of all, whichever has erred least up to the origin.
+    The drift is that of the last 1, 3 or 5 years or of all, whichever has erred least of late.
     Common growth is that of the last `horizon` periods, or of whole years where there are seasons.
 
     Examples
@@ -34,7 +35,8 @@ def simple_forecasts(values: np.ndarray, horizon: int, season: int) -> dict[str,
         ahead = horizon + age(levels)
         drifts = np.nan_to_num([ahead * rate(levels, years * season) for years in _DRIFT_YEARS])
         errors = np.abs(shifted(levels, -horizon) - carried(levels) - drifts)
-        best = np.nan_to_num(shifted(np.nansum(errors, axis=1), horizon)).cumsum(axis=1).argmin(axis=0)
+        of_late = smoothed(shifted(across(errors, np.nanmean, axis=1), horizon), 2 * season)
+        best = np.nan_to_num(of_late).argmin(axis=0)
         window = -(-horizon // season) * season
         common = carried(across(np.where(np.isnan(levels), np.nan, rate(levels, window))))
         return {

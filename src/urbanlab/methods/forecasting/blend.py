@@ -13,7 +13,7 @@ from urbanlab.methods.forecasting.trends import GUESS
 from urbanlab.methods.sampling import subsample
 
 MODEL, NONE = "the model", "common trend alone"
-_HALFLIFE, _REMEMBERED = 4, 12
+_HALFLIFE, _REMEMBERED = 4, 8
 _MOST_ROWS, _MOST_ERRORS = 20_000, 2000
 # The first weights count as much as this many rows, and an origin as at most that many.
 _PRIOR_ROWS, _ROWS_IN_AN_ORIGIN = 10, 100
@@ -33,13 +33,13 @@ class Blend:
         names = [NONE, *(name for name in record if name.startswith(GUESS))]
         prior = np.full(len(names), 1 / len(names))
         record = record[record["step"] > record["step"].max() - _REMEMBERED * season]
-        # A first origin has no past, and so tells only where there is no other.
-        rows = later if len(later := record[record["step"] > 0]) else record
-        errors = subsample(np.sort(rows["error"].dropna().to_numpy()), _MOST_ERRORS)
+        rows = record[record["step"] > 0]  # a first origin has no past to guess from
+        alike = _if_any(rows[rows["settled"]], _if_any(rows, record))
+        errors = subsample(np.sort(alike["error"].dropna().to_numpy()), _MOST_ERRORS)
         if with_model:
             names, prior = [*names, MODEL], np.append(prior, 1) / 2
-            later = tried if len(tried := later[later[MODEL].notna()]) else later
-        rows = later.iloc[subsample(np.arange(len(later)), _MOST_ROWS)]
+            rows = _if_any(rows[rows[MODEL].notna()], rows)
+        rows = rows.iloc[subsample(np.arange(len(rows)), _MOST_ROWS)]
         origins = rows.groupby("step")["spread"]
         recency = 0.5 ** ((rows["step"].max() - rows["step"]) / (_HALFLIFE * season))
         counts = recency * np.minimum(_ROWS_IN_AN_ORIGIN / origins.transform("size"), 1)
@@ -58,9 +58,11 @@ class Blend:
     def ranges(self, rows: pd.DataFrame, coverage: float) -> pd.DataFrame:
         """`lower` and `upper`, which are NaN where too few earlier errors are known."""
         width = conformal_half_width(np.array(self.errors), coverage)
-        change, reach = self.change(rows), width * rows["reach"].fillna(0).to_numpy() if width < np.inf else 0
+        if width == np.inf:
+            return pd.DataFrame(np.nan, rows.index, ["lower", "upper"])
+        change, reach = self.change(rows), width * rows["reach"].to_numpy()
         ends = {"lower": in_units(rows, change - reach), "upper": in_units(rows, change + reach)}
-        return pd.DataFrame(ends, index=rows.index) * (1 if width < np.inf else np.nan)
+        return pd.DataFrame(ends, index=rows.index)
 
 
 def in_units(rows: pd.DataFrame, change: np.ndarray) -> np.ndarray:
@@ -109,6 +111,10 @@ def least_absolute_weights(
         wanted = linalg.solve_triangular(root, weighted @ truth + _PRIOR_ROWS * prior + steep, trans="T")
         weights = optimize.nnls(root, wanted)[0]
     return weights / weights.sum()
+
+
+def _if_any(rows: pd.DataFrame, otherwise: pd.DataFrame) -> pd.DataFrame:
+    return rows if len(rows) else otherwise
 
 
 def _guesses(rows: pd.DataFrame, names: list[str]) -> np.ndarray:

@@ -29,7 +29,7 @@ def trends(
     """What is known at each origin of the change over the next `horizon` periods, and how it turned out.
 
     `common` is the change that all places are expected to share. `spread` is how far a place usually departs
-    from that, and `reach` adds how far the common trend usually errs. Each `guess:` is a simple forecast of
+    from that, and `reach` adds how far the common trend usually errs, once that is `settled`. Each `guess:` is a simple forecast of
     the departure and each `sign:` a further hint of it, in spreads. Only the true `change` and
     `departure` look ahead. Changes are of logarithms where the series are `proportional`.
     """
@@ -54,6 +54,9 @@ def _trends(
     # Before any change is seen there is no departure to guess, so a later spread reaches no forecast.
     usual = np.nan_to_num(carried(np.where(usual > 0, usual, np.nan)[::-1])[::-1], nan=1)
     spread = usual * (volatility + 1) / 2 * np.sqrt(horizon + stale)
+    # The panel's errors of late are half trusted to last, beside those of the long run.
+    of_late = np.hypot(usual * np.sqrt(horizon), np.nan_to_num(error))
+    reach = np.hypot(spread, np.nan_to_num(error)) * np.sqrt(smoothed(of_late, 50 * season) / of_late)
 
     def drift(years: int) -> np.ndarray:
         return horizon * rate(own, years * season)
@@ -74,7 +77,8 @@ def _trends(
     return {
         "common": today - carried(levels) + expected,
         "spread": spread,
-        "reach": np.hypot(spread, error),
+        "reach": reach,
+        "settled": np.isfinite(error),
         "change": shifted(levels, -horizon) - carried(levels),
         "departure": (change - came) / spread,
         **{GUESS + name: np.nan_to_num(each / spread) for name, each in guesses.items()},
@@ -86,12 +90,13 @@ def _trends(
 def _common_change(
     index: np.ndarray, came: np.ndarray, horizon: int, season: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """A mean of no growth, last year's and that of all years, and its usual error.
+    """A mean of no growth, last year's and that of a fading past, and its usual error if it has had one.
 
     Each counts by the inverse of its recent errors (Bates and Granger, 1969). A panel has seen its common
     trend only once in each period, which is too seldom to fit weights.
     """
-    rates = np.nan_to_num([0 * index, rate(index, season)[0], rate(index, _ALL)[0]])
+    latest = rate(index, season)[0]
+    rates = np.nan_to_num([0 * latest, latest, smoothed(latest, 5 * season)])
     guesses = horizon * rates + (_seasonal(index, horizon, season) if season > 1 else 0)
 
     def recent(errors: np.ndarray) -> np.ndarray:
@@ -99,7 +104,7 @@ def _common_change(
 
     weights = 1 / (np.nan_to_num(recent(came - guesses)) + 1e-12)
     expected = np.average(guesses, axis=0, weights=weights)
-    return expected, np.nan_to_num(recent(came - expected))
+    return expected, recent(came - expected)
 
 
 def _seasonal(levels: np.ndarray, horizon: int, season: int) -> np.ndarray:

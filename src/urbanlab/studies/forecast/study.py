@@ -36,7 +36,7 @@ from urbanlab.tables.writing import write_csv
 log = logging.getLogger(__name__)
 
 # Forecasts without the model from this many earlier years calibrate the first intervals.
-_EARLIER_YEARS = 12
+_EARLIER_YEARS = 8
 _EFFECT_UNIT = "forecast growth, in a place's usual departures"
 
 
