@@ -83,6 +83,12 @@ def test_an_estimator_is_the_model_of_a_run(towns, estimator, model):
     np.testing.assert_allclose(estimator.predict(towns[COLUMNS]), run.predictions["prediction"], rtol=1e-3)
 
 
+def test_a_code_is_known_again_in_rows_without_a_gap():
+    frame = pd.DataFrame({"zone": pd.Categorical([1, 2, None] * 5)})
+    model = GRNNRegressor(sigma=0.1).fit(frame, [10.0, 20.0, 30.0] * 5)
+    np.testing.assert_allclose(model.predict(frame[:2]), [10, 20], rtol=1e-3)
+
+
 def test_a_wrong_parameter_is_a_value_error():
     with pytest.raises(ValueError, match="folds must be a whole number"):
         OrdinalEnsembleRegressor(folds=1).fit(np.eye(5), np.arange(5))

@@ -91,6 +91,22 @@ def test_the_ensemble_that_lightning_saves_is_weighed_and_resumes_with_its_folds
     assert torch.equal(resumed._fold_of_place, model._fold_of_place)
 
 
+class Narrow(models.GradientClassifier):
+    def __init__(self, spec, saves=False, **recipe):
+        super().__init__(spec, **recipe)
+        if saves:
+            self.save_hyperparameters()
+        self.net = torch.nn.Sequential(torch.nn.Linear(spec.features, 1), torch.nn.Flatten(0))
+
+
+@pytest.mark.parametrize("saves", [False, True])
+def test_a_subclass_is_logged_and_loaded_whether_or_not_it_saves_its_hyperparameters(saves, table, tmp_path):
+    trainer = plain(tmp_path, max_epochs=1, logger=CSVLogger(tmp_path))
+    trainer.fit(Narrow(table.spec, saves, lr=0.02), table)
+    loaded = Narrow.load_from_checkpoint(trainer.checkpoint_callback.best_model_path, weights_only=True)
+    assert (loaded.spec, loaded.lr) == (table.spec, 0.02)
+
+
 def test_the_logged_scores_are_those_of_the_predictions(table, tmp_path):
     seed_everything(0)
     model = models.Perceptron(table.spec, lr=0.01)

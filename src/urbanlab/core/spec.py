@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 
-@dataclass(frozen=True)
+# Not frozen, since Lightning cannot log a frozen dataclass among a module's hyperparameters.
+@dataclass(unsafe_hash=True)
 class DataSpec:
     """The shape of a data set, from which a model sizes its layers. A DataModule has one as `spec`.
 
@@ -58,7 +59,7 @@ class DataSpec:
 
     def __post_init__(self) -> None:
         if self.classes and not self.class_counts:
-            object.__setattr__(self, "class_counts", (self.rows // len(self.classes),) * len(self.classes))
+            self.class_counts = (self.rows // len(self.classes),) * len(self.classes)
 
     @classmethod
     def of(cls, spec: "DataSpec | Mapping[str, Any]") -> "DataSpec":

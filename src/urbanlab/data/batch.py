@@ -63,6 +63,9 @@ class Batch:
     def __iter__(self) -> Iterator[Tensor]:
         return iter((self.features, self.target))
 
+    def __len__(self) -> int:
+        return 2
+
     def __getitem__(self, position: int) -> Tensor:
         return (self.features, self.target)[position]
 

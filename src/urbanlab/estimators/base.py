@@ -71,11 +71,16 @@ class TableEstimator(BaseEstimator):
         text = frame.select_dtypes(exclude=["number", "bool"]) if reset else self.transform_.categories
         numbers = frame.drop(columns=list(text)).astype(np.float64)
         check_array(numbers.to_numpy(), ensure_min_features=0 if len(list(text)) else 1, **checks)
-        return numbers.assign(**{name: frame[name].astype("str") for name in text})[frame.columns]
+        return numbers.assign(**{name: _as_text(frame[name]) for name in text})[frame.columns]
 
     def _features(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         return self.transform_(self._indicators(X, reset=False))
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    """A code is the same text with or without a gap in its column, which makes pandas hold it as a float."""
+    return column.astype("str").str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
 
 
 class _Supervised(TableEstimator):

@@ -23,6 +23,9 @@ Spec = DataSpec | Mapping[str, Any]
 """A DataModule's `spec`, or the plain values that a checkpoint keeps of it."""
 _STEPS_AT_ONCE = 50
 
+# The checkpoints of a subclass from elsewhere hold the spec itself.
+torch.serialization.add_safe_globals([DataSpec])
+
 
 class Model(LightningModule):
     """A LightningModule that is built from a `DataSpec`, and holds all that it learns in its state dict.
@@ -59,6 +62,9 @@ class Model(LightningModule):
     def __init__(self, spec: Spec, scaling: str, batch_size: int) -> None:
         super().__init__()
         save_plain_hyperparameters(self, logger=True)
+        # Our constructors take plain values back from a checkpoint. Another's may read `spec.features`.
+        if not type(self).__module__.startswith("urbanlab."):
+            self.hparams["spec"] = DataSpec.of(spec)
         self.spec = DataSpec.of(spec).scaled(scaling)
         self.spec = self.spec if self.uses_neighbours else self.spec.without_neighbours()
         self.task = self.task_for(self.spec)

@@ -123,7 +123,7 @@ class GradientClassifier(Model):
 
     def outputs(self, batch: Batch) -> Tensor:
         """What the network gives the head. A model of pictures overrides this."""
-        return self.net(batch.features)
+        return self.net(batch.features).reshape(len(batch.features), -1)
 
     def loss(self, batch: Batch) -> Tensor:
         return self.weighted_mean(

@@ -5,7 +5,7 @@ from copy import deepcopy
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from urbanlab.config.building import build, node_of
 from urbanlab.core.errors import UserError
@@ -74,15 +74,12 @@ class Custom(GradientClassifier):
         if not any(parameter.requires_grad for parameter in self.net.parameters()):
             raise UserError(f"{name} has no parameters to train.")
 
-    def outputs(self, batch: Batch) -> Tensor:
-        return self.net(batch.features).reshape(len(batch.features), -1)
-
     @torch.no_grad()
     def _width(self, name: str) -> int:
         """Try the network on two rows."""
         try:
-            outputs = self.net.cpu().eval()(torch.zeros(2, self.spec.features))
-            return outputs.reshape(2, -1).shape[1]
+            self.net.cpu().eval()
+            return self.outputs(Batch.of(torch.zeros(2, self.spec.features))).shape[1]
         except (RuntimeError, ValueError, AttributeError, NotImplementedError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise UserError(
