@@ -1,8 +1,9 @@
 """How often do the bootstrap intervals of radial scores hold the truth?
 
 Simulated places with uniform inputs and one output, which is a Cobb-Douglas frontier times a true score of
-exp(-|N(0, 0.4²)|), in the output orientation. Each row is the mean over every place of 20 tables, with
-200 draws and a nominal level of 95%. Bias is the mean score less the mean true score.
+exp(-|N(0, 0.4²)|), in the output orientation. Each row is the mean over every place of its tables, with
+200 draws and a nominal level of 95%. The standard error is that of the coverage, over tables. Bias is the
+mean score less the mean true score.
 """
 
 import numpy as np
@@ -13,7 +14,7 @@ from urbanlab.methods.frontier.dea import Frontier
 from urbanlab.methods.frontier.programs import ROLES, Model
 
 CASES = [(30, 2, False), (100, 2, False), (100, 2, True), (100, 4, False)]
-TABLES, DRAWS = 20, 200
+PLACES_IN_ALL, DRAWS = 2400, 200
 
 
 def trial(places: int, inputs: int, variable: bool, rng: np.random.Generator) -> dict[str, float]:
@@ -30,10 +31,10 @@ def trial(places: int, inputs: int, variable: bool, rng: np.random.Generator) ->
 
 
 def measure() -> pd.DataFrame:
-    rng = np.random.default_rng(0)
-    rows = [
-        {"places": places, "inputs": inputs, "returns": "variable" if variable else "constant"}
-        | pd.DataFrame(trial(places, inputs, variable, rng) for _ in range(TABLES)).mean().to_dict()
-        for places, inputs, variable in CASES
-    ]
+    rng, rows = np.random.default_rng(0), []
+    for places, inputs, variable in CASES:
+        trials = pd.DataFrame(trial(places, inputs, variable, rng) for _ in range(PLACES_IN_ALL // places))
+        case = {"places": places, "inputs": inputs, "returns": "variable" if variable else "constant"}
+        coverage = {"coverage": trials["coverage"].mean(), "standard error": trials["coverage"].sem()}
+        rows.append(case | {"tables": len(trials)} | coverage | trials.mean().to_dict())
     return pd.DataFrame(rows)
