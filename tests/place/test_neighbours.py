@@ -50,7 +50,8 @@ def test_the_feature_is_the_mean_of_the_nearest_training_places_on_the_globe(vil
     apart = haversine_distances(np.radians(villages[["lat", "lon"]])) + np.diag(np.full(300, np.inf))
     train = data.split.train
     means = villages["price"].to_numpy()[train][apart[:, train].argsort()[:, :3]].mean(axis=1)
-    assert np.corrcoef(features["price of the 3 nearest"], means)[0, 1] > 0.99999
+    name = "3 neighbours' price"
+    np.testing.assert_allclose(data.transform.neighbourhood.in_units(name, features[name]), means, rtol=1e-5)
 
 
 @pytest.mark.parametrize("model", [QUICK, {"name": "ordinal_ensemble", "steps": 20}, Ridge()])
@@ -80,7 +81,7 @@ def test_a_place_never_sees_its_own_label_from_another_year(villages, split):
         ).dataset
     )
     after = other.transform.neighbourhood
-    names = [name for name in before.names if name.endswith("nearest") and "price" in name]
+    names = [name for name in before.names if name[0].isdigit()]
     first, second = (
         pd.DataFrame(each._measure(data.dataset, np.flatnonzero(own)), columns=each.names)[names].to_numpy()
         for each in (before, after)
@@ -107,7 +108,7 @@ def test_no_label_of_a_later_period_is_seen(villages):
     late = panel["year"] > 2019
     shuffled = panel.copy()
     shuffled.loc[late, "price"] = panel["price"][late].to_numpy()[::-1]
-    first, second = (seen(each, **options)[0]["price of the 3 nearest"] for each in (panel, shuffled))
+    first, second = (seen(each, **options)[0]["3 neighbours' price"] for each in (panel, shuffled))
     assert first[~late].corr(second[~late]) > 0.99999
     assert first[late].corr(second[late]) < 0.5
     future = {"id": "village", "time": "year", "plan": "future"}
@@ -119,9 +120,13 @@ def test_a_model_of_ones_own_gains_from_neighbours_with_readable_names(villages)
         urbanlab.fit(villages, "price", model=Ridge(), region=False, neighbours=on) for on in (True, False)
     )
     assert near.metrics["test"]["rmse"] < 0.7 * alone.metrics["test"]["rmse"]
-    assert "price of the 3 nearest" in pd.read_csv(near.folder / "importance.csv")["indicator"].tolist()
+    assert "3 neighbours' price" in pd.read_csv(near.folder / "importance.csv")["indicator"].tolist()
     assert (
-        near.predict(villages.head(20), explain=3).filter(like="driver").stack().str.contains("nearest").any()
+        near.predict(villages.head(20), explain=3)
+        .filter(like="driver")
+        .stack()
+        .str.contains("neighbours")
+        .any()
     )
 
 
@@ -148,7 +153,7 @@ def test_trees_predict_located_places_without_torch_or_maps(villages, tmp_path):
 def test_classes_without_order_see_their_neighbours_shares(villages):
     villages["price"] = np.array(["farm", "mill", "port"])[(villages["lon"] * 2 % 3).astype(int)]
     features, _ = seen(villages)
-    assert features["share of mill of the neighbours"].corr(villages["price"] == "mill") > 0.6
+    assert features["neighbours' share of mill"].corr(villages["price"] == "mill") > 0.6
 
 
 def test_generators_maps_and_augment_work_on_a_located_table(villages):

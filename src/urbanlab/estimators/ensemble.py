@@ -70,12 +70,12 @@ class OrdinalEnsembleClassifier(TableClassifier):
 
 
 class OrdinalEnsembleRegressor(TableRegressor):
-    """Predict a number by small perceptrons of several kinds, weighed on rows that they did not see.
+    """Predict a number by small perceptrons and boosted trees, weighed on rows that they did not see.
 
     Parameters
     ----------
     folds : int
-        Members of each of the eight kinds, each trained without one fold of the rows.
+        Members of each of the five kinds, each trained without one fold of the rows.
     width, steps, batch_size : int
         Units in a hidden layer, updates, and rows in an update. They are for 1,500 rows, and grow with more.
     lr : float

@@ -40,5 +40,22 @@ class TargetScale(NamedTuple):
         return self.unit * xp.sinh(fitted.clip(-_FARTHEST, _FARTHEST) * self.spread + self.centre)
 
 
+def smearing(scale: TargetScale, predicted: np.ndarray, truth: np.ndarray) -> float:
+    """The factor that turns predictions from a logarithm, which are medians, into means.
+
+    It is Duan's (1983) smearing estimate, but no more than makes the totals agree: large places often have
+    smaller relative errors, and would be overshot.
+
+    Examples
+    --------
+    >>> round(smearing(TargetScale(unit=0.01), np.array([10.0, 10.0]), np.array([5.0, 20.0])), 2)
+    1.25
+    """
+    if not scale.unit or predicted.sum() <= 0:
+        return 1.0
+    errors = (scale.encode(truth) - scale.encode(predicted)) * scale.spread
+    return float(max(min(np.exp(errors).mean(), truth.sum() / predicted.sum()), 1))
+
+
 def _skew(values: np.ndarray) -> float:
     return float(np.mean((values - values.mean()) ** 3) / (values.std() ** 3 or 1))

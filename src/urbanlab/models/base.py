@@ -84,6 +84,11 @@ class Model(LightningModule):
         if dataset.target is None:
             raise UserError(f"model={name} needs data.target, the column of {dataset.name} to predict.")
 
+    @classmethod
+    def scaling_for(cls, given: str | None, classes: bool) -> str:
+        """The scaling that its option of that name asks for."""
+        return given or Feed.scaling
+
     def task_for(self, spec: DataSpec) -> Task:
         return task_of(spec)
 

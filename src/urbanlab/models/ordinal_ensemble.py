@@ -10,31 +10,32 @@ from lightning.pytorch.utilities.types import OptimizerLRSchedulerConfig
 from torch import Tensor
 
 from urbanlab.core.checks import check_number
+from urbanlab.core.spec import DataSpec
 from urbanlab.data.batch import Batch
-from urbanlab.methods.relevance import tree_relevance
 from urbanlab.models.base import Model, Spec
 from urbanlab.models.folds import inner_folds
 from urbanlab.models.optimising import HEAD_LR, can_fuse, one_cycle
 from urbanlab.nets.ensemble import Ensemble
 from urbanlab.predictors.base import Predictor
 from urbanlab.predictors.network import Network
-from urbanlab.tasks import Number
 
-_USUAL_ROWS, _SAMPLE, _WEIGHING_ROWS = 1500, 5000, 20_000
+_USUAL_ROWS, _SAMPLE, _WEIGHING_ROWS, _ROWS_FOR_TREES = 1500, 5000, 20_000, 50_000
 
 
 class OrdinalEnsemble(Model):
-    """Train eight kinds of small perceptron at once, and weigh them on rows that they did not see.
+    """Train several kinds of small perceptron at once, and weigh them on rows that they did not see.
 
     Each kind is trained `folds` times, each time without one fold of the training places. So every training
-    row has a prediction of every kind that never saw it, and nothing is tuned by hand.
+    row has a prediction of every kind that never saw it, and nothing is tuned by hand. For a number,
+    two kinds of boosted trees join them when the training ends.
 
     Parameters
     ----------
     spec : DataSpec
         The DataModule's `spec`.
-    scaling : str
-        Of the indicators. It takes its own logarithms from there.
+    scaling : str, optional
+        Of the indicators. By default log+standard for a number, and for classes minmax, from which it takes
+        its own logarithms.
     folds : int
         Members of each kind.
     width : int
@@ -57,13 +58,12 @@ class OrdinalEnsemble(Model):
     """
 
     supports_ddp = True
-    differentiable = True
 
     def __init__(
         self,
         spec: Spec,
         *,
-        scaling: str = "minmax",
+        scaling: str | None = None,
         folds: int = 4,
         width: int = 32,
         steps: int = 500,
@@ -71,7 +71,7 @@ class OrdinalEnsemble(Model):
         lr: float = 0.01,
         weight_decay: float = 1.0,
     ) -> None:
-        super().__init__(spec, scaling, batch_size)
+        super().__init__(spec, self.scaling_for(scaling, bool(DataSpec.of(spec).classes)), batch_size)
         for name, count, least in (
             ("folds", folds, 2),
             ("width", width, 1),
@@ -82,12 +82,16 @@ class OrdinalEnsemble(Model):
         check_number("model.lr", lr, 1e-6)
         size = self.spec.rows / _USUAL_ROWS
         growth = max(size, 1)
-        self.folds, self.lr, self.steps = folds, lr, steps * growth**0.5
+        self.folds, self.lr, self.steps = folds, lr, steps * growth ** (0.5 if self.spec.classes else 0.33)
         self.batch_size = round(batch_size * growth**0.2)
         self.width = max(8 * math.ceil(width * growth**0.2 / 8 - 0.5), 8)
         self.weight_decay = weight_decay / (size if size > 1 else size**0.4)
         self.net = Ensemble.of(self.spec, folds, self.width)
         self._seed = torch.initial_seed()
+
+    @classmethod
+    def scaling_for(cls, given: str | None, classes: bool) -> str:
+        return given or ("minmax" if classes else "log+standard")
 
     def on_train_start(self) -> None:
         """Deal the training places into folds, and fit the encodings."""
@@ -95,7 +99,11 @@ class OrdinalEnsemble(Model):
         self._places, order = rows.places.sort()
         self._fold_of_place = inner_folds(rows, self.folds, self._seed).to(self.device)[order]
         if self.global_step == 0:
-            self._fit_encodings(_sample(rows, _SAMPLE))
+            rows = _sample(rows, _SAMPLE)
+            folds, rows = self._fold(rows).cpu(), rows.to("cpu")
+            # On the CPU, since medians and eigenvectors are not on every device.
+            self.net.prepare(rows.features, rows.target if rows.sublevel is None else rows.sublevel, folds)
+            self.net.to(self.device)
 
     def loss(self, batch: Batch) -> Tensor:
         likelihood = self.net.log_likelihood(batch.features, batch.target, batch.sublevel)
@@ -124,19 +132,17 @@ class OrdinalEnsemble(Model):
     @torch.no_grad()
     def _weigh(self) -> None:
         """Weigh the kinds, each row by the members that did not see it."""
-        rows, parts = _sample(self.training_rows(), _WEIGHING_ROWS), []
-        for batch in map(rows.take, torch.arange(len(rows.row)).split(512)):
-            each = torch.arange(len(batch.row), device=self.device)
-            parts.append(self.net.opinions(batch.features)[self._fold(batch), :, each])
-        self.net.weights.fill_(1 / len(self.net.weights))
-        self.net.weigh(torch.cat(parts), rows.target)
+        rows = _sample(self.training_rows(), _WEIGHING_ROWS if self.spec.classes else _ROWS_FOR_TREES)
+        self.net.finish(rows.features, rows.target, self._fold(rows))
 
     def infer(self, batch: Batch) -> Tensor:
         return self.net(batch.features)
 
     def predictor(self) -> Predictor:
         arguments = {"folds": self.folds, "width": self.width}
-        return Network(self.task, self.net, {"net": "ensemble", "arguments": arguments})
+        return Network(
+            self.task, self.net, {"net": "ensemble", "arguments": arguments}, bool(self.spec.classes)
+        )
 
     def epochs(self, steps_per_epoch: int) -> int:
         return math.ceil(self.steps / steps_per_epoch)
@@ -151,19 +157,6 @@ class OrdinalEnsemble(Model):
     def _fold(self, batch: Batch) -> Tensor:
         """The fold whose members do not learn from each row."""
         return self._fold_of_place[torch.searchsorted(self._places, batch.places) % len(self._places)]
-
-    def _fit_encodings(self, rows: Batch) -> None:
-        folds, rows = self._fold(rows).cpu(), rows.to("cpu")
-        target = rows.target if rows.sublevel is None else rows.sublevel
-        numeric = isinstance(self.task, Number)
-        target = self.task.scale.encode(target, torch) if isinstance(self.task, Number) else target
-        task = len(self.spec.classes), self.spec.ordered or numeric, torch.get_num_threads()
-        seen = (folds != fold for fold in range(self.folds))
-        relevance = [tree_relevance(rows.features[own].numpy(), target[own].numpy(), *task) for own in seen]
-        # On the CPU, since medians and eigenvectors are not on every device.
-        self.net.logarithms.cpu().fit(rows.features)
-        self.net.ramps.cpu().fit(rows.features, torch.tensor(np.array(relevance), dtype=torch.float32))
-        self.net.to(self.device)
 
 
 def _sample(rows: Batch, most: int) -> Batch:

@@ -53,7 +53,7 @@ def build_model(node: Node, spec: DataSpec) -> "Model":
     from urbanlab.models.base import Model
     from urbanlab.models.foreign import Foreign
 
-    maker, spec = _maker("model", node), spec.scaled(node.get("scaling", ""))
+    maker, spec = _maker("model", node), spec.scaled(node.get("scaling") or "")
     sizes = {"inputs": spec.features, "outputs": len(spec.classes) or 1}
     arguments: dict[str, Any] = {name: size for name, size in sizes.items() if name in maker.parameters}
     model = maker(**arguments, **({"spec": spec} if _takes(maker, "spec", Model) else {}))

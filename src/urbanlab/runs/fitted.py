@@ -101,7 +101,7 @@ class Fitted:
                 f"{folder}: its {FITTED} and its weights are damaged or do not belong together. "
                 "If the model's code has changed since, put the old code back."
             ) from error
-        calibration = Calibration(saved["temperature"], saved["threshold"])
+        calibration = Calibration(saved["temperature"], saved["threshold"], saved["factor"])
         typical = np.array(saved["typical"], np.float32)
         return cls(predictor, saved["model"], transform, typical, calibration, folder, domains, reused=True)
 

@@ -42,6 +42,7 @@ def fitted_from_1(saved: dict[str, Any], folder: Path) -> dict[str, Any]:
     finished = on_map and (run / "predictor.json").exists()
     saved["spec"] |= {"rare_event": on_map, "copies": scaling.count("+") + 1}
     saved["threshold"] = read_json(run / "predictor.json")["threshold"] if finished else None
+    saved["factor"] = 1.0
     saved["predictor"] = {"kind": "model", "format": 1}
     return saved
 

@@ -27,6 +27,8 @@ class Calibration:
     temperature: float = 1.0
     threshold: float | None = None
     """The least probability that counts as a rare event."""
+    factor: float = 1.0
+    """Makes up for what an amount loses on the way back from its logarithm."""
 
 
 class Task:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from urbanlab.core.spec import DataSpec
 from urbanlab.methods.evaluation.conformal import conformal_half_width
-from urbanlab.methods.target_scale import TargetScale
+from urbanlab.methods.target_scale import TargetScale, smearing
 from urbanlab.tables.target import Target
-from urbanlab.tasks.base import Supervised
+from urbanlab.tasks.base import Calibration, Supervised
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -64,6 +64,12 @@ class Number(Supervised):
     @property
     def response_unit(self) -> str:
         return "prediction, in % (100 × its logarithm)" if self.scale.unit else "prediction"
+
+    def calibrate(self, outputs: np.ndarray, truth: np.ndarray, temper: bool) -> Calibration:
+        return Calibration(factor=smearing(self.scale, outputs, truth) if temper else 1.0)
+
+    def calibrated(self, outputs: np.ndarray, calibration: Calibration) -> np.ndarray:
+        return outputs * calibration.factor
 
     def columns(self, outputs: np.ndarray, threshold: float | None = None) -> pd.DataFrame:
         return pd.DataFrame({"prediction": outputs})

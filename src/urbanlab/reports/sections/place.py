@@ -24,7 +24,8 @@ def add(page: Page, folder: Path) -> None:
         if classes
         else number_map(basemap, said, label),
         "prediction_map",
-        "Predictions" + (", in each place's last period." if about["periods"] else "."),
+        "Predictions of trained and held-out places"
+        + (", in their last period." if about["periods"] else "."),
     )
     if residuals.empty:
         return

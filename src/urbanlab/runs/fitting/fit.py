@@ -22,7 +22,7 @@ from urbanlab.runs.fitting.trainer import run_trainer
 from urbanlab.runs.job import Job
 from urbanlab.runs.trust import PICKLE, foreign_code
 from urbanlab.tables.features.decoding import domains_of
-from urbanlab.tasks import Calibration, Supervised
+from urbanlab.tasks import Calibration, Number, Supervised
 
 log = logging.getLogger(__name__)
 
@@ -41,8 +41,9 @@ def check_job(data: PlacesDataModule, job: Job) -> None:
 def train_model(data: PlacesDataModule, job: Job, folder: Path | None) -> Model:
     """Build the job's model and train it. With a folder, it keeps checkpoints there to go on from."""
     check_job(data, job)
-    scaling, neighbours = job.model.get("scaling", data.feed.scaling), model_class(job.model).uses_neighbours
-    data.feed, data.seed = replace(data.feed, scaling=scaling, neighbours=neighbours), job.seed
+    kind, target = model_class(job.model), data.dataset.target
+    scaling = kind.scaling_for(job.model.get("scaling"), bool(target and target.classes))
+    data.feed, data.seed = replace(data.feed, scaling=scaling, neighbours=kind.uses_neighbours), job.seed
     spec = data.spec
     counts = zip(spec.classes, spec.class_counts, strict=True)
     if rare := [f"class {name}" for name, count in counts if count < _FEW_ROWS]:
@@ -80,6 +81,10 @@ def fit_split(
         fitted.domains = domains_of(data.dataset.indicators[used].iloc[train])
     if is_writer():
         fitted.calibration = _calibration(fitted, data, model.calibrate) or calibration or Calibration()
+        if isinstance(fitted.task, Number) and not (len(data.split.val) or calibration):
+            # Training errors are too small, so they correct only a part of a logarithm's bias.
+            rows = replace(data.split, val=subsample(train, _SAMPLE))
+            fitted.calibration = _calibration(fitted, data.on(rows), model.calibrate) or Calibration()
         fitted.save()
         fitted.predictor.to(*inference_device(job.trainer))
         for name in (CHECKPOINT, BEST):

@@ -98,6 +98,8 @@ class Effects:
         own = (
             indicators[name].iloc[self.train] if name in indicators else self.features[:, self._feature(name)]
         )
+        if (around := self.first.transform.neighbourhood) and name in around.names:
+            own = around.in_units(name, own)
         values = pd.Series(np.asarray(own))
         return values.dropna() if values.notna().any() else values.fillna(0)
 

@@ -27,7 +27,7 @@ def read_dataset(
     if source is None:
         raise UserError("data=table needs data.path=<your CSV, Excel or Parquet file>.")
     roles = replace(roles, themes=_themes(roles.themes))
-    region = where and where.region_column
+    region = where.region_column if where else None
     table = open_table(source, reading, text=[str(name) for name in (roles.id, roles.time, region) if name])
     dataset = dataset_of(table, roles, fold_column, region)
     return located(dataset, table, where) if where else dataset

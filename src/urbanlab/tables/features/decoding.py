@@ -38,7 +38,7 @@ def domains_of(training: pd.DataFrame) -> dict[str, Domain]:
 
 def decode(features: np.ndarray, transform: Transform, domains: dict[str, Domain]) -> pd.DataFrame:
     """The inverse of `transform`, moved to the nearest possible value. No cell is left missing."""
-    numbers = _unscaled(features[:, : len(transform.numbers)].astype(float), transform.scalers[0])
+    numbers = unscaled(features[:, : len(transform.numbers)].astype(float), transform.scalers[0])
     columns = {
         name: _possible(values, domains[name])
         for name, values in zip(transform.numbers, numbers.T, strict=True)
@@ -52,7 +52,7 @@ def decode(features: np.ndarray, transform: Transform, domains: dict[str, Domain
     return pd.DataFrame(columns)[list(domains)]
 
 
-def _unscaled(scaled: np.ndarray, scaler: Scaler) -> np.ndarray:
+def unscaled(scaled: np.ndarray, scaler: Scaler) -> np.ndarray:
     values = scaled * scaler.spread + scaler.centre
     return np.exp(values) - scaler.shift + scaler.floor if scaler.kind == "log" else values
 

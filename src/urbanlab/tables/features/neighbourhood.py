@@ -9,6 +9,7 @@ from urbanlab.methods.ridge import ridge
 from urbanlab.methods.sampling import subsample
 from urbanlab.methods.target_scale import TargetScale
 from urbanlab.tables.dataset import Dataset
+from urbanlab.tables.features.decoding import unscaled
 from urbanlab.tables.features.scaling import CLIP
 from urbanlab.tables.features.transform import Transform
 from urbanlab.tables.location.known import NEAREST, KnownPlaces
@@ -21,6 +22,7 @@ _MOST_CELLS, _FEWEST_ROWS, _SAMPLE = 1_000_000, 2000, 20_000
 # How much of its neighbours' values a place's own lose before the regression, as in a spatial error model.
 _SHARED = 0.8
 _LIKENESS = 2.0
+_RESIDUAL, _DISTANCES = "residual", ["distance to neighbour 1", "distance to neighbour 8"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,8 @@ class Neighbourhood:
     """[entries, 1], or each of the commonest classes where they have no order."""
     residuals: np.ndarray
     """[entries, a column for each fifth and one for new places], or empty for such classes."""
+    scale: np.ndarray
+    """The fields of the targets' `TargetScale`."""
     centre: np.ndarray
     spread: np.ndarray
 
@@ -52,7 +56,7 @@ class Neighbourhood:
         frame = dataset.indicators[usable].iloc[train]
         few = subsample(np.arange(len(train)), max(_MOST_CELLS // len(usable), _FEWEST_ROWS))
         logs = Transform.fit(frame.iloc[few], "log")
-        targets, words = _targets(dataset.target, train)
+        targets, scale, words = _targets(dataset.target, train)
         features = logs(frame)
 
         slopes = sum(np.abs(ridge(features[few], target[few])[0]) for target in targets.T)
@@ -72,7 +76,18 @@ class Neighbourhood:
             residuals = _residuals(known, dataset, rows, features, targets[:, 0])
         names = _names(words, scaling.numbers, dataset)
         shares = (strength / strength.sum()).to_numpy(np.float32)
-        raw = cls(known, names, scaling, shares, indicators, targets, residuals, np.zeros(1), np.zeros(1))
+        raw = cls(
+            known,
+            names,
+            scaling,
+            shares,
+            indicators,
+            targets,
+            residuals,
+            np.array(scale),
+            np.zeros(1),
+            np.zeros(1),
+        )
         sample = pd.DataFrame(raw._measure(dataset, subsample(train, _SAMPLE)))
         return replace(
             raw, centre=sample.mean().fillna(0).to_numpy(), spread=sample.std().fillna(0).to_numpy()
@@ -84,6 +99,16 @@ class Neighbourhood:
         features -= self.centre
         features /= np.where(self.spread > 0, self.spread, np.inf)
         return np.nan_to_num(features, copy=False).clip(-CLIP, CLIP, out=features)
+
+    def in_units(self, name: str, feature: np.ndarray) -> np.ndarray:
+        """One feature in the units of the target, the indicator or the map. A residual stays as it is."""
+        at, distances = self.names.index(name), self.names.index(_DISTANCES[0])
+        values, first = feature * self.spread[at] + self.centre[at], distances - len(self.scaling.numbers)
+        if at >= distances:
+            return np.exp(values) - self._step if name in _DISTANCES else values
+        if at >= first:
+            return unscaled(values[:, None], self.scaling.scalers[0])[:, at - first]
+        return values if name.endswith(_RESIDUAL) else TargetScale(*self.scale).decode(values)
 
     def _measure(self, dataset: Dataset, rows: np.ndarray) -> np.ndarray:
         assert dataset.location
@@ -130,13 +155,17 @@ def _scaled(scaling: Transform, frame: pd.DataFrame) -> np.ndarray:
     )
 
 
-def _targets(target: Target, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
+def _targets(target: Target, rows: np.ndarray) -> tuple[np.ndarray, TargetScale, list[str]]:
     """The rows' targets as numbers that can be averaged, and what to call them."""
     if target.ordered or len(target.classes) <= 2:
-        values = target.values[rows]
-        return TargetScale.fit(values).encode(values)[:, None], [target.name]
+        scale = TargetScale.fit(target.values[rows])
+        return scale.encode(target.values[rows])[:, None], scale, [target.name]
     common = np.argsort(-np.array(target.counts(rows)), kind="stable")[:_MOST_CLASSES]
-    return (target.codes[rows, None] == common) * 1.0, [f"share of {target.classes[code]}" for code in common]
+    return (
+        (target.codes[rows, None] == common) * 1.0,
+        TargetScale(),
+        [f"share of {target.classes[code]}" for code in common],
+    )
 
 
 def _residuals(
@@ -162,11 +191,10 @@ def _residuals(
 
 def _names(targets: list[str], indicators: list[str], dataset: Dataset) -> list[str]:
     assert dataset.location
-    whose = ["the neighbours", "similar neighbours"]
+    whose = ["neighbours'", "similar neighbours'"]
     if len(targets) == 1:
-        whose = [*(f"the {count} nearest" for count in _COUNTS), whose[1]]
-        targets = [*targets, f"unexplained {targets[0]}"]
-    names = [f"{target} of {who}" for who in whose for target in targets]
-    names += [f"{name} of the neighbours" for name in indicators]
-    names += ["distance to the nearest", "distance to the 8th nearest"]
+        whose, targets = [*(f"{count} neighbours'" for count in _COUNTS), whose[1]], [*targets, _RESIDUAL]
+    names = [f"{who} {target}" for who in whose for target in targets]
+    names += [f"neighbours' {name}" for name in indicators]
+    names += _DISTANCES
     return names if dataset.location.columns else [*names, "position east", "position north"]
