@@ -34,7 +34,7 @@ class OrdinalEnsemble(Model):
     spec : DataSpec
         The DataModule's `spec`.
     scaling : str, optional
-        Of the indicators. By default log+standard for a number, and for classes minmax, from which it takes
+        Of the indicators. By default log for a number, and for classes minmax, from which it takes
         its own logarithms.
     folds : int
         Members of each kind.
@@ -91,7 +91,7 @@ class OrdinalEnsemble(Model):
 
     @classmethod
     def scaling_for(cls, given: str | None, classes: bool) -> str:
-        return given or ("minmax" if classes else "log+standard")
+        return given or ("minmax" if classes else "log")
 
     def on_train_start(self) -> None:
         """Deal the training places into folds, and fit the encodings."""

@@ -28,20 +28,16 @@ class NumberEnsemble(Ensemble):
 
     slopes: Tensor
     intercepts: Tensor
-    once: Tensor
     factor: Tensor
 
     def __init__(self, spec: DataSpec, folds: int, width: int) -> None:
         super().__init__()
-        # Of the several scaled copies of a number, the first serves where one is enough.
-        once = np.r_[: spec.numbers, spec.numbers * spec.copies : spec.features]
-        self.register_buffer("once", torch.from_numpy(once), persistent=False)
-        self._own = len(once) - spec.neighbours
-        self.ramps = Ramps(folds, min(len(once), RELEVANT), _RAMPS)
+        self._own = spec.features - spec.neighbours
+        self.ramps = Ramps(folds, min(spec.features, RELEVANT), _RAMPS)
         self.smooth = Members(folds, _SMOOTH, spec.features + _GUIDES, width, 1)
-        self.sharp = Members(folds, _SHARP, self.ramps.outputs + len(once) + _GUIDES, width, 1)
+        self.sharp = Members(folds, _SHARP, self.ramps.outputs + spec.features + _GUIDES, width, 1)
         self.trees, self.head = Boosters(), NumberHead(TargetScale(*spec.scale))
-        self.register_buffer("slopes", torch.zeros(folds, len(once), _GUIDES))
+        self.register_buffer("slopes", torch.zeros(folds, spec.features, _GUIDES))
         self.register_buffer("intercepts", torch.zeros(folds, 1, _GUIDES))
         nets = len(_SMOOTH + _SHARP)
         self.register_buffer("weights", torch.tensor([1 / nets] * nets + [0.0] * self.trees.kinds))
@@ -54,15 +50,14 @@ class NumberEnsemble(Ensemble):
 
     def members(self, features: Tensor) -> Tensor:
         guided = self._guided(features)
-        smooth = torch.cat([features.expand(len(guided), -1, -1), guided[..., -_GUIDES:]], dim=2)
-        sharp = torch.cat([self.ramps(features[:, self.once]), guided], dim=2)
-        return torch.cat([self.smooth(smooth), self.sharp(sharp)], dim=1)
+        sharp = torch.cat([self.ramps(features), guided], dim=2)
+        return torch.cat([self.smooth(guided), self.sharp(sharp)], dim=1)
 
     def log_likelihood(self, features: Tensor, target: Tensor, sublevel: Tensor | None) -> Tensor:
         return self.head.log_likelihood(self.members(features), target)
 
     def prepare(self, features: Tensor, target: Tensor, folds: Tensor) -> None:
-        features, target = features[:, self.once.cpu()], self.head.scale.encode(target, torch)
+        target = self.head.scale.encode(target, torch)
         self.ramps.cpu().fit(features, relevance_by_fold(features, target, folds, len(self.slopes), 0, True))
         self.trees.boosters = []
         own = np.arange(features.shape[1]) < self._own
@@ -100,6 +95,6 @@ class NumberEnsemble(Ensemble):
         return self.members(features).float()
 
     def _guided(self, features: Tensor) -> Tensor:
-        """[folds, rows, inputs]: each feature once, then the linear model's two parts, and its prediction."""
-        once = features[:, self.once].expand(len(self.slopes), -1, -1)
-        return torch.cat([once, torch.baddbmm(self.intercepts, once, self.slopes)], dim=2)
+        """[folds, rows, inputs]: the features, then the linear model's two parts, and its prediction."""
+        each = features.expand(len(self.slopes), -1, -1)
+        return torch.cat([each, torch.baddbmm(self.intercepts, each, self.slopes)], dim=2)
