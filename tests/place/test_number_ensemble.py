@@ -20,7 +20,7 @@ def test_trees_take_over_where_they_are_better_and_survive_a_checkpoint(villages
     trainer.fit(model, data)
     assert model.net.weights[-2:].sum() > 0.7
     features, truth = next(iter(data.test_dataloader()))
-    assert (model(features) - truth).abs().mean() < 0.25
+    assert (model(features) - truth).abs().median() < 0.2
     again = OrdinalEnsemble.load_from_checkpoint(trainer.checkpoint_callback.best_model_path)
     torch.testing.assert_close(again(features), model(features), rtol=0, atol=0)
 
