@@ -159,13 +159,35 @@ def test_two_places_with_one_name_stay_apart(made, rows):
     assert rows(panel.frame) == [["Ohio / Adams", 1, 3], ["Iowa / Adams", 2, 4]]
 
 
-def test_a_namesake_in_another_source_is_named(made):
-    panel = made(
-        "sources: [{path: a.csv, id: town, columns: [x]}, {path: b.csv, id: town, columns: [y]}]",
-        a="state,town,x|Oregon,Portland,1|Oregon,Bend,2|Maine,Bangor,3",
-        b="state,town,y|Maine,Portland,1|OREGON,Bend,2|Maine,Bangor,3",
-    )
-    assert "Portland: one name for two places? The state is Oregon" in panel.cautions[0]
+TWO = """sources:
+  - {path: a.csv, id: town, time: 2010, columns: [x]}
+  - {path: b.csv, id: town, time: %s, columns: [y]}"""
+OREGON = "%s,town,x|Oregon,Portland,1|Oregon,Bend,2|Oregon,Salem,3"
+
+
+@pytest.mark.parametrize(
+    ("header", "year", "other"),
+    [
+        ("state", 2020, "State name,town,y|Maine,Portland,1|OREGON,Bend,2|Oregon,Salem,3"),
+        ("state", 2020, "state,town,y|Maine,Portland,1|Maine,Bangor,2|Maine,Augusta,3"),
+        ("canton", 2010, "canton,town,y|Maine,Portland,1|Oregon,Bend,2|Oregon,Salem,3"),
+    ],
+)
+def test_namesakes_in_different_sources_are_not_merged(made, header, year, other):
+    with pytest.raises(UserError, match=r"Portland is Oregon in a\.csv, row 2, but Maine in b\.csv, row 2"):
+        made(TWO % year, a=OREGON % header, b=other)
+    assert len(made(f"{TWO % year}\nmay_differ: [{header}]").frame) >= 3
+
+
+@pytest.mark.parametrize(
+    ("header", "other"),
+    [
+        ("state", "state,town,y|OR,Portland,1|OR,Bend,2|OR,Salem,3"),
+        ("rival", "rival,town,y|Maine,Portland,1|Oregon,Bend,2|Oregon,Salem,3"),
+    ],
+)
+def test_other_codes_and_changes_over_time_are_no_namesakes(made, header, other):
+    assert made(TWO % 2020, a=OREGON % header, b=other).frame["id"].nunique() == 3
 
 
 def test_the_period_may_stand_in_two_columns(made):

@@ -1,7 +1,7 @@
 """The places of all sources, each once, and an account of how their names were matched."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -11,7 +11,6 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
 from urbanlab.studies.panel.sources import Reading
 from urbanlab.tables.place_names import candidates, match_places, near_matches, place_key
-from urbanlab.tables.reading.text import name_key
 
 
 class Places:
@@ -34,7 +33,6 @@ class Places:
         for row, codes in zip(self._in, self.codes.values(), strict=True):
             row[list(codes.values())] = True
         self._check_connected(readings)
-        self.warnings += self._namesakes(readings)
 
     def respelled(self) -> pd.DataFrame:
         """Every name that was joined to a place that is spelt otherwise."""
@@ -110,29 +108,6 @@ class Places:
                 pd.concat([reading.ids, aliases], axis=1).dropna().drop_duplicates().to_numpy()
             ):
                 self._known.setdefault(alias, set()).add(codes[name])
-
-    def _namesakes(self, readings: Sequence[Reading]) -> Iterator[str]:
-        """A column of text on which sources agree, such as the state, gives away two places of one name."""
-        firsts: dict[str, tuple[str, pd.Series]] = {}
-        for reading in readings:
-            assert reading.ids is not None
-            keys = {reading.table.find(name) for name in (*reading.source.id, *reading.source.time)}
-            for header, column in reading.table.frame.select_dtypes("str").items():
-                if header in keys:
-                    continue
-                places = reading.ids.map(self.codes[reading.name]).to_numpy()
-                values = column.iloc[reading.ids.index].set_axis(places).dropna()
-                values = values.groupby(level=0).first()[values.groupby(level=0).nunique() == 1]
-                source, earlier = firsts.setdefault(name_key(header), (reading.name, values))
-                one, other = earlier.align(values, join="inner")
-                alike = candidates(one.unique(), other.unique())
-                odd = [place for place, value in one.items() if other[place] not in alike[value]]
-                if odd and len(odd) <= len(one) / 2:
-                    yield (
-                        f"{listing(self.names[place] for place in odd)}: one name for two places? The "
-                        f"{header} is {one[odd[0]]} in {source}, but {other[odd[0]]} in {reading.name}. "
-                        f"To keep them apart, give both id: [{header}, {reading.source.id[-1]}]."
-                    )
 
     def _check_connected(self, readings: Sequence[Reading]) -> None:
         """Sources must share places, unless they hold the same columns and periods of different regions."""

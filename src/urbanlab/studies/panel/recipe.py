@@ -19,7 +19,7 @@ KEYS = ("id", "time")
 FILLS = ("interpolate", "geometric", "carry", "zero")
 _READING = tuple(field.name for field in fields(ReadOptions))
 _SOURCE = ("path", *KEYS, "columns", "years", "pivot", "where", "scale", "aliases", "places", "by", *_READING)
-_RECIPE = ("sources", "places", "overlap", "corrections", "fill", "deflate", "derive", "where")
+_RECIPE = ("sources", "places", "may_differ", "overlap", "corrections", "fill", "deflate", "derive", "where")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +67,8 @@ class Recipe:
     name: str
     sources: tuple[Source, ...]
     places: Mapping[str, str]
+    may_differ: tuple[str, ...]
+    """Columns such as the state, on which the sources may disagree about one place."""
     overlap: str | None
     corrections: tuple[Correction, ...]
     fill: str | Mapping[str, str]
@@ -100,6 +102,7 @@ def read_recipe(given: str | Path | Mapping[str, Any]) -> Recipe:
         name=entry.where,
         sources=_named_apart(sources),
         places=entry["places"].pairs(),
+        may_differ=entry["may_differ"].texts(),
         overlap=entry["overlap"].choice(("first", "last")) if entry["overlap"] else None,
         corrections=tuple(map(_correction, entry["corrections"].items("correction"))),
         fill=_fill(entry["fill"]),

@@ -10,6 +10,7 @@ from urbanlab.core.wording import counted, listing
 from urbanlab.studies.panel import editing
 from urbanlab.studies.panel.grid import Grid
 from urbanlab.studies.panel.joining import join
+from urbanlab.studies.panel.namesakes import check_namesakes
 from urbanlab.studies.panel.places import Places
 from urbanlab.studies.panel.recipe import Recipe
 from urbanlab.studies.panel.series import plain
@@ -85,7 +86,9 @@ class Panel:
 
 def build(recipe: Recipe) -> Panel:
     readings = [read_source(source) for source in recipe.sources]
-    places = Places([each for each in readings if each.source.id and not each.source.by], recipe.places)
+    of_places = [each for each in readings if each.source.id and not each.source.by]
+    places = Places(of_places, recipe.places)
+    check_namesakes(of_places, places.codes, recipe.may_differ)
     grid, overlaps = join(readings, places, recipe.overlap)
     unmatched = places.unmatched(grid.wide(grid.present))
     corrected = editing.correct(grid, recipe.corrections)
