@@ -101,7 +101,7 @@ def _by_numbers(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The aggregates among the active places, and those that equal the sum of all others, unproven."""
     at = np.flatnonzero(active)
-    rows, sums = np.searchsorted(at, suspects[active[suspects]]), Sums(places.values[at])
+    rows, sums = np.searchsorted(at, suspects[active[suspects]]), Sums(places.values.T.take(at, axis=1).T)
     whole = sums.of_group(np.zeros(len(at), int), rows)
     tests = [
         (whole, np.where(printed & (whole[1] > 1), 1e-2, 5e-4 * min(len(at) - 1, 10))),

@@ -12,7 +12,7 @@ class Sums:
     """`values` has one row for each place. Each test gives the chance, and the columns that agree, by row."""
 
     def __init__(self, values: np.ndarray) -> None:
-        self.values = values
+        self.values, self.filled = values, values.any(axis=1)
         steps = np.rint(np.abs(values[:30]).clip(max=1e14) * 1e4).astype(np.int64)
         self.resolution = np.gcd.reduce(steps, axis=0).clip(min=1) / 1e4
 
@@ -20,7 +20,7 @@ class Sums:
     def _spread(self) -> np.ndarray:
         """How freely one column varies given another. Two that move together are one piece of evidence."""
         logs = np.log(np.abs(self.values[:500]) + self.resolution)
-        low, high = np.percentile(logs[:, :, None] - logs[:, None, :], [25, 75], axis=0)
+        low, high = np.percentile(logs.T[:, None] - logs.T, [25, 75], axis=2)
         return (high - low).clip(1e-9, 1)
 
     def _chance(
@@ -34,9 +34,10 @@ class Sums:
         if not agree.any():
             return result
         each = np.maximum(2 * miss, self.resolution) / np.maximum(scale, 1e-100)
-        for column in np.flatnonzero(agree.sum(axis=1).max() > 1 and agree.any(axis=0)):
-            each[:, column] /= np.where(agree[:, :column], self._spread[column, :column], 1).min(1, initial=1)
         result[1] = count = agree.sum(axis=1)
+        if len(several := np.flatnonzero(count > 1)):
+            earlier = agree[several, None, :] & np.tri(columns, k=-1, dtype=bool)
+            each[several] /= np.where(earlier, self._spread, 1).min(axis=2)
         choices = np.array([comb(columns, n) for n in range(columns + 1)])[count]
         result[0] = np.minimum(np.where(agree, each.clip(max=1), 1).prod(axis=1) * choices, 1)
         return result
@@ -44,7 +45,7 @@ class Sums:
     def of_group(self, group: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Each of these rows against the sum of the others in its group."""
         sums = np.array([np.bincount(group, column) for column in self.values.T]).T[group[rows]]
-        parts = np.bincount(group, self.values.any(axis=1))[group[rows]] - 1
+        parts = np.bincount(group, self.filled)[group[rows]] - 1
         return self._chance(rows, sums - self.values[rows], parts.clip(0), np.abs(self.values[rows]))
 
     def of_mean(self, rows: np.ndarray) -> np.ndarray:
@@ -56,18 +57,18 @@ class Sums:
 
     def of_run(self, rows: np.ndarray, step: int) -> np.ndarray:
         """Each of these rows against the best run of rows that follows it, or with `step` -1 precedes it."""
-        values, size = self.values[::step], len(self.values)
+        columns, size = self.values.T[:, ::step], len(self.values)
         starts = rows if step > 0 else size - 1 - rows
-        sums = np.vstack([np.zeros(values.shape[1]), values.cumsum(axis=0)])
-        counts = np.append(0, values.any(axis=1).cumsum())
-        at, ends = [np.zeros(0, int)], [np.zeros(0, int)]
-        for column in np.flatnonzero(values.min(axis=0) >= 0):
-            total, found = np.ascontiguousarray(sums[:, column]), values[starts, column]
-            end = np.searchsorted(total[1:] + total[:-1], 2 * (wanted := total[starts + 1] + found))
-            close = np.abs(total[end] - wanted) <= 2 * self.resolution[column] + _ROUNDING * found
-            at.append(near := np.flatnonzero(close & (end > starts + 2)))
-            ends.append(end[near])
-        which, end = np.concatenate(at), np.concatenate(ends)
+        totals = np.zeros((len(columns), size + 1))
+        columns.cumsum(axis=1, out=totals[:, 1:])
+        sums, values, counts = totals.T, columns.T, np.append(0, self.filled[::step].cumsum())
+        found = columns[:, starts]
+        wanted = totals[:, starts + 1] + found
+        ends = np.array(list(map(np.searchsorted, totals[:, 1:] + totals[:, :-1], 2 * wanted)))
+        miss = np.abs(np.take_along_axis(totals, ends, axis=1) - wanted)
+        close = (miss <= 2 * self.resolution[:, None] + _ROUNDING * found) & (ends > starts + 2)
+        close &= columns.min(axis=1, keepdims=True) >= 0
+        which, end = close.nonzero()[1], ends[close]
         start, best = starts[which], np.array([np.ones(len(rows)), np.zeros(len(rows))])
         parts = counts[end] - counts[start + 1]
         scale = np.abs(values[start]) / parts.clip(1)[:, None]

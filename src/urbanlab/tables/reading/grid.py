@@ -23,8 +23,14 @@ class Cells:
     numbers: Any = None  # floats of NumPy or Arrow, NaN or null where there is none
     categorical: bool = False  # the file says that the text is no number
 
-    def take(self, rows: np.ndarray) -> "Cells":
-        text = None if self.text is None else self.text.take(rows)
+    def take(self, rows: np.ndarray | slice) -> "Cells":
+        text = (
+            None
+            if self.text is None
+            else self.text[rows]
+            if isinstance(rows, slice)
+            else self.text.take(rows)
+        )
         return Cells(text, None if self.numbers is None else self.stored[rows], self.categorical)
 
     @cached_property
@@ -40,7 +46,8 @@ class Cells:
 
     @property
     def filled(self) -> np.ndarray:
-        return ~np.isnan(self.stored) | (self.text is not None and flags(self.text.is_valid()))
+        has_text = self.text is not None and flags(self.text.is_valid())
+        return np.asarray(has_text | (self.numbers is not None and ~np.isnan(self.stored)))
 
 
 @dataclass(frozen=True)
@@ -68,9 +75,11 @@ class Grid:
 
     def take(self, at: np.ndarray) -> "Grid":
         """The rows at these rising positions."""
-        if len(at) == len(self):
-            return self
-        columns, fields = [c.take(at) for c in self.columns], None if self.fields is None else self.fields[at]
+        rows = slice(at[0], at[-1] + 1) if len(at) and at[-1] - at[0] < len(at) else at  # spares a copy
+        columns, fields = (
+            [c.take(rows) for c in self.columns],
+            None if self.fields is None else self.fields[at],
+        )
         return Grid(self.name, columns, self.rows[at], self.indented[at], self.spans, fields)
 
     def lines(self, at: Iterable[int]) -> list[Line]:

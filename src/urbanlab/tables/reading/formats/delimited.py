@@ -1,18 +1,16 @@
 """CSV, TSV and other delimited text."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from operator import methodcaller
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv as arrow
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading import limits
-from urbanlab.tables.reading.grid import Cells, Grid, Line
+from urbanlab.tables.reading.grid import Cells, Grid
 
 # As R writes: the header quoted, and on the next line a word in quotes that it does not need.
 QUOTED_TEXT = re.compile(r'"[^"\n]*"[,;\t ]"[^\n]*"\r?\n[^\n]*"\w[\w .-]*"')
@@ -35,34 +33,36 @@ def read_delimited(text: str, name: str, separator: str | None) -> tuple[Grid, s
     if stated := re.match(r'(?i)"?sep=([\t -/:;|])"?[,;\t]*(?=[\r\n])', text):
         text, separator = text[stated.end() :], separator or stated[1]
     separator = separator or find_separator(text[:_SAMPLE])
-    limits.check(name, "text", rows=text.count("\n"))
-    if from_r := QUOTED_TEXT.match(text):  # so a bare NA is no text
-        text = re.sub(rf'("[^"]*")|(?<=[\n{re.escape(separator)}])NA\b', lambda cell: cell[1] or "NaN", text)
-    rows = _rows(text, name, separator)
-    head = list(islice(rows, 20)) or [[""]]
-    if from_r and separator != "," and all(len(row) == len(head[0]) + 1 for row in head[1:]):
-        head[0].insert(0, "")  # write.table has no name over the row names
-    rows, fields, parts = chain(head, rows), list[int](), []
-    while batch := list(islice(rows, 500)):
-        fields += map(len, batch)
-        limits.check(name, "text", len(fields), max(map(len, batch)))
-        parts.append(pa.table({str(n): pa.array(c, pa.string()) for n, c in enumerate(zip_longest(*batch))}))
-    columns = pa.concat_tables(parts, promote_options="default").columns
-    if "'" in text:
+    mark, from_r = re.escape(separator), QUOTED_TEXT.match(text)
+    if from_r:  # so a bare NA is no text
+        text = re.sub(rf'("[^"]*")|(?<=[\n{mark}])NA\b', lambda cell: cell[1] or "NaN", text)
+    if separator == " " or f'{separator} "' in text[:_SAMPLE]:  # other spaces may indent a name
+        text = re.sub(rf'(?m)("[^"]*")|(?:^|(?<={mark})) +', r"\1", text)
+    data = text.encode() or b"\n"
+    fields = _count_fields(data, name, separator)
+    if from_r and separator != "," and (fields[1:20] == fields[0] + 1).all():
+        data, fields[0] = separator.encode() + data, fields[0] + 1  # write.table names no row names
+    limits.check(name, "text", len(fields), width := int(fields.max()))
+    columns = arrow.read_csv(
+        pa.BufferReader(data),
+        arrow.ReadOptions(column_names=list(map(str, range(width))), block_size=len(data) + 1),
+        arrow.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, pad_short_rows=True
+        ),
+        arrow.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
+    ).columns
+    if b"'" in data:
         columns = [pc.replace_substring_regex(cells, f"^{GUARD}", r"\1") for cells in columns]
-    return Grid.of(name, list(map(Cells, columns)), 1, fields=np.array(fields)), separator
+    return Grid.of(name, list(map(Cells, columns)), 1, fields=fields), separator
 
 
-def _rows(text: str, name: str, separator: str) -> Iterator[Line]:
-    csv.field_size_limit(2**31 - 1)  # an outline as text can run to megabytes
-    lines = io.StringIO(text, newline="").readlines()
-    skip = separator == " " or f'{separator} "' in text[:_SAMPLE]  # other spaces may indent a name
-    reader, done = csv.reader(lines, delimiter=separator, skipinitialspace=skip), 0
-    for row in reader:
-        if reader.line_num > done + 1:  # a quote left open would swallow the rows that follow it
-            try:
-                next(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
-            except csv.Error:
-                raise UserError(f'{name}, line {done + 1}: a quote (") is not closed in its cell.') from None
-        done = reader.line_num
-        yield row or [""]
+def _count_fields(data: bytes, name: str, separator: str) -> np.ndarray:
+    """Of each row. Arrow must be told the most, and would let an open quote swallow the rows below it."""
+    inside = rf"[^\r\n{re.escape(separator)}]"
+    opening = f'"(?<!{inside}")'
+    quoted = rf'{opening}(?:(?:[^"\r\n]++|"")*+"|(?:[^"]++|"")*+"(?!{inside}))'
+    bare = re.sub(quoted.encode(), b"_", data)
+    if opened := re.search(opening.encode(), bare):
+        row = len(bare[: opened.end()].splitlines())
+        raise UserError(f'{name}, line {row}: a quote (") is not closed in its cell.')
+    return np.fromiter(map(methodcaller("count", separator.encode()), bare.splitlines()), int) + 1

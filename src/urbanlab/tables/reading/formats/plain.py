@@ -21,7 +21,8 @@ from urbanlab.tables.reading.vocabulary import says
 _ROWS = 9
 _GAPS = ["", "NA", "NaN", "nan", "N/A", "n/a", "#N/A", "NULL", "null", ".."]
 _AMOUNTS = re.compile(r"(?:(?:-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:[eE][-+]?\d+)?|NA|NaN|nan|\.\.)?\n)+")
-_FRACTION = re.compile(r"^-?(?![1-9]\d{0,2}[.,]\d{3}$)\d+([.,])\d+$", re.M)  # 1,234 proves nothing
+_SEPARATED, _MONTH = re.compile(r"\d[.,]"), re.compile(MONTH, re.M)
+_FRACTION = r"\n-?(?![1-9]\d{0,2}[.,]\d{3}\n)\d+%s\d+\n"  # 1,234 proves nothing
 
 
 def read_plain(
@@ -33,15 +34,16 @@ def read_plain(
         sample = head.decode("utf-8-sig") + "\n"
         separator = options.separator or find_separator(sample)
         lines = list(csv.reader(sample.splitlines(), delimiter=separator, strict=True))
-        cut = ["\n".join(column) + "\n" for column in zip(*lines[1:], strict=True)]
+        cut = ["\n".join(column[1:]) + "\n" for column in zip(*lines, strict=True)]
     except (ValueError, csv.Error):
         return None
-    if options.header is not None or options.sheet or re.search(GUARD, sample) or not is_simple(lines[:5]):
+    if len(lines) < 3 or options.header is not None or options.sheet or re.search(GUARD, sample):
         return None
-    names = list(map(tidy_name, lines[0]))
-    marks = set(options.decimal_mark or _FRACTION.findall("".join(cut)) or "." * (separator == ","))
+    names, joined = list(map(tidy_name, lines[0])), "\n" + "".join(cut)
+    proven = [mark for mark in ".," if mark in joined and re.search(_FRACTION % f"[{mark}]", joined)]
+    marks = set(options.decimal_mark or proven or "." * (separator == ","))
     amounts = [_holds_amounts(cells) and not as_typed(label) for label, cells in zip(names, cut, strict=True)]
-    if len(marks) != 1 or not any(amounts):
+    if len(marks) != 1 or not any(amounts) or not is_simple(lines[:5], amounts.index(True) + 12):
         return None
     mark, keys = marks.pop(), list(map(str, range(len(names))))
     converting = arrow.ConvertOptions(
@@ -68,8 +70,8 @@ def read_plain(
 
 def _holds_amounts(cells: str) -> bool:
     """Whole numbers of one width may be codes, with leading zeros further down."""
-    varied = re.search(r"\d[.,]", cells) is not None or len(set(map(len, cells.split()))) > 1
-    return varied and bool(_AMOUNTS.fullmatch(cells)) and not re.match(MONTH, cells.partition("\n")[0])
+    varied = _SEPARATED.search(cells) or len(set(map(len, cells.split()))) > 1
+    return bool(varied and _AMOUNTS.fullmatch(cells) and not _MONTH.match(cells))
 
 
 def _has_other_rows(columns: list[Cells], corner: str) -> bool:

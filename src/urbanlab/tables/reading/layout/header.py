@@ -93,11 +93,11 @@ def _count(texts: list[str], start: int) -> bool:
     return texts == [str(start + n) for n in range(len(texts))]
 
 
-def is_simple(lines: list[Line]) -> bool:
-    """Whether the first line alone names every column but perhaps the first, and data follow."""
-    if len(lines) < 3 or len(lines[0]) != len(lines[1]) or not all(lines[0][1:]) or not all(map(any, lines)):
+def is_simple(lines: list[Line], width: int) -> bool:
+    """Whether the first line alone names the columns, and data follow in the first `width` of them."""
+    if not all(lines[0][1:]) or not all(map(any, lines)):
         return False
-    top = Top(lines)
+    top = Top([line[:width] for line in lines])
     is_data = top.number[1].any() and not (top.continues(1) or top.numbers_columns(1))
     return bool(is_data and top.count[0] > 1 and top.has_names(0) and not top.is_title(0))
 

@@ -61,7 +61,8 @@ class Rows:
         """Each column rules out the rows that it has numbers in, so one or two columns are usually enough."""
         rows = np.arange(len(self.body))
         for cells in compress(self.body.columns, self.numeric):
-            rows = rows[~read_numbers(cells.take(rows)).is_number] if len(rows) else rows
+            if len(rows) and (left := cells.take(rows)).filled.any():
+                rows = rows[~read_numbers(left).is_number]
         return np.isin(np.arange(len(self.body)), rows)
 
     def _pages(self, titles: list[Line], header: list[Line]) -> list[int]:

@@ -15,6 +15,8 @@ from urbanlab.tables.reading.values.amounts import Decimal, as_numbers
 from urbanlab.tables.reading.values.columns import Column, first_look
 from urbanlab.tables.reading.values.numbers import Readings, read_numbers
 
+_TEXT = pd.StringDtype(na_value=np.nan)
+
 
 @dataclass(frozen=True)
 class Typed:
@@ -25,9 +27,9 @@ class Typed:
 
     def frame(self, rows: np.ndarray) -> pd.DataFrame:
         at = {name: position for position, name in enumerate(self.columns)}
-        blocks = [(pd.array(text, dtype="str"), np.array([at[name]])) for name, text in self.texts.items()]
+        blocks = [(pd.array(text, _TEXT), np.array([at[name]])) for name, text in self.texts.items()]
         blocks += [(self.block, np.array([at[name] for name in self.numbers]))] * bool(self.numbers)
-        return create_dataframe_from_blocks(blocks, pd.Index(rows), pd.Index(list(at), dtype="str"))
+        return create_dataframe_from_blocks(blocks, pd.Index(rows), pd.Index(pd.array(list(at), _TEXT)))
 
 
 def assemble(source: Columns, options: ReadOptions, as_typed: Callable[[str], bool]) -> Typed:
@@ -56,8 +58,10 @@ def assemble(source: Columns, options: ReadOptions, as_typed: Callable[[str], bo
         for name, found in looked.items()
     }
     texts = {name: column.text for name, column in columns.items() if column.text is not None}
-    block = np.empty((len(columns) - len(texts), len(source.rows)))
-    numbers = dict(zip((name for name in columns if name not in texts), block, strict=True))
-    for name, row in numbers.items():
-        row[:] = columns[name].numbers
+    numeric = {name: column.numbers for name, column in columns.items() if name not in texts}
+    table = pa.Table.from_arrays(list(numeric.values()), list(numeric))
+    block = (
+        table.to_tensor(True, row_major=False).to_numpy().T if numeric else np.empty((0, len(source.rows)))
+    )
+    numbers = dict(zip(numeric, block, strict=True))
     return Typed(columns, texts, numbers, block)
