@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 
 from urbanlab.core.errors import UserError
+from urbanlab.runs.migration import about_from_1
+from urbanlab.tables.columns.percentages import percentages_as_trained
 from urbanlab.tables.columns.unseen import unseen_dataset
 from urbanlab.tables.features.transform import Transform
 from urbanlab.tables.reading.options import ReadOptions
@@ -79,8 +81,15 @@ def test_a_code_in_a_few_new_rows_is_missing(caplog):
     assert "change (-999 in 1 row)" in caplog.text
 
 
-@pytest.mark.parametrize("unit", [1, 0.01])
-def test_percentages_are_read_in_the_unit_of_training(unit):
-    training = cities().assign(share=lambda frame: frame["share"] * unit)
-    found = read(cities(2, seed=1).assign(share=["41.5%", "60%"]), training)
-    assert list(found.indicators["share"]) == pytest.approx([41.5 * unit, 60 * unit])
+@pytest.mark.parametrize(
+    ("size", "about", "expected"),
+    [
+        (70, {}, 2),
+        (0.7, {}, 0.02),
+        (2.5, {"percentages": ["share"]}, 0.02),  # debts of up to 250%
+        (1.2, about_from_1({"extra": {}, "lines": ["Read without the unit '%': share."]}), 2),
+    ],
+)
+def test_percentages_are_read_in_the_unit_of_training(size, about, expected):
+    table = open_table(pd.DataFrame({"town": ["Ayr"], "share": ["2%"]}), ReadOptions())
+    assert percentages_as_trained(table, {"share": size}, about).frame["share"].item() == expected

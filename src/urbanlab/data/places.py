@@ -12,6 +12,7 @@ import pandas as pd
 from urbanlab.core.errors import UserError
 from urbanlab.core.spec import DataSpec
 from urbanlab.methods.target_scale import TargetScale
+from urbanlab.tables.columns.percentages import percentages_as_trained
 from urbanlab.tables.columns.target_leakage import leaking_columns
 from urbanlab.tables.columns.unseen import unseen_dataset
 from urbanlab.tables.dataset import Dataset
@@ -52,7 +53,10 @@ class Request:
     def table(self, about: Mapping[str, Any], transforms: Sequence[Transform]) -> Table:
         """The file, with the columns that were text in training kept as typed."""
         keys = self.id or about["id_column"] or "id", about["time_column"]
-        return open_table(self.source, self.reading, [*known_categories(transforms), *filter(None, keys)])
+        table = open_table(self.source, self.reading, [*known_categories(transforms), *filter(None, keys)])
+        trained = transforms[0]
+        sizes = np.maximum(-trained.least, trained.greatest)
+        return percentages_as_trained(table, dict(zip(trained.numbers, sizes, strict=True)), about)
 
     def dataset(self, table: Table, about: Mapping[str, Any], transforms: Sequence[Transform]) -> Dataset:
         keys = self.id, about["id_column"], about["time_column"]
@@ -92,9 +96,9 @@ class Places:
         table = open_table(
             request.source, request.reading, text=filter(None, [request.id or about["id_column"]])
         )
-        target = target_as_trained(
-            table, column or about["target"], about["classes"], about["cuts"], about["ordered"]
-        )
+        name = column or about["target"]
+        table = percentages_as_trained(table, {name: np.abs(about["cuts"]).max(initial=0)}, about)
+        target = target_as_trained(table, name, about["classes"], about["cuts"], about["ordered"])
         notes = (*places.dataset.notes, *target.describe())
         places.dataset = replace(places.dataset, target=target, notes=notes)
         return places

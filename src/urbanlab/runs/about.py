@@ -50,6 +50,7 @@ def describe_data(places: Places, splits: Sequence[Split], folder: Path) -> None
         "classes": target.classes if target else [],
         "ordered": bool(target and target.ordered),
         "cuts": target.cuts if target else [],
+        "percentages": sorted(dataset.percentages),
         "places": {"_target_": f"{type(places).__module__}.{type(places).__qualname__}"},
         "extra": places.saved(),
     }

@@ -25,11 +25,12 @@ def config_from_1(config: dict[str, Any], finished: bool) -> dict[str, Any]:
 
 
 def about_from_1(about: dict[str, Any]) -> dict[str, Any]:
-    """`data.json` now names the class that reads new places."""
+    """`data.json` now names the class that reads new places, and `5%` is no longer read as 5."""
     if "places" not in about:
         kinds = (kind for key, kind in _PLACES.items() if key in about["extra"])
         about["places"] = {"_target_": next(kinds, "urbanlab.data.places.Places")}
         about["periods"] = []
+        about["percent_sign_dropped"] = any("without the unit '%'" in line for line in about["lines"])
     return about
 
 

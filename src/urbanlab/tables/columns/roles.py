@@ -123,6 +123,7 @@ def dataset_of(
         folds=_filled(table, fold_column, "fold").to_numpy(dtype=object) if fold_column else None,
         themes={name: theme for theme in themes for name in _columns(table, themes[theme])},
         trusted=tuple(kept),
+        percentages=table.percentages,
         id_column=id_column,
         time_column=time_column,
         notes=tuple(notes),

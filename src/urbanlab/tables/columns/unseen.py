@@ -51,9 +51,7 @@ def unseen_dataset(
         | {name: labels(name) for name in categories}
     )
     trained, time = transforms[0], labels(time_column)
-    changes = _percentages_as_trained(indicators, table, trained)
-    if reading.missing is None or len(reading.missing):
-        changes += _blank_codes(indicators, trained)
+    changes = _blank_codes(indicators, trained) if reading.missing is None or len(reading.missing) else []
     for change in changes:
         log.warning(change)
     notes = [*table.notes, *changes]
@@ -84,17 +82,6 @@ def _learned(transforms: Sequence[Transform]) -> list[str]:
     """The columns that a new table needs: not those that were empty or constant in the training rows."""
     varied = ([*compress(each.numbers, each.greatest > each.least), *each.flagged] for each in transforms)
     return list(dict.fromkeys(chain(*varied, known_categories(transforms))))
-
-
-def _percentages_as_trained(indicators: pd.DataFrame, table: Table, trained: Transform) -> list[str]:
-    """5.2% is read as 0.052. Make it 5.2 where the training rows had it so."""
-    notes = []
-    for name, least, greatest in zip(trained.numbers, trained.least, trained.greatest, strict=True):
-        size = max(abs(least), abs(greatest))
-        if table.find(name) in table.percentages and size > max(1.5, 10 * indicators[name].abs().max()):
-            indicators[name] *= 100
-            notes.append(f"Column '{name}': 5% is taken as 5, as in the training rows.")
-    return notes
 
 
 def _blank_codes(indicators: pd.DataFrame, trained: Transform) -> list[str]:

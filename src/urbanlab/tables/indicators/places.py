@@ -123,12 +123,12 @@ def _with_one_spelling(places: Places) -> Places:
 def _in_units_of_its_limits(table: Table, indicator: Indicator) -> np.ndarray:
     """A cell of 40% is read as 0.4, while its limit may be written as 40."""
     values, limits = table.numbers(indicator.name).to_numpy(), indicator.best or indicator.standards
-    if limits and (indicator.percent or table.column(indicator.name) in table.percentages):
-        # Ten lies halfway between the two readings, as a ratio.
-        return (
-            (100 * values).round(10) if np.abs(limits).max() > 10 * pd.Series(values).abs().mean() else values
-        )
-    return values
+    signed = indicator.percent, table.column(indicator.name) in table.percentages
+    if not (limits and any(signed)):
+        return values
+    # Ten lies halfway between the two readings, as a ratio.
+    in_percent = all(signed) or np.abs(limits).max() > 10 * pd.Series(values).abs().mean()
+    return (100 * values).round(10) if in_percent else values
 
 
 def _naming_column(table: Table, system: IndicatorSystem) -> str:
