@@ -92,7 +92,7 @@ STILL = pd.DataFrame(
     [
         (firm, year, k, 5 - k, y)
         for year in (2000, 2001, 2002)
-        for firm, k, y in zip("ABC", (1, 4, 2), (1, 1, 3.5), strict=True)
+        for firm, k, y in zip("ABC", (1, 4, 2), (1, 1, 3), strict=True)
     ],
     columns=["firm", "year", "k", "l", "y"],
 ).drop(index=5)

@@ -279,3 +279,9 @@ def test_yaml_does_not_reinterpret_names(made, rows):
     recipe = "sources: [{path: a.csv, id: code, columns: {no: NO, on: 3}}]\nplaces: {01001: 01002}"
     panel = made(recipe, a="code,NO,x|01001,5,1|01003,6,2")
     assert (list(panel.frame), rows(panel.frame)[0]) == (["id", "no", "on"], ["01002", 5, 1])
+
+
+def test_a_category_has_one_spelling(made):
+    panel = made("sources: [{path: a.csv, id: town}]", a="town,kind,x|A,port,1|B,PORT,2|C,port,3|D,port,7")
+    assert set(panel.frame["kind"]) == {"port"}
+    assert "'PORT' as 'port'" in panel.cautions[0]

@@ -162,3 +162,23 @@ def test_python_warns_of_what_was_left_out(caplog):
 )
 def test_real_tables_lose_nothing(real_data, name):
     assert read_table(real_data / name).notes == ()
+
+
+def test_one_column_that_adds_up_by_chance_loses_no_place():
+    frame = pd.DataFrame({"firm": list("ABC"), "k": [1, 4, 2], "l": [4, 1, 3], "y": [1.2345, 2.0123, 3.2468]})
+    assert len(urbanlab.read(frame)) == 3
+
+
+def test_regions_that_are_listed_above_all_their_places():
+    values = np.random.default_rng(0).lognormal(9, 1, (8, 2)).round(1)
+    frame = pd.DataFrame([values[::2].sum(axis=0), values[1::2].sum(axis=0), *values], columns=["a", "b"])
+    frame.insert(
+        0, "地区", ["东部地区", "西部地区", *["北京", "天津", "河北", "山西", "辽宁", "吉林", "上海", "江苏"]]
+    )
+    assert urbanlab.read(frame)["地区"].tolist() == frame["地区"][2:].tolist()
+
+
+@pytest.mark.parametrize(("header", "rows"), [("geo", 3), ("enumeration area", 5)])
+def test_eurostats_unions_of_countries(header, rows):
+    frame = pd.DataFrame({header: ["AT", "BE", "EA19", "EU28", "FR"], "rate": [4.5, 6.1, 7.6, 6.3, 8.4]})
+    assert len(urbanlab.read(frame)) == rows

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from urbanlab.tables.reading.vocabulary import TRANSLATION
+
 PARTS = " / "
 """Stands between the parts of a name such as `Ohio / Washington County`, which are matched one by one."""
 
@@ -119,6 +121,7 @@ def _parsed(name: str) -> _Name:
     stems, kinds = [], []
     for part in place_key(name).split(PARTS):
         bare = unicodedata.normalize("NFC", _ACCENTS_AND_MARKS.sub("", unicodedata.normalize("NFD", part)))
+        bare = re.sub(f"{TRANSLATION}$", "", bare)
         ending = _ENDING.fullmatch(bare)
         stems.append(ending["stem"] if ending else bare)
         kinds.append(ending.lastgroup if ending else None)

@@ -22,8 +22,8 @@ class _Label(NamedTuple):
     reading: Reading
     header: str
     values: pd.Series
-    locates: bool
-    """It names an area or holds a code, so it stays the same over time."""
+    area: str | None
+    """Which of `_AREAS` it is, if any. Those stay the same over time."""
 
 
 def check_namesakes(
@@ -35,10 +35,10 @@ def check_namesakes(
         own = list(_labels(reading, codes[reading.name], may_differ))
         for kind, label in own:
             for other in earlier[kind]:
-                if (label.locates or _at_one_time(reading, other.reading)) and (odd := _odd(other, label)):
+                if (label.area or _at_one_time(reading, other.reading)) and (odd := _odd(other, label)):
                     raise _error(other, label, odd, codes)
         for kind, label in own:
-            if not any(label.values.equals(other.values) for other in earlier[kind] if other.locates):
+            if not any(label.values.equals(other.values) for other in earlier[kind] if other.area):
                 earlier[kind].append(label)
 
 
@@ -59,7 +59,7 @@ def _labels(
         pairs = pd.DataFrame({"place": places, "value": table.labels(header).array[reading.ids.index]})
         values = pairs.dropna().drop_duplicates().drop_duplicates("place", keep=False).set_index("place")
         kind = area if area == "state_column" else name_key(header)
-        yield kind, _Label(reading, header, values["value"], bool(area))
+        yield kind, _Label(reading, header, values["value"], area)
 
 
 def _at_one_time(one: Reading, other: Reading) -> bool:
@@ -74,7 +74,7 @@ def _odd(one: _Label, other: _Label) -> list[int]:
     odd = [place for place, a, b in zip(first.index, first, second, strict=True) if b not in alike[a]]
     shared, fewest = one.values.index.isin(other.values.index).sum(), min(len(one.values), len(other.values))
     # The counties of two states disagree on the few names that they share.
-    most = max(fewest / 2, 1) if one.locates else shared / 2
+    most = max(fewest / 2, 1) if one.area in _AREAS[:2] else shared / 2
     return odd if len(odd) <= most else []
 
 

@@ -57,7 +57,10 @@ def block_of(table: Table, rows: np.ndarray, time: pd.Series | None, wanted: Map
     values = values[list(headers.values())].set_axis(list(headers), axis=1)
     if len(rows) < len(values):
         values, time = values.iloc[rows], None if time is None else time.iloc[rows]
-    labelled = {name: f"{head} {table.descriptions.get(head, '')}".strip() for name, head in headers.items()}
+    labelled = {
+        name: f"{head} {table.descriptions.get(head, '').removeprefix(head).strip()}".strip()
+        for name, head in headers.items()
+    }
     return Block(time, values, labelled)
 
 

@@ -20,6 +20,7 @@ from urbanlab.tables.place_names import PARTS
 from urbanlab.tables.reading.table import Table, read_table
 from urbanlab.tables.reading.text import name_key
 from urbanlab.tables.source import losses
+from urbanlab.tables.spellings import respelled
 
 log = logging.getLogger(__name__)
 
@@ -74,6 +75,7 @@ def read_source(source: Source) -> Reading:
         blocks = [block_of(table, rows, time, wanted)]
     if source.pivot_names:
         blocks = pivoted(source, blocks, _labels(table, named["pivot_names"], "_")[rows])
+    blocks = [_with_one_spelling(block, source.name, warnings) for block in blocks]
     others = [_labels(table, [alias], "")[rows] for alias in aliases]
     return Reading(
         source, table, None if ids is None else ids[rows], others, _scaled(source, blocks), warnings
@@ -170,6 +172,15 @@ def _rows(source: Source, table: Table, keys: list[str], keep: np.ndarray) -> np
 def _labels(table: Table, columns: Iterable[str], between: str) -> pd.Series:
     first, *rest = (table.labels(column).reset_index(drop=True) for column in columns)
     return first.str.cat(rest, sep=between) if rest else first
+
+
+def _with_one_spelling(block: Block, source: str, warnings: list[str]) -> Block:
+    """Port and PORT are one category, as they are to the other verbs."""
+    for name, column in block.values.items():
+        if column.dtype.kind != "f" and 2 * column.nunique() <= len(column):
+            block.values[name], changes = respelled(column)
+            warnings += [f"{source}, column '{name}': read {listing(changes)}."] * bool(changes)
+    return block
 
 
 def _scaled(source: Source, blocks: list[Block]) -> list[Block]:

@@ -18,6 +18,7 @@ class Places:
     ids: list[pa.Array]  # the first column of numbers, if they are whole
     values: np.ndarray  # by place and column, with 0 for what is missing
     distinct: bool  # the names tell the places apart, and are no categories
+    eurostat: bool  # the places are its geo
 
 
 def find_places(texts: dict[str, pa.Array], numbers: dict[str, np.ndarray], rows: int) -> Places:
@@ -70,6 +71,7 @@ def find_places(texts: dict[str, pa.Array], numbers: dict[str, np.ndarray], rows
         [text for name, text in ids.items() if name not in {*labels, *crossed}],
         values.T,
         3 * told_apart >= rows,
+        any(name.lower() in ("geo", "geo (codes)") for name in ranked),
     )
 
 

@@ -12,7 +12,7 @@ from urbanlab.tables.reading.vocabulary import pattern, says
 
 _SUSPECTS = 5000
 _MOST = 100_000  # places among which subtotals are sought
-_KINDS = ("total", "maybe_total", "mean", "statistic", "region", "province")
+_KINDS = ("total", "maybe_total", "mean", "statistic", "region", "province", "union")
 
 
 def find_aggregates(
@@ -29,7 +29,7 @@ def find_aggregates(
         suspects = np.union1d(largest, np.r_[:100, size - 100 : size])
     named = _named(places, suspects)
     found = _by_name(named, values, printed)
-    regions = named["region"] | named["province"]
+    regions = named["region"] | (named["province"] & (2 * named["province"].sum() < size))
     doubtful = named["maybe_total"] | (regions & (2 * regions.sum() < size))
     if places.names and places.names[0].null_count == 1:
         doubtful[-1] |= not any(text[-1].is_valid for text in (*places.names, *places.groups))
@@ -74,12 +74,16 @@ def _named(places: Places, suspects: np.ndarray) -> dict[str, np.ndarray]:
                 named["bare"][at] |= name.lower() == "total"
                 for kind in _KINDS:
                     named[kind][at] |= says(name, kind) and (once or (kind == "total" and places.distinct))
+                named["total"][at] |= places.eurostat and says(name, "union")
     return named
 
 
 def _by_name(named: dict[str, np.ndarray], values: np.ndarray, printed: bool) -> np.ndarray:
     found = named["total"] & ~named["total"].all()
     found |= named["province"] & (2 < named["province"].sum() < len(values) / 3)  # among their cities
+    if 1 < (regions := named["region"]).sum() < len(values) / 2:  # listed together, apart from their places
+        both = values[regions].sum(axis=0), values[~(regions | found)].sum(axis=0)
+        found |= regions & ((np.isclose(*both, 2e-3, 0) & (both[0] > 0)).sum() >= min(2, values.shape[1]))
     others = np.flatnonzero(~(found | named["statistic"] | named["mean"]))
     if len(others) < 2 or len(others) == len(values):
         return found
@@ -112,7 +116,9 @@ def _by_numbers(
         tests.append((sums.of_group(group, rows), 1e-4 / (group.max() + 1)))
     hinted, enough = doubtful[at[rows]], min(2, places.values.shape[1])
     found, equal = np.zeros((2, len(active)), bool)
-    for (chance, agreeing), limit in tests:
+    for (chance, agreeing), usual in tests:
+        # One column among several that disagree proves little, and nothing with only two or three parts.
+        limit = np.where(agreeing < enough, np.minimum(usual, 1e-4) * (len(at) > 4), usual)
         found[at[rows]] |= (chance < limit) | (hinted & ((agreeing >= enough) | (chance < 0.05)))
     ends = np.array([0, len(at) - 1])
     found[at[ends]] |= (sums.of_mean(ends)[0] < 1e-5) & (len(at) > 5)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,12 @@ class Cells:
     text: pa.Array | None = None
     numbers: Any = None  # floats of NumPy or Arrow, NaN or null where there is none
     categorical: bool = False  # the file says that the text is no number
+
+    @classmethod
+    def stacked(cls, parts: Iterable["Cells | None"], sizes: Iterable[int]) -> "Cells":
+        """One part under another, with empty cells for a part that is None."""
+        whole = [part or cls(pa.nulls(size, pa.string())) for part, size in zip(parts, sizes, strict=True)]
+        return cls(pa.concat_arrays([p.text for p in whole]), np.concatenate([p.stored for p in whole]))
 
     def take(self, rows: np.ndarray | slice) -> "Cells":
         text = (
@@ -82,6 +89,14 @@ class Grid:
         )
         return Grid(self.name, columns, self.rows[at], self.indented[at], self.spans, fields)
 
+    def above(self, other: "Grid") -> "Grid":
+        """This sheet with another under it."""
+        pairs = zip_longest(self.columns, other.columns)
+        columns = [Cells.stacked(pair, (len(self), len(other))) for pair in pairs]
+        rows, indented = np.r_[self.rows, other.rows + self.rows[-1]], np.r_[self.indented, other.indented]
+        spans = {(row + self.rows[-1], at): width for (row, at), width in other.spans.items()}
+        return Grid(self.name, columns, rows, indented, {**self.spans, **spans}, None)
+
     def lines(self, at: Iterable[int]) -> list[Line]:
         rows = np.fromiter(at, np.int64)
         shown = (cells.take(rows).shown.fill_null("").to_pylist() for cells in self.columns)
@@ -107,7 +122,9 @@ class Columns:
     rows: np.ndarray
     notes: tuple[str, ...] = ()
     printed: bool = False  # laid out for print, and so likely to have totals
-    descriptions: Mapping[str, str] = field(default_factory=dict)  # Stata's or SPSS's labels of the columns
+    descriptions: Mapping[str, str] = field(
+        default_factory=dict
+    )  # Stata's or SPSS's labels, or whole headers
     positions: Mapping[int, str] = field(default_factory=dict)  # by a sheet's columns, counted from 1
     separator: str | None = ","  # of a text file; a workbook has none
     mark: str | None = None  # the decimal mark of the numbers that came from text

@@ -45,7 +45,9 @@ class Table:
     notes: tuple[str, ...] = ()
     faults: Mapping[str, Fault] = field(default_factory=dict)  # raised only if the column is used
     percentages: frozenset[str] = frozenset()  # the columns where 0.05 was typed as 5%
-    descriptions: Mapping[str, str] = field(default_factory=dict)  # Stata's or SPSS's labels of the columns
+    descriptions: Mapping[str, str] = field(
+        default_factory=dict
+    )  # Stata's or SPSS's labels, or whole headers
     positions: Mapping[int, str] = field(default_factory=dict)  # by a sheet's columns, counted from 1
     shapes: Any = None  # a map's GeoSeries, by the same row numbers
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 PADDING = " \t\r\n\f\v\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 _CJK = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
-_SPACED_OUT = f"^(?:{_CJK}[ \u3000]+)+{_CJK}$"
+_SPACED_OUT = f"^((?:{_CJK}[ \u3000]+)+{_CJK})([ \u3000]+[A-Z][ -~]+)?$"  # perhaps with its English
 _LAYOUT_SPACE = re.compile(f"(?<={_CJK}) (?={_CJK})(?<![가-힣] )|(?<=^[가-힣]) (?=[가-힣]$)")
 # UTF-8 characters that start with these bytes are the same in every normal form: Latin, Chinese, Hangul.
 _COMPOSED = bytes([*range(0xCC), *range(0xE4, 0xEE)])
@@ -56,7 +56,10 @@ def tidy_text(cells: pa.Array) -> pa.Array:
         cells = pc.utf8_normalize(cells, "NFC")
     if not data.isascii() and any(space.encode() in data for space in " \xa0\u3000"):
         cells = pc.replace_substring(cells, "\xa0", " ")
-        closed_up = pc.replace_substring_regex(cells, "[ \u3000]", "")
+        name, english = (pc.replace_substring_regex(cells, _SPACED_OUT, part) for part in (r"\1", r"\2"))
+        closed_up = pc.binary_join_element_wise(
+            pc.replace_substring_regex(name, "[ \u3000]", ""), english, ""
+        )
         cells = pc.if_else(matches(cells, _SPACED_OUT), closed_up, cells)
     return cells
 

@@ -5,6 +5,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+TRANSLATION = r"(?<=[\u3400-\u9fff]) ?[A-Za-z][a-z'’][A-Za-z'’ ]+"  # as in 河北省 Hebei
 _WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
@@ -23,7 +24,8 @@ MULTIPLIERS: dict[str, int] = _WORDS["multipliers"]
 
 @cache
 def pattern(*kinds: str) -> re.Pattern[str]:
-    return re.compile("|".join(form for kind in kinds for form in _WORDS[kind]), re.I | re.S)
+    forms = "|".join(form for kind in kinds for form in _WORDS[kind])
+    return re.compile(f"(?:{forms})(?:{TRANSLATION})?", re.I | re.S)
 
 
 def says(text: str, *kinds: str) -> bool:

@@ -16,6 +16,21 @@ from urbanlab.tables.reading.vocabulary import are_units, says, year_in
 _FOOT_ROWS = 60
 
 
+class SecondTableError(UserError):
+    def __init__(self, body: Grid, row: int) -> None:
+        super().__init__(
+            f"{body.name}: {body.listed([row])} starts a second table, with other columns. "
+            "Put the tables side by side, or on a sheet each."
+        )
+        above = range(max(row - 5, 0), row)
+        marks = [
+            at
+            for at, line in zip(above, body.lines(above), strict=True)
+            if says(first_cell(line), "continued")
+        ]
+        self.continued_at = int(body.rows[marks[0]]) if marks else None
+
+
 class Rows:
     """The body of a table sorted into observations, headings and the rest, with a note on each kind."""
 
@@ -74,16 +89,13 @@ class Rows:
             cells = list(filter(None, compress(self.lines[row], self.numeric)))
             dated = all(map(year_in, (*cells, *compress(header[0], self.numeric))))
             if len(cells) > 1 and (dated or {*map(kind_of, cells)} == {Kind.WORD}) and not are_units(cells):
-                raise UserError(
-                    f"{self.body.name}: {self.body.listed([row])} starts a second table, with other columns. "
-                    "Put the tables side by side, or on a sheet each."
-                )
+                raise SecondTableError(self.body, row)
         shapes = {re.sub(r"\d", "", _letters(line)): line for line in titles}
         for start in sorted(set(found) - {row + 1 for row in found}):
             above = range(max(start - len(titles) - 3, 0), start)
             for row, line in reversed(list(zip(above, self.body.lines(above), strict=True))):
                 self.lines[row], title = line, shapes.get(re.sub(r"\d", "", _letters(line)))
-                is_aside = says(first_cell(line), "aside", "title") and self.valueless[row]
+                is_aside = says(first_cell(line), "aside", "continued", "title") and self.valueless[row]
                 if not (title or is_aside or (row == start - 1 and self._is_lone(row))):
                     break
                 found.append(row)
@@ -95,7 +107,7 @@ class Rows:
         """Rows that say they are notes, and the rows at the foot from the first that reads like one."""
         empty = [r for r in self.lines if self.valueless[r] and (self.numeric.any() or self._is_lone(r))]
         foot, wordy, texts = len(self.body), set(empty), {row: first_cell(self.lines[row]) for row in empty}
-        found = [r for r in empty if says(texts[r], "footnote", *["aside"] * self._is_lone(r))]
+        found = [r for r in empty if says(texts[r], "footnote", *["aside", "continued"] * self._is_lone(r))]
         while foot - 1 in wordy or (foot > 1 and foot - 1 in self.lines and self._is_numbered_note(foot - 1)):
             foot -= 1
         rows = range(max(foot, len(self.body) - _FOOT_ROWS), len(self.body))

@@ -2,18 +2,20 @@
 
 import re
 from dataclasses import replace
+from functools import reduce
 
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.core.wording import listing
-from urbanlab.tables.reading.grid import Columns, Grid, Sheets
+from urbanlab.tables.reading.grid import Columns, Grid, Sheets, first_cell
 from urbanlab.tables.reading.layout.header import Top
 from urbanlab.tables.reading.layout.tidy import stack, tidy
 from urbanlab.tables.reading.options import ReadOptions
 from urbanlab.tables.reading.text import name_key
+from urbanlab.tables.reading.vocabulary import says
 
 
 def gather(sheets: Sheets, name: str, options: ReadOptions) -> Columns:
-    """The sheet that the user names; else the sheets named by year; else the only one with a table."""
+    """The sheet that the user names; else those named by year; else the one table, with its continuations."""
     titles = [title for title in sheets.grids if title not in sheets.hidden]
     if options.sheet is not None:
         titles = [named_sheet(list(sheets.grids), options.sheet, name)]
@@ -24,13 +26,15 @@ def gather(sheets: Sheets, name: str, options: ReadOptions) -> Columns:
         chosen, columns = list(years.values()), stack(parts, name)
     else:
         chosen = [title for title, grid in grids.items() if len(grids) == 1 or _holds_table(grid)]
-        if len(chosen) != 1:
+        if not chosen or not all(_is_continued(title, grids[title]) for title in chosen[1:]):
             raise UserError(f"{name} has several sheets: {listing(chosen or grids)}. Set the option sheet.")
-        columns = tidy(grids[chosen[0]], options)
+        columns = tidy(reduce(Grid.above, map(grids.__getitem__, chosen)), options)
     others = [
         title for title in (*grids, *sorted(sheets.hidden)) if title not in chosen and not options.sheet
     ]
     notes = [f"Sheet{'s' * (len(others) > 1)} not read: {listing(others)}."] * bool(others)
+    if len(chosen) > 1 and not years:
+        notes.append(f"Read as one sheet, with the rows numbered on: {listing(chosen)}.")
     return replace(columns, notes=(*notes, *columns.notes))
 
 
@@ -53,6 +57,10 @@ def _holds_table(grid: Grid) -> bool:
     """Unlike a cover or a page of notes, a table has numbers beside other cells on several rows."""
     top = Top(grid.lines(range(min(len(grid), 60))))
     return bool((top.number.any(axis=1) & (top.count > 1)).sum() > 1)
+
+
+def _is_continued(title: str, grid: Grid) -> bool:
+    return any(says(text, "continued") for text in (title, *map(first_cell, grid.lines(range(2)))))
 
 
 def _on_sheet(columns: Columns, title: str) -> Columns:

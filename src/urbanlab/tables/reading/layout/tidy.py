@@ -14,13 +14,38 @@ from urbanlab.tables.reading.grid import Cells, Columns, Grid, Line
 from urbanlab.tables.reading.layout.header import find_header
 from urbanlab.tables.reading.layout.levels import name_columns
 from urbanlab.tables.reading.layout.names import labelled
-from urbanlab.tables.reading.layout.rows import Rows
+from urbanlab.tables.reading.layout.rows import Rows, SecondTableError
 from urbanlab.tables.reading.options import ReadOptions
-from urbanlab.tables.reading.text import name_key
+from urbanlab.tables.reading.text import name_key, tidy_name, tidy_text
 from urbanlab.tables.reading.vocabulary import says
 
 
 def tidy(grid: Grid, options: ReadOptions) -> Columns:
+    """The table of a sheet. A continuation with other columns for the same rows goes beside it."""
+    try:
+        return _one_table(grid, options)
+    except SecondTableError as error:
+        if error.continued_at is None:
+            raise
+        left = _one_table(grid.take(np.flatnonzero(grid.rows < error.continued_at)), options)
+        right = tidy(
+            grid.take(np.flatnonzero(grid.rows >= error.continued_at)), replace(options, header=None)
+        )
+        shared = [name for name in right.cells if name in left.cells]
+        if next(iter(left.cells)) not in shared or not all(
+            tidy_text(left.cells[name].shown).equals(tidy_text(right.cells[name].shown)) for name in shared
+        ):
+            raise
+        notes = (
+            *left.notes,
+            f"The columns from row {error.continued_at} on are put beside the others.",
+            *right.notes,
+        )
+        cells = left.cells | {name: cells for name, cells in right.cells.items() if name not in shared}
+        return Columns(cells, left.rows, notes, True, {**right.descriptions, **left.descriptions})
+
+
+def _one_table(grid: Grid, options: ReadOptions) -> Columns:
     """Leave out what is not data, and stack the years of a yearbook."""
     top, header = find_header(grid, options.header)
     names, years, unused = name_columns(grid, top, header, stated=options.header is not None)
@@ -44,7 +69,17 @@ def tidy(grid: Grid, options: ReadOptions) -> Columns:
     shared = by_year.pop("") + headings
     parts = {year: labelled(shared + own, data.rows) for year, own in by_year.items()}
     columns = stack(parts, grid.name) if parts else labelled(shared, data.rows)
-    return replace(columns, notes=(*notes, *columns.notes), printed=printed)
+    # A name may run on over the rows that gave none.
+    whole = (
+        " ".join(dict.fromkeys(cells)) for cells in zip(*top.lines[header.start : header.stop], strict=True)
+    )
+    headers = dict(zip(names, map(tidy_name, whole), strict=True)) if unused else {}
+    longer = {
+        name: text
+        for name, text in headers.items()
+        if name in columns.cells and name != text and text.startswith(name)
+    }
+    return replace(columns, notes=(*notes, *columns.notes), printed=printed, descriptions=longer)
 
 
 def _check_fields(data: Grid, expected: int, names: Line) -> list[str]:
@@ -93,12 +128,11 @@ def stack(years: dict[str, Columns], name: str) -> Columns:
             notes.append(f"Missing throughout {year}, which has no such column: {listing(absent)}.")
         notes += part.notes
 
-    def stacked(key: str) -> Cells:
-        parts = [keyed[y].get(key) or Cells(pa.nulls(len(years[y].rows), pa.string())) for y in years]
-        return Cells(pa.concat_arrays([p.text for p in parts]), np.concatenate([p.stored for p in parts]))
-
-    first, *others = ((column, stacked(key)) for key, column in names.items())
-    year_cells = Cells(pa.array(np.repeat(list(years), [len(part.rows) for part in years.values()])))
+    sizes = [len(part.rows) for part in years.values()]
+    first, *others = (
+        (column, Cells.stacked((keyed[y].get(key) for y in years), sizes)) for key, column in names.items()
+    )
+    year_cells = Cells(pa.array(np.repeat(list(years), sizes)))
     added = [] if "year" in names else [("year", year_cells)]
     printed = any(part.printed for part in years.values())
     return Columns(dict([first, *added, *others]), rows, tuple(dict.fromkeys(notes)), printed)

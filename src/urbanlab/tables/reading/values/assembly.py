@@ -10,10 +10,11 @@ from pandas.api.internals import create_dataframe_from_blocks
 
 from urbanlab.tables.reading.grid import Cells, Columns
 from urbanlab.tables.reading.options import ReadOptions
-from urbanlab.tables.reading.text import among, blanked, tidy_text
+from urbanlab.tables.reading.text import among, blanked
 from urbanlab.tables.reading.values.amounts import Decimal, as_numbers
-from urbanlab.tables.reading.values.columns import Column, first_look
+from urbanlab.tables.reading.values.columns import Column, as_typed_text, first_look, serial_dates
 from urbanlab.tables.reading.values.numbers import Readings, read_numbers
+from urbanlab.tables.reading.vocabulary import pattern
 
 _TEXT = pd.StringDtype(na_value=np.nan)
 
@@ -47,8 +48,10 @@ def assemble(source: Columns, options: ReadOptions, as_typed: Callable[[str], bo
         point = "," not in seen and decimal.mark(set()) == "." and not decimal.is_assumed
     else:
         point = decimal.mark(set()) == "."
+    is_date = pattern("date").fullmatch
     looked = {
-        name: Column(text=tidy_text(column.shown)) if as_typed(name) else first_look(column, point)
+        name: (is_date(name) and serial_dates(column))
+        or (as_typed_text(column.shown) if as_typed(name) else first_look(column, point))
         for name, column in cells.items()
     }
     pending = [found for found in looked.values() if isinstance(found, Readings) and not found.is_word.any()]

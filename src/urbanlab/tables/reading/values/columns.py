@@ -50,18 +50,32 @@ def as_text(text: pa.Array) -> Column:
         text, truth := matches(text, "(?i)^(true|false)$")
     ):
         return Column(text=pc.ascii_title(blanked(text, ~truth)))
-    dates = set()
-    if first and _DATE.fullmatch(first[0]):
+    return as_typed_text(text)
+
+
+def as_typed_text(text: pa.Array) -> Column:
+    """Text in which only dates, guards and spacing are respelled."""
+    dates, first = set(), text[:999].drop_null()
+    if len(first) and _DATE.fullmatch(first[0].as_py()):
         coded = text.dictionary_encode()
         for form in _DATE_FORMATS:
             with suppress(ValueError):
-                dates.add(
-                    tuple(pd.to_datetime(coded.dictionary.to_pylist(), format=form).strftime("%Y-%m-%d"))
-                )
+                days = pd.to_datetime(coded.dictionary.to_pylist(), format=form)
+                dates.add(tuple(days.strftime("%Y-%m-%d")))
     if len(dates) == 1:
         return Column(text=pa.array(dates.pop(), pa.string(), from_pandas=True).take(coded.indices))
     notes = ("Kept as typed, as the day or the month could come first",) * bool(dates)
     return Column(text=tidy_text(text), notes=notes)
+
+
+def serial_dates(cells: Cells) -> Column | None:
+    """Dates of 1970 to 2049 that a spreadsheet saved as its count of days."""
+    days = read_numbers(cells)
+    known = days.point[~days.missing]
+    if not len(known) or not ((known >= 25569) & (known < 54789) & (known % 1 == 0)).all():
+        return None
+    dates = pa.array(days.point - 25569, from_pandas=True).cast(pa.int32()).cast(pa.date32())
+    return Column(text=dates.cast(pa.string()), notes=("Read as dates, counted in days as Excel does",))
 
 
 def first_look(cells: Cells, point: bool) -> Column | Readings:
