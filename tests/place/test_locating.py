@@ -48,6 +48,10 @@ def test_swapped_coordinates_are_put_right(villages, caplog):
     swapped = read(villages.rename(columns={"lon": "lat", "lat": "lon"}))
     np.testing.assert_array_equal(swapped.location.coordinates, right)
     assert "swapped" in caplog.text
+    wrong = villages.rename(columns={"lon": "lat", "lat": "lon"})
+    run = urbanlab.fit(wrong, "price", model=Ridge(), region=False)
+    for new in (wrong, villages):
+        np.testing.assert_allclose(run.predict(new)["prediction"], run.predictions["prediction"], rtol=1e-5)
 
 
 def test_projected_coordinates_are_a_plane_and_new_rows_must_be_like_them(villages, caplog):

@@ -167,3 +167,12 @@ def test_generators_maps_and_augment_work_on_a_located_table(villages):
         model, data
     )
     assert model.spec.features == len(data.transform.sources) == 4 + 12
+
+
+def test_early_stopping_is_not_fooled_by_places_that_share_a_point():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.uniform(0, 50, (40, 2)).repeat(40, axis=0), columns=["lon", "lat"])
+    table = table.assign(age=rng.normal(size=1600), price=rng.normal(size=1600))
+    table.loc[:9, "lon"] = np.nan
+    run = urbanlab.fit(table, "price", model="lightgbm", id=False, region=False)
+    assert run.metrics["test"]["r2"] > -0.03

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -42,7 +43,7 @@ class Located(Places):
         if trained:
             table = with_coordinates(table, trained)
         dataset = request.dataset(table, about, transforms)
-        if not (neighbourhood := transforms[0].neighbourhood):
+        if not (neighbourhood := next(filter(None, (each.neighbourhood for each in transforms)), None)):
             return Places(dataset)
         dataset = located_as_trained(dataset, table, trained, request.layers.get("boundaries"))
         check_within_reach(dataset, neighbourhood.known.points)
@@ -58,6 +59,21 @@ class Located(Places):
                 pd.DataFrame(location.coordinates).groupby(dataset.ids).mean().dropna().T.to_dict("list")
             )
         return {"location": {"columns": location.columns, "degrees": location.degrees, "centres": centres}}
+
+    @cached_property
+    def held_together(self) -> np.ndarray:
+        """Places at one point see the same neighbours but for themselves, which betrays their own targets.
+
+        A model can learn that from the point's other rows, and only folds of whole points show that it fails.
+        """
+        location, groups = self.dataset.location, self.dataset.groups
+        if not (self.neighbours and location):
+            return groups
+        first = pd.DataFrame(location.coordinates).groupby(groups).first()
+        points = first.groupby([0, 1]).ngroup()
+        if not FEWEST_PLACES <= points.nunique() < points.count():
+            return groups
+        return points.fillna(len(points) + first.index.to_series()).to_numpy(np.int64)[groups]
 
     def with_neighbours(self, transform: Transform, train: np.ndarray) -> Transform:
         dataset = self.dataset

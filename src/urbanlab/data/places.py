@@ -130,6 +130,11 @@ class Places:
             raise UserError(f"{self.dataset.name}: the training rows have no indicator with a value.")
         return transform
 
+    @property
+    def held_together(self) -> np.ndarray:
+        """Equal for the rows that a model's inner folds must not part."""
+        return self.dataset.groups
+
     def with_neighbours(self, transform: Transform, train: np.ndarray) -> Transform:
         """The transform with features of the nearest training places, where the rows have a location."""
         return transform

@@ -33,12 +33,17 @@ class TableView:
 
     def batch(self, rows: np.ndarray) -> Batch:
         """Return the given rows as one batch."""
-        dataset, target = self.places.dataset, self.places.dataset.target
+        target = self.places.dataset.target
         if target is None:
             truth = np.full(len(rows), -1)
         else:
             truth = target.codes[rows] if target.classes else target.values[rows].astype(np.float32)
-        arrays = self.places.features(self.transform, rows), truth, np.array(rows), dataset.groups[rows]
+        arrays = (
+            self.places.features(self.transform, rows),
+            truth,
+            np.array(rows),
+            self.places.held_together[rows],
+        )
         return Batch(*map(torch.from_numpy, arrays))
 
     def scoring(self, rows: np.ndarray, device: torch.device) -> Loader:

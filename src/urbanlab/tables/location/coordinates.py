@@ -50,7 +50,7 @@ def named_columns(table: Table, names: object) -> tuple[str, ...]:
 def read_location(table: Table, columns: tuple[str, ...], notes: list[str]) -> Location:
     """Degrees where the numbers can be degrees, if need be the other way round, and else a plane."""
     pairs = np.column_stack([table.numbers(name).to_numpy() for name in columns])
-    called_degrees = bool(_EAST.search(columns[0]) and _NORTH.search(columns[1]))
+    called_degrees = all(any(map(axis.search, columns)) for axis in (_EAST, _NORTH))
     pairs[np.isnan(pairs).any(axis=1)] = np.nan
     where, given = f"{table.name}, columns '{columns[0]}' and '{columns[1]}'", pairs[~np.isnan(pairs[:, 0])]
 
@@ -67,7 +67,7 @@ def read_location(table: Table, columns: tuple[str, ...], notes: list[str]) -> L
             warn(
                 f"{where}: the latitudes pass 90, so the two are swapped. They are read the other way round."
             )
-            pairs = pairs[:, ::-1].copy()
+            pairs, columns = pairs[:, ::-1].copy(), columns[::-1]
         else:
             note = f"{where}: these are no degrees, so they are read as projected: x and y on a plane."
             (warn if called_degrees else notes.append)(note)
