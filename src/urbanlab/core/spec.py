@@ -32,6 +32,8 @@ class DataSpec:
         Each feature's theme, where themes are given.
     image_shape : tuple of int
         Channels, height and width of a row's picture, where it has one.
+    layer_shape : tuple of int
+        For a map with further layers: their channels, and their readings at a facade point.
     numbers, copies : int
         The features start with `copies` scaled copies of `numbers` indicators.
     neighbours : int
@@ -55,6 +57,7 @@ class DataSpec:
     image_shape: tuple[int, ...] = ()
     numbers: int = 0
     copies: int = 1
+    layer_shape: tuple[int, ...] = (0, 0)
     neighbours: int = 0
 
     def __post_init__(self) -> None:

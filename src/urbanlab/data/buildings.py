@@ -1,18 +1,21 @@
 """Footprints and venues."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.places import Places
 from urbanlab.data.sources import read_city_places
 from urbanlab.geo.buildings.city import Source
 from urbanlab.geo.buildings.options import SNAP
+from urbanlab.geo.buildings.overlays import Layers
 from urbanlab.tables.plans import plan_of
+from urbanlab.tables.source import TableSource
 from urbanlab.tables.splits import SplitPlan
 
 
 class BuildingsDataModule(PlacesDataModule):
-    """Serve a city's buildings, split by spatial blocks, with whether each holds a venue.
+    """Serve a city's buildings, split by spatial blocks, with whether each holds a venue, or another target.
 
     Parameters
     ----------
@@ -21,7 +24,18 @@ class BuildingsDataModule(PlacesDataModule):
     venues : str, Path or GeoDataFrame, optional
         Points or areas, or a table with lon and lat. An OpenStreetMap extract gives its own.
     target : str, optional
-        In place of venues: a column of 0 and 1.
+        In place of venues: a column of 0 and 1, of classes, or of numbers such as rents.
+    layers : list of str, Path or GeoDataFrame, optional
+        Any further points, lines, polygons or rasters. A column `kind` tells a layer's features apart, and
+        a dict names the layers. By default an OpenStreetMap extract gives its streets, shops and amenities.
+    side_table : str, Path or DataFrame, optional
+        More columns for the buildings, such as the target, joined by id.
+    levels : int, optional
+        Cut a target of numbers into this many ordered levels.
+    binning : {"quantile", "width", "log"}
+        Equally full levels, equally wide ones, or equally wide in logarithms.
+    ordered : bool or list, optional
+        Whether the target's classes have an order, or the classes from lowest to highest.
     stations : str, Path or GeoDataFrame, optional
         Points.
     landuse : str, Path or GeoDataFrame, optional
@@ -41,9 +55,14 @@ class BuildingsDataModule(PlacesDataModule):
     snap : float
         Metres from a footprint within which a venue still belongs to it.
     venue_tag : str, optional
-        In an OpenStreetMap extract: the venues' tag. By default amenity.
+        The tag or column that holds the venues' kinds. By default amenity in an extract, and else `kind`.
     venue_kinds : list of str, optional
-        That tag's values. By default restaurant, cafe, fast_food and food_court.
+        Its values, or [*] for all. A tag's name, such as shop, takes all that have it. By default
+        restaurant, cafe, fast_food and food_court in an extract, and every feature of any other file.
+    each_kind : bool
+        Also give each of `venue_kinds` its own model, score and map.
+    mapped_everywhere : bool
+        Take even a large district with no venue as truly having none.
     block : float, optional
         The side of a spatial block in metres. By default it is sized to the city.
     buffer : float, optional
@@ -65,6 +84,11 @@ class BuildingsDataModule(PlacesDataModule):
         venues: Source | None = None,
         *,
         target: str | None = None,
+        layers: Layers | None = None,
+        side_table: TableSource | None = None,
+        levels: int | None = None,
+        binning: Literal["quantile", "width", "log"] = "quantile",
+        ordered: bool | Sequence[object] | None = None,
         stations: Source | None = None,
         landuse: Source | None = None,
         centres: Source | Sequence[Sequence[float]] | None = None,
@@ -76,6 +100,8 @@ class BuildingsDataModule(PlacesDataModule):
         snap: float = SNAP,
         venue_tag: str | None = None,
         venue_kinds: Sequence[str] | None = None,
+        each_kind: bool = False,
+        mapped_everywhere: bool = False,
         block: float | None = None,
         buffer: float | None = None,
         plan: SplitPlan | str | None = None,

@@ -10,14 +10,16 @@ from urbanlab.data.batch import Batch, Loader
 from urbanlab.data.places import Places
 from urbanlab.data.scenes import Scenes, scenes_per_epoch
 from urbanlab.data.views import Share, TableView
-from urbanlab.geo.buildings.survey import Survey
+from urbanlab.geo.buildings.overlay_measures import widths
+from urbanlab.geo.buildings.study_area import StudyArea
+from urbanlab.geo.buildings.survey import group_of
 from urbanlab.tables.features.transform import Transform
 
 
 class _SurveyView(TableView):
-    def __init__(self, places: Places, transform: Transform, survey: Survey) -> None:
+    def __init__(self, places: Places, transform: Transform, area: StudyArea) -> None:
         super().__init__(places, transform)
-        self.survey = survey
+        self.area, self.survey = area, area.survey
 
 
 class WindowView(_SurveyView):
@@ -38,7 +40,17 @@ class MapView(_SurveyView):
 
     @cached_property
     def scenes(self) -> Scenes:
-        return Scenes(self.survey, self.batch(np.arange(len(self.places.dataset))))
+        labels, groups = self.area.labels, self.area.saved.get("groups", {})
+        venues = (labels.venues, labels.owners) if labels else (np.empty((0, 2)), np.empty(0, int))
+        # A layer whose attributes were left out for giving the target away is not drawn either.
+        shown = self.channels([name for name, own in groups.items() if set(own) & set(self.transform.indicators)])
+        return Scenes(self.survey, self.batch(np.arange(len(self.places.dataset))), self.survey.doors(*venues), shown)
+
+    def channels(self, groups: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """1 for each channel, and for each reading, that is of these layers."""
+        chosen = np.array([group_of(layer) in groups for layer in self.survey.overlays], np.uint8)
+        planes, readings = np.array([widths(layer) for layer in self.survey.overlays], int).reshape(-1, 2).T
+        return chosen.repeat(planes), chosen.repeat(readings)
 
     def scoring(self, rows: np.ndarray, device: torch.device) -> Loader:
         squares = self.scenes.squares(rows) if len(rows) else []

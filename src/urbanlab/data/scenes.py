@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from torch import Tensor
 
 from urbanlab.data.batch import Batch
-from urbanlab.geo.buildings.raster import PIXEL, by_square
+from urbanlab.geo.buildings.raster import CELL, PIXEL, by_square
 from urbanlab.geo.buildings.survey import Survey
 from urbanlab.methods.sampling import subsample
 
@@ -30,6 +30,10 @@ class SceneBatch(Batch):
     points: Tensor
     """(building, point, column and row): the pixels of its facade points."""
     sight: Tensor
+    planes: Tensor
+    """(scene, row, column, channel): the further layers, at cells of four pixels."""
+    readings: Tensor
+    """(building, point, reading): how near their features are."""
     doors: Tensor
     """(scored building, point): whether a venue lies at that facade point. It is a target, not an input."""
     regional: Tensor | None = None
@@ -39,6 +43,7 @@ class SceneBatch(Batch):
 @dataclass(frozen=True)
 class Scene:
     pixels: np.ndarray
+    planes: np.ndarray
     buildings: np.ndarray
     points: np.ndarray
     sight: np.ndarray
@@ -52,12 +57,16 @@ def scenes_per_epoch(centres: np.ndarray) -> int:
 
 
 class Scenes:
-    """Cuts scenes from a surveyed city. `rows` holds every building."""
+    """Cuts scenes from a surveyed city. `rows` holds every building.
 
-    def __init__(self, survey: Survey, rows: Batch) -> None:
+    `shown` has 1 for each channel and each reading of the further layers that the model may see.
+    """
+
+    def __init__(self, survey: Survey, rows: Batch, doors: np.ndarray, shown: tuple[np.ndarray, np.ndarray]) -> None:
         self.raster, self.facades, self.rows = survey.raster, survey.facades, rows
         self.places = survey.city.places / PIXEL
-        self.tree, self.doors = KDTree(self.places), torch.from_numpy(survey.doors())
+        self.tree, self.doors = KDTree(self.places), torch.from_numpy(doors)
+        self.planes, self.readings, self.shown = survey.planes, survey.readings, shown
 
     def regional(self, training: np.ndarray) -> Tensor:
         """For each feature, the share of its variance over those rows that lies between blocks."""
@@ -87,7 +96,8 @@ class Scenes:
         side, corner = SCORING_SIDE + 2 * HALO, np.array([column, row]) * SCORING_SIDE - HALO
         buildings = self._within(corner + side / 2, side / 2)
         points = self.facades.points[buildings] / PIXEL - corner
-        scene = Scene(self.raster.crop(corner, side), buildings, points, self.facades.sight[buildings])
+        planes = self.planes.crop(corner // CELL, side // CELL)
+        scene = Scene(self.raster.crop(corner, side), planes, buildings, points, self.facades.sight[buildings])
         return self._batch([scene], np.isin(buildings, wanted))
 
     def turned(self, centre: np.ndarray, angle: float, mirror: int) -> Scene:
@@ -99,10 +109,13 @@ class Scenes:
         )
         wide = self.raster.crop(centre - reach, 2 * reach)
         pixels = wide.reshape(-1, wide.shape[-1]).take(y * 2 * reach + x, axis=0)
+        corner, middles = (centre - reach) // CELL, np.s_[CELL // 2 :: CELL, CELL // 2 :: CELL]
+        column, row = ((axis[middles] + start) // CELL for axis, start in zip((x, y), (centre - reach) % CELL, strict=True))
+        planes = self.planes.crop(corner, 2 * reach // CELL + 2)[row, column]
         near = self._within(centre, reach)
         buildings = near[np.abs((self.places[near] - centre) @ axes.T).max(axis=1) < half]
         points = (self.facades.points[buildings] / PIXEL - centre) @ axes.T + half
-        return Scene(pixels, buildings, points, self.facades.sight[buildings][..., ::mirror])
+        return Scene(pixels, planes, buildings, points, self.facades.sight[buildings][..., ::mirror])
 
     def _within(self, centre: np.ndarray, reach: float) -> np.ndarray:
         return np.array(self.tree.query_ball_point(centre, reach, p=np.inf), dtype=np.int64)
@@ -123,5 +136,7 @@ class Scenes:
             scene=joined([np.full(len(scene.buildings), n) for n, scene in enumerate(scenes)]),
             points=joined([scene.points for scene in scenes]).long().clamp(0, len(scenes[0].pixels) - 1),
             sight=joined([scene.sight for scene in scenes]),
+            planes=torch.from_numpy(np.stack([scene.planes for scene in scenes]) * self.shown[0]),
+            readings=torch.from_numpy(self.readings[buildings.numpy()] * self.shown[1]),
             doors=self.doors[row],
         )

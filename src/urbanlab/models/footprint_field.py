@@ -96,10 +96,11 @@ class FootprintField(GradientClassifier):
         if not 1 <= len(widths) <= 4 or not all(isinstance(width, int) and width > 0 for width in widths):
             raise UserError(f"model.widths is a list of one to four channel counts, not {widths}.")
         self.turns, self.noise, self.most_epochs = turns, noise, most_epochs
-        sizes = self.spec.features, SIGHT_LINES, LAND_USES, widths, hidden, self.head.inputs
+        planes, readings = self.spec.layer_shape
+        sizes = self.spec.features, SIGHT_LINES + readings, LAND_USES, widths, hidden, self.head.inputs, planes
         self.members = nn.ModuleList(FieldNet(*sizes) for _ in range(members))
         shares = torch.tensor(self.spec.class_counts).add(1).div(self.spec.rows)
-        self.register_buffer("log_shares", shares.log())
+        self.register_buffer("log_shares", shares.log() if len(shares) == self.head.inputs else torch.zeros(1))
         self.to(memory_format=torch.channels_last)
 
     def epochs(self, steps_per_epoch: int) -> int:
@@ -123,6 +124,8 @@ class FootprintField(GradientClassifier):
         outputs = [net(*inputs, self._jittered(scenes)) for net in self.members]
         buildings, doors = (torch.stack(part).float() for part in zip(*outputs, strict=True))
         losses = -self.head.log_likelihood(buildings + self.log_shares, batch.target)
+        if not self.spec.rare_event:
+            return self.weighted_mean(losses, batch)
         door_losses = functional.binary_cross_entropy_with_logits(
             doors + _DOOR_PRIOR, scenes.doors.float().expand_as(doors), reduction="none"
         )
@@ -138,7 +141,7 @@ class FootprintField(GradientClassifier):
         return batch.features + self.noise * (shift + _OWN_NOISE * torch.randn_like(batch.features))
 
 
-def net_inputs(batch: SceneBatch, turns: int) -> tuple[Tensor, Tensor, Tensor, Tensor, int]:
+def net_inputs(batch: SceneBatch, turns: int) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, int]:
     """What a `FieldNet` takes before the features, with the map turned by so many quarters."""
     pixels = batch.image.view(torch.int32).rot90(turns, (1, 2)).contiguous().view(torch.uint8)
     side = pixels.shape[1] // CELL
@@ -150,6 +153,7 @@ def net_inputs(batch: SceneBatch, turns: int) -> tuple[Tensor, Tensor, Tensor, T
         (pixels.float() * scales).permute(0, 3, 1, 2),
         pixels[:, CELL // 2 :: CELL, CELL // 2 :: CELL, LAND_USE].long(),
         (batch.scene[:, None] * side + row) * side + column,
-        (batch.sight.float() - 10) / 8,
+        (torch.cat([batch.sight, batch.readings], -1).float() - 10) / 8,
+        batch.planes.rot90(turns, (1, 2)).float() / 64,
         len(batch.row),
     )

@@ -47,12 +47,14 @@ class FieldNet(nn.Module):
         widths: Sequence[int],
         hidden: int,
         classes: int,
+        planes: int = 0,
     ) -> None:
         super().__init__()
         self.attributes = nn.Sequential(nn.Linear(features, 64), nn.ReLU(), nn.Linear(64, hidden))
         self.sight = nn.Sequential(nn.Linear(sight_lines, hidden), nn.ReLU(), nn.Linear(hidden, hidden))
         self.stem = convolution(4, widths[0], CELL, CELL)
         self.land = nn.Parameter(torch.zeros(land_uses, widths[0]))
+        self.planes = nn.Linear(planes, widths[0], bias=False) if planes else None
         self.write = nn.Linear(hidden, widths[0])
         self.unet = UNet(widths)
         self.read = nn.Linear(widths[0], hidden)
@@ -63,15 +65,18 @@ class FieldNet(nn.Module):
         )
 
     def forward(
-        self, image: Tensor, land: Tensor, cells: Tensor, sight: Tensor, scored: int, features: Tensor
+        self, image: Tensor, land: Tensor, cells: Tensor, sight: Tensor, planes: Tensor, scored: int, features: Tensor
     ) -> tuple[Tensor, Tensor]:
         """For the first `scored` buildings: their logits, and those of a venue at each facade point.
 
         `cells` is (building, point) and indexes `land`, which is (scene, row, column) in cells.
+        `planes` has the further layers' channels at the same cells.
         """
         known = self.attributes(_padded(features))[:, None] + self.sight(_padded(sight))
         grid = self.stem(image).permute(0, 2, 3, 1)
         flat = grid.flatten(0, 2) + self.land.to(grid.dtype).index_select(0, land.flatten())
+        if self.planes is not None:
+            flat = flat + self.planes(planes.flatten(0, 2))
         flat.index_add_(0, cells.flatten(), self.write(known.relu())[: len(cells)].flatten(0, 1))
         field = self.unet(flat.view(grid.shape).permute(0, 3, 1, 2)).permute(0, 2, 3, 1).flatten(0, 2)
 

@@ -44,7 +44,7 @@ def deal(blocks: Integers, target: Integers, seed: int) -> Floats:
     return lots[blocks]
 
 
-def block_splits(dataset: Dataset, places: Floats, plan: SplitPlan, buffer: float) -> list[Split]:
+def block_splits(dataset: Dataset, places: Floats, plan: SplitPlan, buffer: float, event: bool = True) -> list[Split]:
     """Whole blocks for each side, or the user's own folds, kept `buffer` metres apart."""
     if plan.kind in ("paper", "future"):
         return make_splits(dataset, plan)
@@ -54,8 +54,13 @@ def block_splits(dataset: Dataset, places: Floats, plan: SplitPlan, buffer: floa
             f"{dataset.name} is too small for spatial blocks: its buildings fill {count}, and {needed} "
             "are needed. Give a larger area, or a smaller data.block."
         )
-    splits = _dealt(dataset, plan) if dataset.folds is None else make_splits(dataset, plan)
+    splits = _dealt(dataset, plan, event) if dataset.folds is None else make_splits(dataset, plan)
     splits = [_buffered(split, places, buffer) for split in splits]
+    check_sides(dataset, splits, plan, event)
+    return splits
+
+
+def check_sides(dataset: Dataset, splits: list[Split], plan: SplitPlan, event: bool) -> None:
     assert dataset.target
     for split in splits:
         sides = {
@@ -64,19 +69,20 @@ def block_splits(dataset: Dataset, places: Floats, plan: SplitPlan, buffer: floa
             "test": (split.test, plan.test),
         }
         for side, (rows, wanted) in sides.items():
-            if wanted and not all(dataset.target.counts(rows)):
+            if wanted and not len(rows):
+                raise UserError(f"{dataset.name}: the {side} blocks are empty. Give a smaller data.buffer.")
+            if wanted and event and not all(dataset.target.counts(rows)):
                 raise UserError(
                     f"{dataset.name}: the {side} blocks lack positive or negative buildings. Give a larger "
                     "area, more venues, or a smaller data.block or data.buffer."
                 )
-    return splits
 
 
-def _dealt(dataset: Dataset, plan: SplitPlan) -> list[Split]:
+def _dealt(dataset: Dataset, plan: SplitPlan, event: bool) -> list[Split]:
     assert dataset.target
     rows = dataset.usable
     lots = deal(
-        np.unique(dataset.groups[rows], return_inverse=True)[1], dataset.target.codes[rows], plan.seed
+        np.unique(dataset.groups[rows], return_inverse=True)[1], dataset.target.codes[rows] if event else np.ones_like(rows), plan.seed
     )
     test = 1 / plan.folds if plan.kind == "kfold" else plan.test
     splits = []

@@ -16,7 +16,9 @@ from scipy.spatial import KDTree
 from urbanlab.core.errors import UserError, unknown
 from urbanlab.core.wording import listing
 from urbanlab.geo.buildings import osm
+from urbanlab.geo.buildings.duplicates import first_copies
 from urbanlab.geo.buildings.raster import covered_tiles
+from urbanlab.geo.buildings.tags import with_amounts
 from urbanlab.geo.buildings.venues import names_a_venue
 from urbanlab.geo.layers import checked, is_osm, read_layer, usable
 from urbanlab.tables.reading.table import ReadOptions, Table
@@ -40,27 +42,38 @@ class City:
     crs: str
     """The file's own coordinate system."""
     notes: list[str]
-    venues: tuple[np.ndarray, np.ndarray] | None = None
-    """The matched venues' points, and the position of each one's footprint."""
+    rows: np.ndarray
+    """For each feature of the file, the position of its footprint, or -1 if it was left out."""
     stations: np.ndarray | None = None
     centres: np.ndarray | None = None
     land: gpd.GeoDataFrame | None = field(default=None, repr=False)
     """Polygons with their `use`."""
 
     @classmethod
-    def read(cls, source: Source, text: Sequence[str] = ()) -> "City":
-        """The columns named in `text` stay as typed."""
+    def read(cls, source: Source, text: Sequence[str] = (), height: str | None = None) -> "City":
+        """The columns named in `text` stay as typed. `height` names a column of heights."""
         name = name_of(source, "buildings")
-        frame = osm.osm_buildings(str(source)) if from_osm(source) else _open(source, "buildings")
-        footprints, notes = usable(in_metres(frame[["geometry"]], name), name, polygons=True)
-        covered_tiles(footprints.geometry.to_numpy())  # refuses too large a map before any work is done
-        columns = pd.DataFrame(frame.drop(columns="geometry"))
+        frame = osm.osm_buildings(str(source)) if from_osm(source) else open_layer(source, "buildings")
+        found, notes = usable(in_metres(frame[["geometry"]], name), name, polygons=True)
+        shapes = found.geometry.to_numpy()
+        covered_tiles(shapes)  # refuses too large a map before any work is done
+        columns = with_amounts(pd.DataFrame(frame.drop(columns="geometry")), height)
+        places = shapely.get_coordinates(shapely.centroid(shapes))
+        kept, position = np.unique(first_copies(shapes, places), return_inverse=True)
+        if len(kept) < len(found):
+            copies = found.index.delete(kept)
+            notes.append(f"{name}: {len(copies):,} merged with a copy of the same footprint (feature {listing(copies)}).")
+            merged = columns.loc[found.index].groupby(position).first().set_axis(found.index[kept])
+            columns.loc[merged.index] = merged
         table = (
             Table(columns, name)
             if columns.empty
             else Table.of(columns, name, text, ReadOptions(keep_rows=True))
         )
-        return cls(name, footprints.geometry, table, frame.crs.to_wkt(), [*notes, *table.notes])
+        rows = pd.Series(position, found.index).reindex(frame.index, fill_value=-1).to_numpy()
+        city = cls(name, found.geometry.iloc[kept], table, frame.crs.to_wkt(), [*notes, *table.notes], rows)
+        city.places = places[kept]
+        return city
 
     @cached_property
     def shapes(self) -> np.ndarray:
@@ -74,13 +87,25 @@ class City:
     def points(self, source: Source, role: str, tag: str = "", kinds: Sequence[str] = ()) -> np.ndarray:
         """A layer as points in metres. `tag` and `kinds` choose among an OpenStreetMap extract's features."""
         name = name_of(source, role)
-        frame = osm.osm_places(str(source), tag, kinds) if from_osm(source) else _open(source, role)
-        shapes = self._laid_over(frame, name, polygons=False).geometry.to_numpy()
+        frame = osm.osm_places(str(source), tag, kinds) if from_osm(source) else open_layer(source, role)
+        return self.located(frame, name)[0]
+
+    def located(self, frame: gpd.GeoDataFrame, name: str) -> tuple[np.ndarray, pd.Index]:
+        """The features as points in metres, and the feature that each is of."""
+        kept = self.laid_over(frame[["geometry"]], name, polygons=False)
+        shapes = kept.geometry.to_numpy()
         several = shapely.get_type_id(shapes) == shapely.GeometryType.MULTIPOINT
-        points = shapely.get_coordinates(np.where(several, shapes, shapely.point_on_surface(shapes)))
+        points, feature = shapely.get_coordinates(
+            np.where(several, shapes, shapely.point_on_surface(shapes)), return_index=True
+        )
         if KDTree(points).query(self.places, distance_upper_bound=REACH_KM * 1000)[0].min() == np.inf:
             raise self.apart(name, shapes)
-        return points
+        return points, kept.index[feature]
+
+    def points_of(self, frame: gpd.GeoDataFrame) -> np.ndarray:
+        """A point in metres for each feature that has a place, with no check and no note."""
+        points = shapely.get_coordinates(frame.geometry.to_crs(self.footprints.crs).centroid.to_numpy())
+        return points[np.isfinite(points).all(axis=1)]
 
     def add_layers(
         self,
@@ -96,9 +121,9 @@ class City:
             self.centres = self.points(layer, "centres", *osm.CENTRES)
         if landuse is not None:
             name = name_of(landuse, "landuse")
-            frame = osm.osm_land_use(str(landuse)) if from_osm(landuse) else _open(landuse, "landuse")
+            frame = osm.osm_land_use(str(landuse)) if from_osm(landuse) else open_layer(landuse, "landuse")
             uses = frame[["geometry"]].assign(use=_uses(frame, name, landuse_column))
-            self.land = self._laid_over(uses, name, polygons=True).dropna()
+            self.land = self.laid_over(uses, name, polygons=True).dropna()
             if (telling := names_a_venue(self.land["use"])).any():
                 self.notes.append(f"{name}: {telling.sum():,} left out for a use that gives the label away.")
                 self.land = self.land[~telling]
@@ -116,7 +141,7 @@ class City:
             f"{around(self.shapes)}. Check that they are of one place, and their coordinate systems."
         )
 
-    def _laid_over(self, frame: gpd.GeoDataFrame, name: str, polygons: bool) -> gpd.GeoDataFrame:
+    def laid_over(self, frame: gpd.GeoDataFrame, name: str, polygons: bool) -> gpd.GeoDataFrame:
         projected = frame.to_crs(self.footprints.crs)
         if np.isfinite(frame.total_bounds).all() and not np.isfinite(projected.bounds).all(axis=1).any():
             raise UserError(
@@ -138,7 +163,7 @@ def from_osm(source: Source) -> bool:
     return not isinstance(source, gpd.GeoDataFrame) and is_osm(source)
 
 
-def _open(source: Source, role: str) -> gpd.GeoDataFrame:
+def open_layer(source: Source, role: str) -> gpd.GeoDataFrame:
     return (
         checked(source, f"the {role}") if isinstance(source, gpd.GeoDataFrame) else read_layer(source, role)
     )

@@ -14,6 +14,7 @@ from urbanlab.core.errors import UserError
 
 PIXEL = 2.0  # metres
 TILE = 256  # pixels
+CELL = 4  # pixels on the side of a cell of the further layers
 MAX_AREA_KM2 = 10_000  # the tiles take 1 MB for each square kilometre
 WINDOW = 64  # pixels on the side of a window; the wide one takes every fourth pixel
 BUILT, WALL, HEIGHT, LAND_USE = range(4)
@@ -26,15 +27,16 @@ _NO_LAND, _NO_USES = np.empty(0, object), np.empty(0, np.uint8)
 
 @dataclass(frozen=True)
 class Raster:
-    """Tiles of shape (TILE, TILE, plane), by column and row. Rows run from south to north."""
+    """Square tiles of shape (row, column, plane), by column and row. Rows run from south to north."""
 
     tiles: dict[tuple[int, int], Pixels]
 
     def crop(self, corner: Iterable[int], size: int) -> Pixels:
         """The square with this corner, in pixels from the origin. Empty land is zero."""
-        out, (left, bottom) = np.zeros((size, size, 4), np.uint8), map(int, corner)
+        _, side, planes = next(iter(self.tiles.values())).shape
+        out, (left, bottom) = np.zeros((size, size, planes), np.uint8), map(int, corner)
         for (column, x_from, x_to), (row, y_from, y_to) in product(
-            _overlaps(left, size), _overlaps(bottom, size)
+            _overlaps(left, size, side), _overlaps(bottom, size, side)
         ):
             if (tile := self.tiles.get((column, row))) is not None:
                 out[y_to, x_to] = tile[y_from, x_from]
@@ -91,12 +93,12 @@ def by_square(places: NDArray[np.float64], side: float) -> Iterator[tuple[int, i
         yield column, row, members
 
 
-def _overlaps(start: int, size: int) -> list[tuple[int, slice, slice]]:
+def _overlaps(start: int, size: int, side: int) -> list[tuple[int, slice, slice]]:
     """Along one axis: each tile that a span crosses, the part of it and the part of the span."""
     parts = []
-    for tile in range(start // TILE, (start + size - 1) // TILE + 1):
-        low, high = max(start, tile * TILE), min(start + size, (tile + 1) * TILE)
-        parts.append((tile, slice(low - tile * TILE, high - tile * TILE), slice(low - start, high - start)))
+    for tile in range(start // side, (start + size - 1) // side + 1):
+        low, high = max(start, tile * side), min(start + size, (tile + 1) * side)
+        parts.append((tile, slice(low - tile * side, high - tile * side), slice(low - start, high - start)))
     return parts
 
 

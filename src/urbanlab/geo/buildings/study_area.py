@@ -1,21 +1,23 @@
 """From the options of `data=buildings` to a surveyed city and its Dataset."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from urbanlab.core.errors import UserError
+import numpy as np
+
 from urbanlab.core.wording import counted
 from urbanlab.geo.buildings import table as rows
 from urbanlab.geo.buildings.blocks import block_of, fitting_side
-from urbanlab.geo.buildings.city import City, Source, from_osm, name_of
-from urbanlab.geo.buildings.options import LAYERS, SNAP, AreaOptions
+from urbanlab.geo.buildings.city import City
+from urbanlab.geo.buildings.grids import Grid
+from urbanlab.geo.buildings.layer_leakage import without_target
+from urbanlab.geo.buildings.options import LAYERS, AreaOptions
+from urbanlab.geo.buildings.overlays import Overlay, training_layers
 from urbanlab.geo.buildings.simulated import simulated_city
 from urbanlab.geo.buildings.survey import Survey, commonest_uses
+from urbanlab.geo.buildings.targets import Labels, VenueRule, from_column, from_venues
 from urbanlab.tables.dataset import SIMULATED, Dataset
-from urbanlab.tables.target import Target
 
-_VENUE_TAG, _VENUE_KINDS = "amenity", ("restaurant", "cafe", "fast_food", "food_court")
 _NOTICE = "This city is simulated. For a real one, give data.buildings and data.venues."
 
 
@@ -25,46 +27,67 @@ class StudyArea:
     dataset: Dataset
     saved: dict[str, Any]
     """What another city must be read by."""
+    labels: Labels | None = None
     buffer: float = 0.0
+
+    def of_kind(self, kind: str) -> "StudyArea":
+        """The same buildings and attributes, with one kind of venue as the target."""
+        assert self.labels
+        labels, rule = self.labels.each[kind], self.saved["venue_rule"] | {"kinds": [kind], "each": False}
+        notes = (*self.dataset.notes, *labels.target.describe())
+        dataset = replace(self.dataset, name=f"{self.dataset.name} ({kind})", target=labels.target, notes=notes)
+        return replace(self, dataset=dataset, saved=self.saved | {"venue_rule": rule}, labels=labels)
 
 
 def training_area(options: AreaOptions, fold_column: str | None = None) -> StudyArea:
     if options.buildings is None:
         layers: dict[str, Any] = simulated_city()
-        area = training_area(replace(options, **layers), fold_column)
+        area = training_area(replace(options, **layers, mapped_everywhere=True), fold_column)
         return replace(
             area, dataset=replace(area.dataset, name="a simulated city", source=SIMULATED, notice=_NOTICE)
         )
-    city = City.read(options.buildings, text=[str(options.id)])
+    city = City.read(options.buildings, [str(options.id)], options.height)
     id_column = rows.named_column(city, options.id, usual="id")
-    rule: dict[str, Any] = {"snap": options.snap, "tag": options.venue_tag, "kinds": options.venue_kinds}
     ids = rows.ids_of(city, id_column)
-    target = _target(
-        city, options.buildings if options.venues is None else options.venues, options.target, **rule
+    rows.join_side_table(city, options.side_table, id_column)
+    rule = VenueRule(
+        options.snap, options.venue_tag, options.venue_kinds, options.mapped_everywhere, options.each_kind
     )
+    if options.target is None:
+        source = options.buildings if options.venues is None else options.venues
+        labels = from_venues(city, source, rule, own_extract=options.venues is None)
+    else:
+        labels = from_column(city, str(options.target), options.levels, options.binning, options.ordered)
     city.add_layers(options.stations, options.landuse, options.centres, options.landuse_column)
+    overlays = cleared(training_layers(city, options.layers, options.buildings), city, labels)
+    emptied = [layer.name for layer in overlays if isinstance(layer, Overlay) and not len(layer.shapes)]
+    overlays = [
+        layer if isinstance(layer, Grid) else layer.with_commonest_kinds()
+        for layer in overlays
+        if layer.name not in emptied
+    ]
 
     dropped = [options.drop] if isinstance(options.drop, str) else options.drop or []
     taken = [name for name in (id_column, options.target, fold_column, *dropped) if name]
-    own = rows.own_attributes(city, taken)
+    own = rows.own_attributes(city, taken, of_use=bool(labels.target.classes and not labels.target.ordered))
     height = rows.named_column(city, options.height, usual="height")
     height = height if height in own else None
-    survey = Survey(city, rows.numbers_of(city, height), commonest_uses(city))
-    side = options.block or fitting_side(city.places)
+    survey = Survey(city, rows.numbers_of(city, height), commonest_uses(city), overlays)
+    side = options.block or fitting_side(city.places[labels.target.known])
     buffer = side / 10 if options.buffer is None else options.buffer
     blocks = block_of(city.places, side)
     city.notes.append(
         f"The map has {counted(blocks.max() + 1, 'block')} of {side:g} m. "
         f"A split by blocks keeps a buffer of {buffer:g} m."
     )
-    measured = survey.attributes(options.measures)
+    indicators, groups = rows.joined(own, survey.attributes(options.measures))
     folds = rows.labels_of(city, fold_column, "Every building needs a fold.") if fold_column else None
     dataset = Dataset(
         name=city.name,
         source=city.name,
-        indicators=rows.joined(own, measured),
+        indicators=indicators,
         ids=ids,
-        target=target,
+        target=labels.target,
         blocks=blocks,
         folds=None if folds is None else folds.to_numpy(dtype=object),
         id_column=id_column,
@@ -76,43 +99,24 @@ def training_area(options: AreaOptions, fold_column: str | None = None) -> Study
         "height": height,
         "measures": options.measures,
         "layers": [name for name in LAYERS if getattr(options, name) is not None],
+        "overlays": [layer.saved() for layer in overlays],
+        "all_target": emptied,
+        "groups": groups,
         "centres": 0 if city.centres is None else len(city.centres),
         "landuse_column": options.landuse_column,
         "land_uses": survey.land_uses,
-        "venue_rule": rule,
+        "event": labels.event,
+        "venue_rule": asdict(replace(rule, kinds=rule.kinds and list(rule.kinds), each=list(labels.each))),
     }
-    return StudyArea(survey, dataset, saved, buffer)
+    return StudyArea(survey, dataset, saved, labels, buffer)
 
 
-def with_target(area: StudyArea, buildings: Source, venues: Source | None, column: str | None) -> StudyArea:
-    """Another city with its own labels, which are found as in training, and with blocks to resample."""
-    city = area.survey.city
-    if venues is None and column is None and not from_osm(buildings):
-        raise UserError(
-            "To be scored, buildings need venues=<a file of points>, or target=<a column of 0 and 1>."
-        )
-    rule = area.saved.get("venue_rule", {})
-    source = buildings if venues is None else venues
-    target = _target(city, source, column, **rule if from_osm(source) else {"snap": rule.get("snap")})
-    blocks = block_of(city.places, fitting_side(city.places))
-    return replace(area, dataset=replace(area.dataset, target=target, blocks=blocks, notes=tuple(city.notes)))
-
-
-def _target(
-    city: City,
-    source: Source,
-    column: str | None,
-    snap: float | None = None,
-    tag: str | None = None,
-    kinds: Sequence[str] | None = None,
-) -> Target:
-    if column is not None:
-        return rows.target_from_column(city, str(column))
-    tag, kinds = tag or _VENUE_TAG, kinds or _VENUE_KINDS
-    if (tag, set(kinds)) != (_VENUE_TAG, set(_VENUE_KINDS)) and not from_osm(source):
-        raise UserError(
-            "data.venue_tag and data.venue_kinds choose venues only in an OpenStreetMap extract. Every "
-            f"feature of {name_of(source, 'venues')} is a venue, so save those you want as their own file."
-        )
-    venues = city.points(source, "venues", tag, kinds)
-    return rows.target_from_venues(city, venues, name_of(source, "venues"), SNAP if snap is None else snap)
+def cleared(layers: list[Overlay | Grid], city: City, labels: Labels | None) -> list[Overlay | Grid]:
+    """The layers without any feature that is the target under another name."""
+    if labels is None or not labels.event:
+        return layers
+    positive = (labels.target.codes == 1) | np.isin(np.arange(len(city.shapes)), labels.owners)
+    return [
+        layer if isinstance(layer, Grid) else without_target(layer, city, positive, labels.venues, labels.kinds)
+        for layer in layers
+    ]

@@ -1,5 +1,6 @@
 """From a city's layers to what the models read: one drawn map, its facades, and a table of attributes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,9 @@ import shapely
 from urbanlab.geo.buildings import measures
 from urbanlab.geo.buildings.city import City
 from urbanlab.geo.buildings.facades import Facades, find_facades
+from urbanlab.geo.buildings.grids import Grid
+from urbanlab.geo.buildings.overlay_measures import SIDE, Measured
+from urbanlab.geo.buildings.overlays import Overlay
 from urbanlab.geo.buildings.raster import LAND_USES, Raster, draw
 from urbanlab.tables.spellings import commonest
 
@@ -21,6 +25,7 @@ class Survey:
     """In metres, with NaN where unknown."""
     land_uses: list[str]
     """The uses that the map tells apart. Any other is drawn as one more."""
+    overlays: Sequence[Overlay | Grid] = ()
 
     @cached_property
     def raster(self) -> Raster:
@@ -36,32 +41,50 @@ class Survey:
     def facades(self) -> Facades:
         return find_facades(self.city.shapes, self.raster)
 
-    def doors(self) -> np.ndarray:
-        """(building, point): true for the facade point nearest to each venue, where venues have places."""
-        points = self.facades.points
+    @cached_property
+    def measured(self) -> list[Measured]:
+        return [Measured(layer, self.city, self.facades.points) for layer in self.overlays]
+
+    @cached_property
+    def planes(self) -> Raster:
+        """The further layers' channels, at cells of 8 m."""
+        tiles = np.array(list(self.raster.tiles))
+        planes = [layer.planes(tiles) for layer in self.measured]
+        stacked = np.concatenate([np.zeros((len(tiles), SIDE, SIDE, 0), np.uint8), *planes], axis=-1)
+        return Raster(dict(zip(self.raster.tiles, stacked, strict=True)))
+
+    @cached_property
+    def readings(self) -> np.ndarray:
+        """(building, point, reading): how near the further layers' features are to each facade point."""
+        return np.concatenate([self.facades.sight[..., :0], *(layer.readings for layer in self.measured)], axis=-1)
+
+    def doors(self, venues: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        """(building, point): true for the facade point nearest to each venue that has a footprint."""
+        points, venues, owners = self.facades.points, venues[owners >= 0], owners[owners >= 0]
         doors = np.zeros(points.shape[:2], bool)
-        if self.city.venues is not None:
-            venues, owner = self.city.venues
-            doors[owner, np.linalg.norm(points[owner] - venues[:, None], axis=-1).argmin(axis=1)] = True
+        doors[owners, np.linalg.norm(points[owners] - venues[:, None], axis=-1).argmin(axis=1)] = True
         return doors
 
-    def attributes(self, form: bool) -> pd.DataFrame:
-        """Area, land use and distances; with `form`, the shape and neighbourhood measures too."""
+    def attributes(self, form: bool) -> dict[str, pd.DataFrame]:
+        """By where they come from. With `form`, the shape and neighbourhood measures too."""
         city, area = self.city, shapely.area(self.city.shapes)
-        parts = [pd.DataFrame({"area": area})]
+        parts = {"shape": pd.DataFrame({"area": area})}
         if form:
-            parts += [
-                measures.shape_measures(city.shapes, self.facades.open_share),
-                measures.neighbourhood_measures(city.places, area),
-            ]
+            parts["shape"] = parts["shape"].join(measures.shape_measures(city.shapes, self.facades.open_share))
+            parts["neighbourhood"] = measures.neighbourhood_measures(city.places, area)
         if city.stations is not None:
-            parts.append(measures.station_measures(city.places, city.stations, counts=form))
+            parts["stations"] = measures.station_measures(city.places, city.stations, counts=form)
         if city.centres is not None:
-            parts.append(measures.centre_distances(city.places, city.centres))
+            parts["centres"] = measures.centre_distances(city.places, city.centres)
         if city.land is not None:
             parcel = measures.smallest_around(city.places, city.land.geometry.to_numpy())
-            parts.append(city.land["use"].reset_index(drop=True).reindex(parcel).to_frame("land_use"))
-        return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+            parts["land use"] = city.land["use"].reset_index(drop=True).reindex(parcel).to_frame("land_use")
+        parts |= {group_of(layer.layer): layer.attributes() for layer in self.measured}
+        return {group: part.reset_index(drop=True) for group, part in parts.items()}
+
+
+def group_of(layer: Overlay | Grid) -> str:
+    return f"layer {layer.name}"
 
 
 def commonest_uses(city: City) -> list[str]:

@@ -1,23 +1,21 @@
 """Buildings as the rows of a Dataset: their ids, labels, blocks and attributes."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import shapely
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import counted, listing
 from urbanlab.geo.buildings.city import City
-from urbanlab.geo.buildings.venues import describes_the_venue, match_venues
+from urbanlab.geo.buildings.tags import IDENTIFIER, with_amounts
+from urbanlab.geo.buildings.venues import describes_the_venue
 from urbanlab.tables.features.transform import MOST_CATEGORIES
-from urbanlab.tables.target import Target
+from urbanlab.tables.source import ReadOptions, TableSource, open_table
 
-_IDENTIFIER = re.compile(r"(.*[_ :@])?id|fid|gid|uid|uuid|objectid|index|fold|split", re.IGNORECASE)
+OWN = "own columns"
 _LEAST_FILLED = 0.01
-_MOST_BEYOND_VENUES = 0.25
-_LABELS = {"0": 0, "false": 0, "no": 0, "1": 1, "true": 1, "yes": 1}
 
 
 def named_column(city: City, name: str | None, usual: str) -> str | None:
@@ -28,8 +26,9 @@ def named_column(city: City, name: str | None, usual: str) -> str | None:
 
 
 def ids_of(city: City, column: str | None) -> np.ndarray:
-    if column is None:
-        city.notes.append(f"{city.name}: the ids are feature numbers, since no column of ids is named.")
+    if column is None or 2 * city.table.labels(column).loc[city.footprints.index].nunique() < len(city.shapes):
+        cause = f"'{column}' does not tell the footprints apart" if column else "no column of ids is named"
+        city.notes.append(f"{city.name}: the ids are feature numbers, since {cause}.")
         return city.footprints.index.to_numpy().astype(str).astype(object)
     ids = labels_of(city, column, "Fill it in, or train with data.id=null to number the features.")
     if repeats := int(ids.duplicated().sum()):
@@ -54,64 +53,47 @@ def numbers_of(city: City, column: str | None) -> np.ndarray | None:
     return city.table.numbers(found).loc[city.footprints.index].to_numpy() if found else None
 
 
-def target_from_venues(city: City, venues: np.ndarray, name: str, snap: float) -> Target:
-    """1 for a footprint that holds a venue, or is the nearest within `snap` metres of one."""
-    owner, distance = match_venues(city.shapes, venues, snap)
-    if (owner < 0).all():
-        if not _in_extent(venues, city.places).any():
-            raise city.apart(name, shapely.points(venues))
+def join_side_table(city: City, source: TableSource | None, id_column: str | None, text: Sequence[str] = ()) -> None:
+    """Add a table's columns to the footprints that have its ids. They replace any of the same name."""
+    if source is None:
+        return
+    if id_column is None:
+        raise UserError(f"A side table is joined by id, and {city.name} has none. Name its column as id.")
+    side = open_table(source, ReadOptions(keep_rows=True), [id_column, *text])
+    if not (key := side.find(id_column)):
+        raise UserError(f"{side.name} needs the column of ids, '{id_column}'. It has {listing(side.frame)}.")
+    keys, ids = side.labels(key).dropna(), city.table.labels(id_column)
+    if not keys.isin(ids).any() or keys.str.lstrip("0").isin(ids.str.lstrip("0")).sum() > keys.isin(ids).sum():
+        # A spreadsheet drops the zeros that an id starts with.
+        keys, ids = keys.str.lstrip("0"), ids.str.lstrip("0")
+    if keys.duplicated().any():
+        raise UserError(f"{side.name} has several rows for the ids {listing(keys[keys.duplicated()].unique())}.")
+    if not (matched := keys.isin(ids)).any():
         raise UserError(
-            f"{name}: no venue lies within {snap:g} m of a footprint of {city.name}, so no building is "
-            "positive. Check the coordinate systems, or raise data.snap."
+            f"No id of {side.name} ({listing(keys.head(3))}) is one of {city.name} ({listing(ids.head(3))})."
         )
+    columns = side.indicators([name for name in side.frame if name != key])
+    columns = with_amounts(columns, None).loc[keys.index].set_axis(keys).reindex(ids).set_axis(ids.index)
+    frame = city.table.frame.drop(columns=[found for name in columns if (found := city.table.find(name))])
+    faults = {name: fault for name, fault in city.table.faults.items() if name in frame}
+    city.table = replace(city.table, frame=frame.join(columns), faults=faults)
     city.notes.append(
-        f"{name}: {len(venues):,} venues, of which {(distance == 0).sum():,} lie in a footprint, "
-        f"{(distance > 0).sum():,} were snapped to one within {snap:g} m, "
-        f"and {(owner < 0).sum():,} are unmatched."
+        f"{side.name}: {counted(matched.sum(), 'row')} joined by '{key}', and {(~matched).sum():,} match no "
+        f"building. {counted((~ids.isin(keys)).sum(), 'building')} got no row."
     )
-    if (beyond := 1 - _in_extent(city.places, venues).mean()) > _MOST_BEYOND_VENUES:
-        city.notes.append(
-            f"{beyond:.0%} of the buildings lie beyond the extent of {name}, and count as having no venue. "
-            "If venues were not mapped there, the scores are too high: cut the footprints to the mapped area."
-        )
-    city.venues = venues[owner >= 0], owner[owner >= 0]
-    codes = np.isin(np.arange(len(city.shapes)), owner).astype(int)
-    return _target(city, "venue", codes)
 
 
-def _in_extent(points: np.ndarray, others: np.ndarray) -> np.ndarray:
-    return np.asarray(((points >= others.min(axis=0)) & (points <= others.max(axis=0))).all(axis=1))
+def own_attributes(city: City, taken: Sequence[str], of_use: bool) -> pd.DataFrame:
+    """The file's columns that describe a building. A note says why each of the others is left out.
 
-
-def target_from_column(city: City, column: str) -> Target:
-    """From 0 and 1, true and false, yes and no, or counts of venues. An empty cell is unknown."""
-    labels = city.table.labels(column).loc[city.footprints.index]
-    codes = labels.str.casefold().map(_LABELS).mask(labels.str.fullmatch(r"[1-9]\d*"), 1)
-    if len(strange := labels[labels.notna() & codes.isna()]):
-        raise UserError(
-            f"{city.name}, column '{labels.name}', feature {strange.index[0]}: '{strange.iloc[0]}' "
-            "is no label. Give 0 and 1, true and false, yes and no, or a count of venues."
-        )
-    return _target(city, str(labels.name), codes.fillna(-1).to_numpy(dtype=int))
-
-
-def _target(city: City, name: str, codes: np.ndarray) -> Target:
-    for code, kind in ((1, "positive"), (0, "negative")):
-        if code not in codes:
-            raise UserError(f"{city.name}: no building is {kind} for '{name}', and a model needs both kinds.")
-    target = Target.of_codes(name, codes, ("0", "1"), ordered=False)
-    city.notes += target.describe()
-    return target
-
-
-def own_attributes(city: City, taken: Sequence[str]) -> pd.DataFrame:
-    """The file's columns that describe a building. A note says why each of the others is left out."""
+    Where the target is `of_use`, such as a venue or a class, the tags of a building's use would give it away.
+    """
     frame = city.table.frame.drop(columns=[city.table.column(str(name)) for name in taken])
     frame = frame.loc[city.footprints.index]
     tests = {
-        "identifiers": lambda column: _IDENTIFIER.fullmatch(column.name),
+        "identifiers": lambda column: IDENTIFIER.fullmatch(column.name),
         "nearly empty": lambda column: column.notna().mean() < _LEAST_FILLED,
-        "giving the label away": describes_the_venue,
+        "giving the label away": lambda column: of_use and describes_the_venue(column),
         "free text": lambda column: (
             column.dtype.kind != "f"
             and column.name not in city.table.faults
@@ -130,5 +112,10 @@ def measured_name(name: str, own: Collection[str]) -> str:
     return f"{name} (measured)" if name in own else name
 
 
-def joined(own: pd.DataFrame, measured: pd.DataFrame) -> pd.DataFrame:
-    return own.join(measured.rename(columns=lambda name: measured_name(name, own.columns)))
+def joined(own: pd.DataFrame, measured: Mapping[str, pd.DataFrame]) -> tuple[pd.DataFrame, dict[str, list[str]]]:
+    """All the attributes, and their names by where they come from."""
+    parts, names = {OWN: own}, set(own)
+    for group, part in measured.items():
+        parts[group] = part.rename(columns=lambda name: measured_name(name, names))
+        names.update(parts[group])
+    return pd.concat(parts.values(), axis=1), {group: list(part) for group, part in parts.items() if part.shape[1]}
