@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from urbanlab.api.efficiency import efficiency
     from urbanlab.api.evaluate import evaluate
     from urbanlab.api.fit import fit
+    from urbanlab.api.fit_buildings import fit_buildings
     from urbanlab.api.grade import grade
+    from urbanlab.api.measure_buildings import measure_buildings
     from urbanlab.api.panel import panel
     from urbanlab.api.predict import predict
     from urbanlab.api.read import read
@@ -26,7 +28,9 @@ __all__ = [
     "efficiency",
     "evaluate",
     "fit",
+    "fit_buildings",
     "grade",
+    "measure_buildings",
     "panel",
     "predict",
     "read",

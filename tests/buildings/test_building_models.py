@@ -6,6 +6,7 @@ import zlib
 from base64 import b64decode
 from contextlib import closing
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import geopandas as gpd
 import numpy as np
@@ -168,7 +169,10 @@ def test_the_field_learns_and_its_threshold_comes_from_validation_blocks(trained
 
 def test_the_geopackage_holds_the_predictions_on_the_users_footprints(trained):
     folder, files = trained
-    layer, given = gpd.read_file(folder / "predictions.gpkg"), gpd.read_parquet(files["buildings"])
+    layer, given = (
+        gpd.read_file(folder / "predictions.gpkg", layer="buildings"),
+        gpd.read_parquet(files["buildings"]),
+    )
     assert layer.crs == given.crs
     assert layer["id"].tolist() == given["id"].tolist()
     assert np.allclose(layer.bounds, given.bounds, atol=1e-9, rtol=0)
@@ -177,6 +181,11 @@ def test_the_geopackage_holds_the_predictions_on_the_users_footprints(trained):
         assert package.execute("SELECT geometry_type_name FROM gpkg_geometry_columns").fetchall() == [
             ("MULTIPOLYGON",)
         ]
+        (style,) = package.execute("SELECT styleQML FROM layer_styles WHERE useAsDefault").fetchone()
+    renderer = ElementTree.fromstring(style).find("renderer-v2")
+    assert renderer.get("attr") == "p_1"
+    assert len(renderer.find("ranges")) == len(renderer.find("symbols")) == 6
+    assert np.allclose(layer["area"], given.to_crs(32631).area)
 
 
 def test_the_report_is_offline_keeps_text_as_text_and_maps_every_building(trained):
@@ -185,9 +194,11 @@ def test_the_report_is_offline_keeps_text_as_text_and_maps_every_building(traine
     assert not re.search(r"https?://", page)
     city = json.loads(re.search(r"const CITY = (.*);", page)[1])
     assert zlib.decompress(b64decode(city["ids"])).decode().split("\0") == rows["id"].tolist()
-    planes = np.frombuffer(zlib.decompress(b64decode(city["columns"]["chance"])), np.uint8).reshape(4, -1)
+    planes = np.frombuffer(zlib.decompress(b64decode(city["views"][0]["values"])), np.uint8).reshape(4, -1)
     assert (planes[0] + 256.0 * planes[1]) / 2000 == pytest.approx(rows["p_1"], abs=6e-4)
-    assert city["marked"][0] == rows.loc[rows["target"] == "0", "p_1"].idxmax()
+    unseen = rows[(rows["target"] == "0") & rows["split"].isin(["test", "unused"])]
+    assert city["marked"][0] == unseen["p_1"].idxmax()
+    assert set(city["marked"]) <= set(unseen.index)
 
 
 def test_a_moved_run_predicts_its_own_city_as_in_training(trained, cli, tmp_path):
@@ -209,7 +220,7 @@ def test_another_city_with_no_heights(trained, town, cli, tmp_path):
     words = ["predict", f"run={trained[0]}", f"input={files['buildings']}", f"landuse={files['landuse']}"]
     assert "needs stations=" in cli(*words, fails=True).output
     assert "lacks height" in cli(*words, f"stations={files['stations']}", "output=new.csv").output
-    layer = gpd.read_file(tmp_path / "new.gpkg")
+    layer = gpd.read_file(tmp_path / "new.gpkg", layer="buildings")
     has_venue = layer.index.isin(layer.sjoin(town["venues"].to_crs(4326)).index)
     assert layer["p_1"][has_venue].mean() > 1.3 * layer["p_1"][~has_venue].mean()
 
@@ -217,5 +228,9 @@ def test_another_city_with_no_heights(trained, town, cli, tmp_path):
 def test_the_built_in_city_says_that_it_is_simulated(cli, tmp_path):
     cli("train", "experiment=yang2023/logistic", "model.steps=20", "output_dir=run")
     assert json.loads((tmp_path / "run/metrics.json").read_text())["source"] == "simulated"
-    assert gpd.read_file(tmp_path / "run/predictions.gpkg")["note"].str.contains("simulated").all()
+    assert (
+        gpd.read_file(tmp_path / "run/predictions.gpkg", layer="buildings")["note"]
+        .str.contains("simulated")
+        .all()
+    )
     assert "simulated" in (tmp_path / "run/windows.svg").read_text()

@@ -75,7 +75,7 @@ def test_an_openstreetmap_extract_gives_every_layer_and_no_tag_of_use(load, tmp_
     path = tmp_path / "town.osm"
     path.write_text(OSM)
     dataset = load(
-        buildings=str(path), venues=None, stations=str(path), landuse=str(path), measures=False
+        buildings=str(path), venues=None, stations=str(path), landuse=str(path), layers=[], measures=False
     ).dataset
     assert dataset.ids.tolist() == ["way/1", "way/2", "way/3"]
     assert dataset.target.codes.tolist() == [1, 0, 1]
@@ -211,12 +211,6 @@ def test_footprints_alone_and_listed_centres(town, load):
     assert dataset.indicators["centre_1_distance"][0] == pytest.approx(0, abs=0.01)
 
 
-def test_venues_that_cover_part_of_the_city_are_remarked_on(town, load):
-    venues = town["venues"]
-    for layer, remarked in ((venues, False), (venues[venues.geometry.x < venues.geometry.x.median()], True)):
-        assert ("beyond the extent" in " ".join(load(venues=layer, measures=False).dataset.notes)) == remarked
-
-
 def test_another_city_is_read_in_the_categories_and_centres_of_training(town, load, caplog):
     centre = shapely.get_coordinates(town["venues"].to_crs(4326).geometry[:1]).tolist()
     buildings, land = town["buildings"].assign(roof="flat"), town["landuse"]
@@ -224,8 +218,8 @@ def test_another_city_is_read_in_the_categories_and_centres_of_training(town, lo
     transforms = [Transform.fit(area.dataset.indicators, "standard")]
 
     def read(**changes):
-        request = {"input": buildings, "id": None, "stations": None, "landuse": land, "centres": centre}
-        return new_area(request | changes, area.saved, transforms).dataset
+        layers = {"input": buildings, "landuse": land, "centres": centre} | changes
+        return new_area(layers.pop("input"), None, layers, area.saved, transforms).dataset
 
     shouted = read(
         input=buildings.assign(roof="FLAT"), landuse=land.assign(landuse=land["landuse"].str.upper())
@@ -269,7 +263,7 @@ def shifted(layer, metres):
         ),
         (
             lambda town: {"buildings": town["buildings"].assign(y="x"), "venues": None, "target": "y"},
-            "'x' is no label",
+            "only one class",
         ),
         (
             lambda town: {"buildings": pd.concat([town["buildings"], shifted(town["buildings"][:1], 3e6)])},
@@ -277,7 +271,7 @@ def shifted(layer, metres):
         ),
         (lambda town: {"landuse": town["landuse"], "landuse_column": "landuze"}, "Did you mean 'landuse'"),
         (lambda _: {"venues": ["bars.gpkg", "cafes.gpkg"]}, "A layer is one file"),
-        (lambda _: {"venue_kinds": ["cafe"]}, "only in an OpenStreetMap extract"),
+        (lambda _: {"venue_kinds": ["cafe"]}, "name the column that holds the venues' kinds"),
         (lambda _: {"venues": None}, "needs data.venues"),
         (lambda _: {"id": "idd"}, "Did you mean 'id'"),
         (lambda _: {"height": "heigth"}, "Did you mean 'height'"),

@@ -11,6 +11,8 @@ from urbanlab.runs.folder import contents
 from urbanlab.tables.source import TableSource
 
 if TYPE_CHECKING:
+    from urbanlab.geo.buildings.city import Source
+    from urbanlab.geo.buildings.overlays import Layers
     from urbanlab.studies.evaluate import Evaluation
 
 
@@ -23,11 +25,13 @@ def evaluate(
     check_units: bool = True,
     trust: bool = False,
     output_dir: str | Path | None = None,
-    venues: str | Path | None = None,
+    venues: "Source | None" = None,
     boundaries: TableSource | None = None,
-    stations: str | Path | None = None,
-    landuse: str | Path | None = None,
-    centres: str | Path | Sequence[Sequence[float]] | None = None,
+    layers: "Layers | None" = None,
+    side_table: TableSource | None = None,
+    stations: "Source | None" = None,
+    landuse: "Source | None" = None,
+    centres: "Source | Sequence[Sequence[float]] | None" = None,
     sheet: str | int | None = None,
     header: int | None = None,
     encoding: str | None = None,
@@ -56,7 +60,7 @@ def evaluate(
         A new folder for `metrics.json`, `predictions.csv` and `report.html`.
     boundaries : str, Path or GeoDataFrame, optional
         For a model that uses neighbours: a map of the new ids, unless the run's own map has them.
-    venues, stations, landuse, centres
+    venues, layers, side_table, stations, landuse, centres
         For a model of buildings: the new city's layers, as in training.
     sheet, header, encoding, decimal, sep, missing, keep_rows
         How the file is read, as in `urbanlab.read`.
@@ -85,4 +89,4 @@ def evaluate(
     result = study.evaluate(run._saved, Request.of(table, options), target)
     if output_dir:
         study.write_evaluation(result, run._saved.about["classes"], Path(output_dir).expanduser())
-    return replace(result, predictions=run.typed(result.predictions))
+    return replace(result, predictions=result.places.returned(run.typed(result.predictions), table))

@@ -10,6 +10,8 @@ from urbanlab.tables.source import TableSource
 
 if TYPE_CHECKING:
     from urbanlab.api.run import Run
+    from urbanlab.geo.buildings.city import Source
+    from urbanlab.geo.buildings.overlays import Layers
 
 
 def predict(
@@ -22,9 +24,11 @@ def predict(
     check_units: bool = True,
     trust: bool = False,
     boundaries: TableSource | None = None,
-    stations: str | Path | None = None,
-    landuse: str | Path | None = None,
-    centres: str | Path | Sequence[Sequence[float]] | None = None,
+    layers: "Layers | None" = None,
+    side_table: TableSource | None = None,
+    stations: "Source | None" = None,
+    landuse: "Source | None" = None,
+    centres: "Source | Sequence[Sequence[float]] | None" = None,
     sheet: str | int | None = None,
     header: int | None = None,
     encoding: str | None = None,
@@ -53,7 +57,7 @@ def predict(
         Let the run import code from outside urbanlab, or load a pickle.
     boundaries : str, Path or GeoDataFrame, optional
         For a model that uses neighbours: a map of the new ids, unless the run's own map has them.
-    stations, landuse, centres
+    layers, side_table, stations, landuse, centres
         For a model of buildings: the new city's layers, as in training.
     sheet, header, encoding, decimal, sep, missing, keep_rows
         How the file is read, as in `urbanlab.read`.
@@ -62,6 +66,7 @@ def predict(
     -------
     DataFrame
         `id`, `prediction` and each class's probability, with the index of a DataFrame that was given.
+        For buildings it is a GeoDataFrame.
 
     Examples
     --------
@@ -77,7 +82,5 @@ def predict(
     from urbanlab.data.places import Request
 
     run = Run.of(run, trust)
-    frame = run.typed(run._saved.predict(run._saved.read(Request.of(table, options)), coverage, explain))
-    return (
-        frame.set_axis(table.index) if isinstance(table, pd.DataFrame) and len(table) == len(frame) else frame
-    )
+    places = run._saved.read(Request.of(table, options))
+    return places.returned(run.typed(run._saved.predict(places, coverage, explain)), table)

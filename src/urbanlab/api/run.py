@@ -39,7 +39,8 @@ class Run:
     metrics : dict
         Its `metrics.json`: the scores under `test` and `val`, and their intervals.
     predictions : DataFrame
-        A row for each of the table's, with its `split`, `target` and `prediction`.
+        A row for each of the table's, with its `split`, `target` and `prediction`. For buildings it is a
+        GeoDataFrame.
     forecasts : DataFrame
         With a `horizon`: each place's forecast from its last period, with a 90% interval.
 
@@ -83,7 +84,12 @@ class Run:
 
     @property
     def predictions(self) -> pd.DataFrame:
-        return self.typed(read_csv(self.folder / "predictions.csv"))
+        frame = self.typed(read_csv(self.folder / "predictions.csv"))
+        if "buildings" not in self.metrics.get("sections", ()):
+            return frame
+        from urbanlab.geo.buildings.results import with_footprints
+
+        return with_footprints(frame, self.folder / "predictions.gpkg")
 
     @property
     def forecasts(self) -> pd.DataFrame:

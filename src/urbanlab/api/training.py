@@ -19,6 +19,18 @@ from urbanlab.runs.job import Job
 if TYPE_CHECKING:
     from urbanlab.data.base import PlacesDataModule
 
+_FILES = {
+    "path",
+    "boundaries",
+    "buildings",
+    "venues",
+    "layers",
+    "side_table",
+    "stations",
+    "landuse",
+    "centres",
+}
+
 
 @dataclass(frozen=True)
 class Training:
@@ -29,15 +41,15 @@ class Training:
     """Without an `output_dir`, a run's folder lasts as long as its result does."""
 
     @classmethod
-    def of(cls, verb: str, arguments: Mapping[str, Any], usual_model: str) -> "Training":
-        """`arguments` are those of `fit` or `augment`. A table's option that is None has its default."""
-        config, data, table = node("", verb), node("data", "table"), arguments["table"]
+    def of(cls, verb: str, arguments: Mapping[str, Any], usual_model: str, kind: str = "table") -> "Training":
+        """`arguments` are those of `fit` and its like. An option of the data that is None has its default."""
+        config, data = node("", verb), node("data", kind)
         config |= {name: arguments[name] for name in config.keys() & arguments.keys()}
         data |= {
             name: arguments[name] for name in data.keys() & arguments.keys() if arguments[name] is not None
         }
-        for name, given in {"path": table, "boundaries": data["boundaries"]}.items():
-            data[name] = Path(given).expanduser().resolve() if isinstance(given, str | Path) else given
+        data |= {"path": arguments["table"]} if "table" in arguments else {}
+        data |= {name: _located(data[name]) for name in data.keys() & _FILES}
         callbacks = arguments["callbacks"]
         config |= {
             "model": chosen_model(arguments["model"], usual_model),
@@ -65,7 +77,7 @@ class Training:
 
         data = self.config["data"]
         module = build_data(data, self.config["split"])
-        frames = {name: None for name, given in data.items() if isinstance(given, pd.DataFrame)}
+        frames = {name: None for name, given in data.items() if _holds_a_frame(given)}
         saved = described(self.config | {"data": data | frames})
         folder = RunFolder.claim(
             self.home if isinstance(self.home, Path) else Path(self.home.name), self.verb, saved
@@ -76,3 +88,16 @@ class Training:
     @property
     def run(self) -> Run:
         return Run(self.home, trust=True)
+
+
+def _located(given: Any) -> Any:
+    if isinstance(given, Mapping):
+        return {name: _located(each) for name, each in given.items()}
+    if isinstance(given, list | tuple):
+        return [_located(each) for each in given]
+    return Path(given).expanduser().resolve() if isinstance(given, str | Path) else given
+
+
+def _holds_a_frame(given: Any) -> bool:
+    items = given.values() if isinstance(given, Mapping) else given if isinstance(given, list) else [given]
+    return any(isinstance(item, pd.DataFrame) for item in items)

@@ -1,6 +1,7 @@
 """A city's buildings as places."""
 
 import logging
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from urbanlab.geo.buildings.city import City
 from urbanlab.geo.buildings.new_area import labels_as_trained, new_area
 from urbanlab.geo.buildings.overlay_measures import widths
 from urbanlab.geo.buildings.raster import WINDOW
-from urbanlab.geo.buildings.results import write_geopackage
+from urbanlab.geo.buildings.results import like, write_geopackage
 from urbanlab.geo.buildings.study_area import StudyArea
 from urbanlab.geo.buildings.survey import group_of
 from urbanlab.geo.buildings.table import measured_name
@@ -42,6 +43,7 @@ class Buildings(Places):
     report_section = "buildings"
     unit = "block"
     companions = (".gpkg",)
+    rival = "area alone"
 
     def __init__(self, area: StudyArea, whole: "Buildings | None" = None) -> None:
         """`whole` has every kind of venue as its target, where this has one. They share their split."""
@@ -59,14 +61,17 @@ class Buildings(Places):
         def label(city: City) -> Labels:
             return labels_as_trained(city, request.source, request.layers["venues"], column, about)
 
-        return cls(new_area(request.source, request.id, request.layers, about["extra"], list(transforms), label))
+        return cls(
+            new_area(request.source, request.id, request.layers, about["extra"], list(transforms), label)
+        )
 
     def parts(self) -> dict[str, Places]:
         kinds = self.area.labels.each if self.area.labels else ()
-        return {kind: Buildings(self.area.of_kind(kind), self) for kind in kinds}
+        return {re.sub(r"\W+", "_", kind): Buildings(self.area.of_kind(kind), self) for kind in kinds}
 
-    def rival_indicators(self) -> list[str]:
-        return [measured_name("area", self.area.saved["own"])]
+    def rival_features(self, transform: Transform) -> np.ndarray:
+        area = transform.sources.index(measured_name("area", self.area.saved["own"]))
+        return np.arange(len(transform.sources)) == area
 
     def saved(self) -> dict[str, Any]:
         return self.area.saved
@@ -90,7 +95,9 @@ class Buildings(Places):
                 "The land uses give the label away. Leave out data.landuse, or choose another column."
             )
         if saved["height"] in names:
-            raise UserError(f"The heights on the map give the label away. Give 'data.drop=[{saved['height']}]'.")
+            raise UserError(
+                f"The heights on the map give the label away. Give 'data.drop=[{saved['height']}]'."
+            )
         names += [name for own in layers if set(own) & set(names) for name in own if name not in names]
         if names and self.rare_event:
             log.warning("Left out as giving the label away: %s.", listing(names))
@@ -104,7 +111,9 @@ class Buildings(Places):
             return list(leaking_columns(suspects, train)) if names else []
         training, positive = dataset.indicators[names].iloc[train], dataset.target.codes[train] == 1
         # A building with a dozen shops is nearly sure to hold a restaurant, so only having any is tested.
-        training = training.assign(**{name: training[name].clip(0, 1) for name in names if name.endswith("_inside")})
+        training = training.assign(
+            **{name: training[name].clip(0, 1) for name in names if name.endswith("_inside")}
+        )
         height = self.area.saved["height"]
         return [name for name in names if too_often_right(training[name], positive, name == height)]
 
@@ -121,4 +130,8 @@ class Buildings(Places):
         return (MapView if name == "map" else WindowView)(self, transform, self.area)
 
     def write_companions(self, predictions: pd.DataFrame, path: Path) -> None:
-        write_geopackage(self.dataset.marked(predictions), self.area.survey.city, path.with_suffix(".gpkg"))
+        dataset, city = self.dataset, self.area.survey.city
+        write_geopackage(dataset.marked(predictions), dataset.indicators, city, path.with_suffix(".gpkg"))
+
+    def returned(self, predictions: pd.DataFrame, source: Any) -> pd.DataFrame:
+        return like(source, predictions, self.area.survey.city)

@@ -43,8 +43,12 @@ class MapView(_SurveyView):
         labels, groups = self.area.labels, self.area.saved.get("groups", {})
         venues = (labels.venues, labels.owners) if labels else (np.empty((0, 2)), np.empty(0, int))
         # A layer whose attributes were left out for giving the target away is not drawn either.
-        shown = self.channels([name for name, own in groups.items() if set(own) & set(self.transform.indicators)])
-        return Scenes(self.survey, self.batch(np.arange(len(self.places.dataset))), self.survey.doors(*venues), shown)
+        shown = self.channels(
+            [name for name, own in groups.items() if set(own) & set(self.transform.indicators)]
+        )
+        return Scenes(
+            self.survey, self.batch(np.arange(len(self.places.dataset))), self.survey.doors(*venues), shown
+        )
 
     def channels(self, groups: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """1 for each channel, and for each reading, that is of these layers."""

@@ -45,7 +45,7 @@ class Request:
         """From the arguments of `urbanlab.predict`."""
         layers = {
             name: options[name]
-            for name in ("venues", "stations", "landuse", "centres", "boundaries")
+            for name in ("venues", "stations", "landuse", "centres", "layers", "side_table", "boundaries")
             if name in options
         }
         return cls(source, ReadOptions.of(options), options["id"], options["check_units"], layers)
@@ -76,6 +76,8 @@ class Places:
     """What a split keeps whole."""
     companions: ClassVar[tuple[str, ...]] = ()
     """The suffixes of the files that `write_companions` puts beside a file of predictions."""
+    rival: ClassVar[str] = "a linear model"
+    """What a linear model of the `rival_features` is called."""
 
     def __init__(self, dataset: Dataset, rare_event: bool = False) -> None:
         self.dataset, self.rare_event = dataset, rare_event
@@ -114,6 +116,14 @@ class Places:
         other = copy(self)
         other.dataset = replace(self.dataset, regional=regional)
         return other
+
+    def parts(self) -> dict[str, "Places"]:
+        """The same rows with each further target, which gets a model of its own."""
+        return {}
+
+    def rival_features(self, transform: Transform) -> np.ndarray:
+        """True for each feature that the simple rival may use."""
+        return np.ones(len(transform.sources), bool)
 
     def splits(self, plan: SplitPlan) -> list[Split]:
         return make_splits(self.dataset, with_validation(plan) if self.rare_event else plan)
@@ -187,3 +197,8 @@ class Places:
 
     def write_companions(self, predictions: pd.DataFrame, path: Path) -> None:
         """Write the files that go beside the predictions at `path`, which are in the Dataset's order."""
+
+    def returned(self, predictions: pd.DataFrame, source: Any) -> pd.DataFrame:
+        """The predictions as Python gives them back: with the index of a DataFrame that was given."""
+        alike = isinstance(source, pd.DataFrame) and len(source) == len(predictions)
+        return predictions.set_axis(source.index) if alike else predictions

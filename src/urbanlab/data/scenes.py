@@ -62,7 +62,9 @@ class Scenes:
     `shown` has 1 for each channel and each reading of the further layers that the model may see.
     """
 
-    def __init__(self, survey: Survey, rows: Batch, doors: np.ndarray, shown: tuple[np.ndarray, np.ndarray]) -> None:
+    def __init__(
+        self, survey: Survey, rows: Batch, doors: np.ndarray, shown: tuple[np.ndarray, np.ndarray]
+    ) -> None:
         self.raster, self.facades, self.rows = survey.raster, survey.facades, rows
         self.places = survey.city.places / PIXEL
         self.tree, self.doors = KDTree(self.places), torch.from_numpy(doors)
@@ -76,7 +78,13 @@ class Scenes:
         return torch.tensor(between.fillna(0).to_numpy(), dtype=torch.float32)
 
     def at_random(
-        self, training: np.ndarray, regional: Tensor, seed: list[int], steps: int, size: int, share: slice
+        self,
+        training: np.ndarray,
+        regional: Tensor | None,
+        seed: list[int],
+        steps: int,
+        size: int,
+        share: slice,
     ) -> Iterator[SceneBatch]:
         """Scenes around training buildings, at any angle. A device takes its `share` of each batch."""
         random, is_training = np.random.default_rng(seed), np.isin(np.arange(len(self.places)), training)
@@ -97,7 +105,9 @@ class Scenes:
         buildings = self._within(corner + side / 2, side / 2)
         points = self.facades.points[buildings] / PIXEL - corner
         planes = self.planes.crop(corner // CELL, side // CELL)
-        scene = Scene(self.raster.crop(corner, side), planes, buildings, points, self.facades.sight[buildings])
+        scene = Scene(
+            self.raster.crop(corner, side), planes, buildings, points, self.facades.sight[buildings]
+        )
         return self._batch([scene], np.isin(buildings, wanted))
 
     def turned(self, centre: np.ndarray, angle: float, mirror: int) -> Scene:
@@ -110,7 +120,10 @@ class Scenes:
         wide = self.raster.crop(centre - reach, 2 * reach)
         pixels = wide.reshape(-1, wide.shape[-1]).take(y * 2 * reach + x, axis=0)
         corner, middles = (centre - reach) // CELL, np.s_[CELL // 2 :: CELL, CELL // 2 :: CELL]
-        column, row = ((axis[middles] + start) // CELL for axis, start in zip((x, y), (centre - reach) % CELL, strict=True))
+        column, row = (
+            (axis[middles] + start) // CELL
+            for axis, start in zip((x, y), (centre - reach) % CELL, strict=True)
+        )
         planes = self.planes.crop(corner, 2 * reach // CELL + 2)[row, column]
         near = self._within(centre, reach)
         buildings = near[np.abs((self.places[near] - centre) @ axes.T).max(axis=1) < half]

@@ -4,6 +4,7 @@ import re
 import warnings
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import geopandas as gpd
 import numpy as np
@@ -12,6 +13,7 @@ import shapely
 
 from urbanlab.core.errors import UserError, absent, unknown
 from urbanlab.core.wording import listing
+from urbanlab.geo.packing import for_gdal, holds_json
 from urbanlab.geo.point_tables import TABLES, read_points
 from urbanlab.tables.reading.formats.decoding import detect_encoding
 
@@ -20,13 +22,11 @@ OSM = (".pbf", ".osm")
 FORMATS = "GeoParquet, GeoPackage, GeoJSON, a shapefile or an OpenStreetMap extract"
 
 
-def read_layer(
-    path: str | Path, usual_layer: str | None = None, where: str | None = None, any_units: bool = False
-) -> gpd.GeoDataFrame:
+def read_layer(path: str | Path, usual_layer: str | None = None, any_units: bool = False) -> gpd.GeoDataFrame:
     """A map file's features in its own coordinate system, indexed by their number in the file.
 
     `city.gpkg:roads` names one of several layers; failing that, `usual_layer` is looked for.
-    `where` is an SQL filter, for any format but GeoParquet. With `any_units` it may lack a coordinate system.
+    With `any_units` it may lack a coordinate system.
     """
     file, layer = split_layer(path)
     if not file.exists():
@@ -34,8 +34,16 @@ def read_layer(
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # GDAL remarks on each broken ring; `usable` counts them
-            frame = _read(file, layer, usual_layer, where)
-    except (RuntimeError, ValueError, OSError, shapely.errors.GEOSException) as error:
+            frame = _read(file, layer, usual_layer)
+    except (
+        RuntimeError,
+        ValueError,
+        OSError,
+        EOFError,
+        SyntaxError,
+        BadZipFile,
+        shapely.errors.GEOSException,
+    ) as error:
         raise UserError(f"{file}: cannot be read as {FORMATS} ({str(error).splitlines()[0]})") from error
     if not isinstance(frame, gpd.GeoDataFrame):
         raise UserError(f"{file}: holds a table with no geometry. Give {FORMATS}.")
@@ -100,34 +108,45 @@ def _repair(shape: shapely.Geometry, polygons: bool) -> shapely.Geometry:
     return shapely.make_valid(shape, method="structure", keep_collapsed=not polygons)
 
 
-def _read(file: Path, layer: str | None, usual_layer: str | None, where: str | None) -> Any:
+def _read(file: Path, layer: str | None, usual_layer: str | None) -> Any:
     if file.suffix.lower() in PARQUET:
         return gpd.read_parquet(file)
-    if file.suffix.lower() in TABLES:
-        return read_points(file, layer)
-    layers = [name for name, kind in pyogrio.list_layers(file) if kind]
-    if layer is None and len(layers) > 1:
-        layer = next((name for name in layers if name.casefold() == usual_layer), None)
-        if layer is None:
-            raise UserError(
-                f"{file}: holds the layers {listing(layers)}. Name one, as in {file.name}:{layers[0]}"
-            )
-    elif layer is not None and layer not in layers:
-        raise unknown("layer", layer, layers, str(file))
-    layer = layer or next(iter(layers), None)
-    options = {"where": where, "encoding": _encoding(file, layer), "on_invalid": "fix", "fid_as_index": True}
-    frame = pyogrio.read_dataframe(file, layer=layer, **options)
-    # A GeoPackage may keep the user's ids as its key, which GDAL does not list among the columns.
-    key = pyogrio.read_info(file, layer=layer)["fid_column"] if file.suffix.lower() == ".gpkg" else "fid"
+    if Path(file.name.lower().removesuffix(".gz")).suffix in TABLES:
+        if not holds_json(file):
+            return read_points(file, layer)
+        return pyogrio.read_dataframe(
+            f"GeoJSONSeq:{'/vsigzip/' * (file.suffix == '.gz')}{file}", on_invalid="fix"
+        )
+    with for_gdal(file, layer, usual_layer) as (address, layer):
+        layers = [name for name, kind in pyogrio.list_layers(address) if kind]
+        if layer is None and len(layers) > 1:
+            layer = next((name for name in layers if name.casefold() == usual_layer), None)
+            if layer is None:
+                raise UserError(
+                    f"{file}: holds the layers {listing(layers)}. Name one, as in {file.name}:{layers[0]}"
+                )
+        elif layer is not None and layer not in layers:
+            raise unknown("layer", layer, layers, str(file))
+        layer = layer or next(iter(layers), None)
+        options = {"encoding": _encoding(address, layer), "on_invalid": "fix", "fid_as_index": True}
+        # GDAL's own index of nodes refuses the negative ids that editors give to new ones.
+        options |= {"USE_CUSTOM_INDEXING": "NO"} if address.lower().endswith(".osm") else {}
+        frame = pyogrio.read_dataframe(address, layer=layer, **options)
+        # A GeoPackage may keep the user's ids as its key, which GDAL does not list among the columns.
+        key = (
+            pyogrio.read_info(address, layer=layer)["fid_column"]
+            if address.lower().endswith(".gpkg")
+            else "fid"
+        )
     return frame.rename_axis(None if key == "fid" else key)
 
 
-def _encoding(file: Path, layer: str | None) -> str | None:
+def _encoding(address: str, layer: str | None) -> str | None:
     """A shapefile without a .cpg file does not say how its text is encoded."""
-    info = pyogrio.read_info(file, layer=layer) if file.suffix.lower() in (".shp", ".zip") else {}
+    info = pyogrio.read_info(address, layer=layer) if address.lower().endswith(".shp") else {}
     if info.get("encoding") != "ISO-8859-1":
         return None
-    raw = pyogrio.read_dataframe(file, layer=layer, read_geometry=False, encoding="ISO-8859-1")
+    raw = pyogrio.read_dataframe(address, layer=layer, read_geometry=False, encoding="ISO-8859-1")
     words = dict.fromkeys([*raw.columns, *raw.select_dtypes(exclude="number").to_numpy().ravel()])
     sample = "\n".join(word for word in words if isinstance(word, str) and not word.isascii())
     return detect_encoding(f"{sample}\n".encode("ISO-8859-1")) if sample else None

@@ -18,7 +18,7 @@ _AXES = {
 
 
 def read_points(path: Path, sheet: str | None) -> gpd.GeoDataFrame:
-    """In WGS 84. A row that lacks either number has no geometry."""
+    """In WGS 84, with the table's other columns. A row that lacks either number has no geometry."""
     typed = read_table(path, ReadOptions(sheet), text=chain(*_AXES.values()))
     columns = [_column(typed, axis) for axis in _AXES]
     # Degrees have no thousands, so whichever mark they hold is the decimal mark.
@@ -26,7 +26,8 @@ def read_points(path: Path, sheet: str | None) -> gpd.GeoDataFrame:
     table = read_table(path, ReadOptions(sheet, decimal="comma" if comma else "point"))
     longitude, latitude = map(table.numbers, columns)
     points = gpd.GeoSeries.from_xy(longitude, latitude, crs="EPSG:4326")
-    return gpd.GeoDataFrame(geometry=points.where(longitude.notna() & latitude.notna()))
+    others = table.frame.drop(columns=[*columns, "geometry"], errors="ignore")
+    return gpd.GeoDataFrame(others, geometry=points.where(longitude.notna() & latitude.notna()))
 
 
 def _column(table: Table, axis: str) -> str:

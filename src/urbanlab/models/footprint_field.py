@@ -62,6 +62,7 @@ class FootprintField(GradientClassifier):
 
     view = "map"
     checks = 5
+    report_section = "field"
     log_shares: Tensor
 
     def __init__(
@@ -97,10 +98,20 @@ class FootprintField(GradientClassifier):
             raise UserError(f"model.widths is a list of one to four channel counts, not {widths}.")
         self.turns, self.noise, self.most_epochs = turns, noise, most_epochs
         planes, readings = self.spec.layer_shape
-        sizes = self.spec.features, SIGHT_LINES + readings, LAND_USES, widths, hidden, self.head.inputs, planes
+        sizes = (
+            self.spec.features,
+            SIGHT_LINES + readings,
+            LAND_USES,
+            widths,
+            hidden,
+            self.head.inputs,
+            planes,
+        )
         self.members = nn.ModuleList(FieldNet(*sizes) for _ in range(members))
         shares = torch.tensor(self.spec.class_counts).add(1).div(self.spec.rows)
-        self.register_buffer("log_shares", shares.log() if len(shares) == self.head.inputs else torch.zeros(1))
+        self.register_buffer(
+            "log_shares", shares.log() if len(shares) == self.head.inputs else torch.zeros(1)
+        )
         self.to(memory_format=torch.channels_last)
 
     def epochs(self, steps_per_epoch: int) -> int:

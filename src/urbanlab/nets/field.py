@@ -65,7 +65,14 @@ class FieldNet(nn.Module):
         )
 
     def forward(
-        self, image: Tensor, land: Tensor, cells: Tensor, sight: Tensor, planes: Tensor, scored: int, features: Tensor
+        self,
+        image: Tensor,
+        land: Tensor,
+        cells: Tensor,
+        sight: Tensor,
+        planes: Tensor,
+        scored: int,
+        features: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """For the first `scored` buildings: their logits, and those of a venue at each facade point.
 

@@ -15,6 +15,7 @@ from urbanlab.reports.effects import add_effects
 from urbanlab.reports.figures import run as charts
 from urbanlab.reports.page import Page
 from urbanlab.reports.questions import second_column, with_both_questions
+from urbanlab.runs.results.parts import PARTS
 from urbanlab.tables.writing import cell_text, read_csv
 
 _SIDES = {"test": "test", "val": "validation", "train": "training"}
@@ -23,6 +24,10 @@ _MOST_CLASSES_DRAWN = 30
 
 def scored_side(metrics: dict[str, Any]) -> str | None:
     return next((side for side in _SIDES if side in metrics), None)
+
+
+def _rival(metrics: dict[str, Any]) -> str:
+    return metrics.get("rival", "a linear model")
 
 
 def score_table(metrics: dict[str, Any]) -> pd.DataFrame:
@@ -41,7 +46,10 @@ def score_table(metrics: dict[str, Any]) -> pd.DataFrame:
         table["Mean only" if "r2" in guess else "Majority class"] = pd.Series(
             map(guess.get, names), dtype=float
         )
-    others = {f"{side}_rival": "Linear model", "in_training": "On the run's own test rows"}
+    others = {
+        f"{side}_rival": _rival(metrics).removeprefix("a ").capitalize(),
+        "in_training": "On the run's own test rows",
+    }
     for key, name in (others | second_column(metrics)).items():
         if other := metrics.get(key):
             table[name] = pd.Series(map(other.get, names), dtype=float)
@@ -56,12 +64,15 @@ def headline(metrics: dict[str, Any]) -> str:
     sentence = f"{opening}{label(name)} is {cell_text(metrics[side][name])} on "
     size = metrics.get(f"{side}_size")
     sentence += f"{size['rows']:,} {_SIDES[side]} rows" if size else f"the {_SIDES[side]} rows"
-    others = {"with a linear model": f"{side}_rival", "with no model": f"{side}_majority"}
+    others = {f"with {_rival(metrics)}": f"{side}_rival", "with no model": f"{side}_majority"}
     scores = {f"with {label(key).lower()}": own for key, own in metrics.get(f"{side}_baselines", {}).items()}
     scores |= {words: metrics.get(key, {}) for words, key in others.items()}
     rivals = [f"{cell_text(own[name])} {words}" for words, own in scores.items() if own.get(name) is not None]
     against = " and ".join(filter(None, [", ".join(rivals[:-1]), *rivals[-1:]]))
     sentence = f"{sentence}, against {against}." if against else f"{sentence}."
+    kinds = {kind: own.get(side, {}).get(name) for kind, own in metrics.get(PARTS, {}).items()}
+    if each := ", ".join(f"{kind} {score:.3f}" for kind, score in kinds.items() if score is not None):
+        sentence += f" For each kind: {each}."
     if (held := metrics.get(f"{side}_coverage")) and held["reached"] is not None:
         sentence += f" The {held['asked']:.0%} intervals held {held['reached']:.1%} of the true values."
     return with_both_questions(sentence, metrics)
@@ -92,6 +103,7 @@ def add_scores(page: Page, metrics: dict[str, Any], classes: list[str]) -> None:
             "Last value": "Last value repeats each place's last known target.",
             "Drift": "Drift continues its own growth, and common growth the median growth of all places.",
             "Linear model": "The linear model is a ridge or logistic regression on the same features.",
+            "Area alone": "Area alone is a ridge or logistic regression on the footprint's area.",
         }
         page.table(scores, " ".join(text for column, text in captions.items() if column in scores) or None)
     if metrics["threshold"] is not None:

@@ -1,6 +1,7 @@
 """A finished run, opened to predict new places. It needs its folder and nothing else."""
 
 import logging
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from urbanlab.runs.catalogue import build_data
 from urbanlab.runs.fitted import RIVAL, Fitted
 from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.results.explain import drivers
+from urbanlab.runs.results.parts import part_folders, with_parts
 from urbanlab.runs.results.predictions import identify, predict_rows
 from urbanlab.runs.trust import check_trusted
 from urbanlab.tables.dataset import SIMULATED, marked
@@ -80,7 +82,17 @@ class SavedRun:
                     f"explain= needs a model of a table's target, and this run holds {self.metrics['model']}."
                 )
             parts.append(drivers(self.models, places, explain))
-        return self._marked(pd.concat(parts, axis=1))
+        return self._marked(with_parts(pd.concat(parts, axis=1), self.predict_parts(places)))
+
+    @cached_property
+    def parts(self) -> dict[str, "SavedRun"]:
+        """The run of each further target."""
+        folders = part_folders(self.run.path)
+        return {name: SavedRun(RunFolder.open(path), self.trust) for name, path in folders.items()}
+
+    def predict_parts(self, places: Places) -> dict[str, pd.DataFrame]:
+        rows = np.arange(len(places.dataset))
+        return {name: predict_rows(part.models, places, rows) for name, part in self.parts.items()}
 
     def rivals(self) -> list[Fitted]:
         """The linear model beside each fit. A run of format 1 has none."""

@@ -1,7 +1,7 @@
 """How good is this finished run on new, labelled places?"""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from urbanlab.data.forecasting.origins import Origins
 from urbanlab.data.places import Places, Request
 from urbanlab.reports.page import Page
 from urbanlab.reports.run import add_errors, add_scores, add_sections, headline
+from urbanlab.runs.results.parts import part_scores, with_parts
 from urbanlab.runs.results.predictions import predict_rows, with_truth
 from urbanlab.runs.results.seen import were_seen
 from urbanlab.runs.saved import SavedRun
@@ -37,12 +38,25 @@ class Evaluation:
 
 def evaluate(saved: SavedRun, request: Request, target: str | None) -> Evaluation:
     """Score the rows that have a target, but for any that the run learned from."""
-    task = saved.task
-    if not isinstance(task, Supervised):
+    if not isinstance(saved.task, Supervised):
         raise UserError(f"{saved.metrics['model']} predicts no target, so there is nothing to score.")
     places = saved.kind.labelled(request, saved.about, [fitted.transform for fitted in saved.models], target)
     if isinstance(places, Origins):
         return _evaluation(saved, places, *score_later(saved, places), [])
+    for line in places.dataset.describe():
+        log.info(line)
+    whole = _scored(saved, places)
+    parts = {
+        name: _scored(saved.parts[name], part) for name, part in places.parts().items() if name in saved.parts
+    }
+    frames = saved.predict_parts(places) | {name: part.predictions for name, part in parts.items()}
+    metrics = whole.metrics | part_scores({name: part.metrics for name, part in parts.items()})
+    return replace(whole, metrics=metrics, predictions=with_parts(whole.predictions, frames))
+
+
+def _scored(saved: SavedRun, places: Places) -> Evaluation:
+    task = saved.task
+    assert isinstance(task, Supervised)
     dataset, every = places.dataset, np.arange(len(places.dataset))
     seen = were_seen(dataset, saved.models[0].transform.indicators, saved.run.path)
     tested = np.setdiff1d(dataset.usable, every[seen])
@@ -52,8 +66,6 @@ def evaluate(saved: SavedRun, request: Request, target: str | None) -> Evaluatio
     trained = read_csv(saved.run / "predictions.csv").query("split != 'unused'")
     trained = trained if len(saved.models) > 1 else trained.query("split != 'test'")
     cautions = _cautions(int(seen.sum()), dataset.ids[tested], trained, saved.about["id_column"])
-    for line in dataset.describe():
-        log.info(line)
     for line in cautions:
         log.warning(line)
 
@@ -73,6 +85,7 @@ def _evaluation(
     dataset = places.dataset
     metrics = {name: saved.metrics[name] for name in ("judged_by", "model", "threshold")} | scores
     metrics |= {
+        "rival": places.rival,
         "in_training": saved.metrics.get("test"),
         "source": SIMULATED if saved.metrics["source"] == SIMULATED else dataset.source,
         "notice": " ".join(filter(None, [saved.metrics["notice"], *cautions])) or None,

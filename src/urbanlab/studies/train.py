@@ -13,6 +13,7 @@ from urbanlab.runs.fitting.regions import fit_second_score
 from urbanlab.runs.fitting.training import fit_splits, rehearse
 from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.job import Job
+from urbanlab.runs.results.parts import PARTS
 from urbanlab.runs.results.record import record_run
 from urbanlab.runs.results.tracking import tracked
 from urbanlab.studies.forecast.study import forecast
@@ -30,6 +31,8 @@ def train(data: PlacesDataModule, job: Job, folder: RunFolder, caveat: str | Non
     if is_writer():
         describe_data(data.places, data.splits, folder.path)
     rehearse(data, job)
+    for name, places in data.places.parts().items():
+        _train_part(PlacesDataModule(data.plan, places), job, folder, name, caveat)
     with tracked(folder) as tracker:
         fits = fit_splits(data, replace(job, tracker=tracker), folder.path, kind.predicts)
         if kind.predicts:
@@ -37,3 +40,12 @@ def train(data: PlacesDataModule, job: Job, folder: RunFolder, caveat: str | Non
         if is_writer():
             record_run(data, fits, job, folder.path, caveat)
             write_run_report(folder.path)
+
+
+def _train_part(data: PlacesDataModule, job: Job, whole: RunFolder, name: str, caveat: str | None) -> None:
+    folder = replace(whole, path=whole / PARTS / name)
+    if not is_writer():
+        train(data, job, folder, caveat)
+    else:
+        with RunFolder.claim(folder.path, folder.verb, folder.settings).working():
+            train(data, job, folder, caveat)

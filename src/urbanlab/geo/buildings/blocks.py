@@ -44,7 +44,9 @@ def deal(blocks: Integers, target: Integers, seed: int) -> Floats:
     return lots[blocks]
 
 
-def block_splits(dataset: Dataset, places: Floats, plan: SplitPlan, buffer: float, event: bool = True) -> list[Split]:
+def block_splits(
+    dataset: Dataset, places: Floats, plan: SplitPlan, buffer: float, event: bool = True
+) -> list[Split]:
     """Whole blocks for each side, or the user's own folds, kept `buffer` metres apart."""
     if plan.kind in ("paper", "future"):
         return make_splits(dataset, plan)
@@ -82,7 +84,9 @@ def _dealt(dataset: Dataset, plan: SplitPlan, event: bool) -> list[Split]:
     assert dataset.target
     rows = dataset.usable
     lots = deal(
-        np.unique(dataset.groups[rows], return_inverse=True)[1], dataset.target.codes[rows] if event else np.ones_like(rows), plan.seed
+        np.unique(dataset.groups[rows], return_inverse=True)[1],
+        dataset.target.codes[rows] if event else np.ones_like(rows),
+        plan.seed,
     )
     test = 1 / plan.folds if plan.kind == "kfold" else plan.test
     splits = []

@@ -62,7 +62,8 @@ class City:
         kept, position = np.unique(first_copies(shapes, places), return_inverse=True)
         if len(kept) < len(found):
             copies = found.index.delete(kept)
-            notes.append(f"{name}: {len(copies):,} merged with a copy of the same footprint (feature {listing(copies)}).")
+            listed = f"(feature {listing(copies)})"
+            notes.append(f"{name}: {len(copies):,} merged with a copy of the same footprint {listed}.")
             merged = columns.loc[found.index].groupby(position).first().set_axis(found.index[kept])
             columns.loc[merged.index] = merged
         table = (

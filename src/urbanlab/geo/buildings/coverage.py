@@ -9,6 +9,7 @@ from urbanlab.methods.sampling import subsample
 _STRAYS = 5
 _LEAST_DISC, _LEAST_TOTAL = 0.03, 0.1  # shares of the city's buildings
 _CONTRAST = 15
+_INSIDE = 0.8
 _CHANCE = 1e-4
 
 
@@ -30,13 +31,17 @@ def unmapped(places: np.ndarray, positive: np.ndarray) -> np.ndarray:
     # The rate where most venues are is too high for a clustered city, so it is then taken from the rest.
     among = subsample(places[positive], 500)
     reach = venues.query(among, 2 * _STRAYS + 1)[0][:, -1]
-    rate = 2 * _STRAYS / max(scale * np.median(buildings.query_ball_point(among, reach, return_length=True)), 1)
+    rate = (
+        2 * _STRAYS / max(scale * np.median(buildings.query_ball_point(among, reach, return_length=True)), 1)
+    )
     for _ in range(3):
         empty = (poisson.cdf(np.arange(_STRAYS + 1), counts * rate) < _CHANCE) & (
             counts >= _LEAST_DISC * len(places)
         )
         # The widest disc that is as empty as the contrast asks.
         empty &= np.arange(_STRAYS + 1) * _CONTRAST <= counts * rate
+        # A stray lies well inside. Venues at the rim are the edge of the mapped area.
+        empty[:, 1:] &= radii[:, :-1] < _INSIDE * radii[:, 1:]
         found = nowhere.copy()
         for seed, radius in zip(seeds, (radii * empty).max(axis=1), strict=True):
             if radius:
@@ -44,4 +49,8 @@ def unmapped(places: np.ndarray, positive: np.ndarray) -> np.ndarray:
         if found.mean() < _LEAST_TOTAL or not positive[~found].any():
             return nowhere
         rate = positive[~found].mean()
-    return found if positive[found].mean() * _CONTRAST / 2 <= rate else nowhere
+    if positive[found].mean() * _CONTRAST / 2 > rate:
+        return nowhere
+    # The discs reach right up to the outermost venues, and the mapped area goes a little beyond those.
+    gaps = KDTree(places[positive & ~found]).query(places)[0]
+    return found & (gaps > np.median(gaps[~found]))

@@ -14,7 +14,7 @@ from urbanlab.geo.buildings.city import City
 from urbanlab.geo.buildings.overlays import Overlay
 from urbanlab.geo.buildings.venues import match_venues
 
-_RADII = np.array([0.25, 0.5, 1, 2, 4, 8, 16])  # metres that two records of one venue may lie apart
+_RADII = np.array([0.25, 0.5, 1, 2, 3, 4, 6, 8, 12, 16])  # metres that two records of one venue may lie apart
 _PREMISES = 5000  # m²: a larger polygon is a district, not a venue
 _CHANCE = 1e-4
 
@@ -59,7 +59,7 @@ def _copies(places: np.ndarray, venues: np.ndarray) -> np.ndarray:
         return found
     tree = KDTree(places)
     disc, both = (tree.count_neighbors(KDTree(venues), radii) for radii in (_RADII, 2 * _RADII))
-    excess = np.where(binom.sf(disc - 1, both, 0.55) < _CHANCE, 2 * disc - both, 0)
+    excess = np.where(binom.sf(disc - 1, both, 0.5) < 10 * _CHANCE, 2 * disc - both, 0)
     # The least radius that holds nearly all of them, so that true neighbours stay.
     radius = _RADII[np.argmax(excess >= 0.98 * excess.max())] * 2 if excess.any() else 0.0
     gaps, nearest = tree.query(venues)

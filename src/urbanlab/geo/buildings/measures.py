@@ -102,11 +102,15 @@ def sums_within(places: Floats, values: Floats, radius: float) -> Floats:
 
 def totals_near(places: Floats, others: Floats, weights: Floats, radius: float) -> Floats:
     """The sum of the others' weights around each place, on the cells of `sums_within`."""
-    keys, own = (np.floor(points / (radius / 5)).astype(np.int64) @ [1 << 32, 1] for points in (others, places))
+    keys, own = (
+        np.floor(points / (radius / 5)).astype(np.int64) @ [1 << 32, 1] for points in (others, places)
+    )
     order, (cells, cell) = np.argsort(keys), np.unique(own, return_inverse=True)
     keys, running = keys[order], np.append(0, weights[order].cumsum())
     totals = np.zeros(len(cells))
     for column in range(-5, 6):
         middle, reach = cells + (column << 32), int((25 - column**2) ** 0.5)
-        totals += running[keys.searchsorted(middle + reach, "right")] - running[keys.searchsorted(middle - reach)]
+        totals += (
+            running[keys.searchsorted(middle + reach, "right")] - running[keys.searchsorted(middle - reach)]
+        )
     return totals.round(3)[cell]

@@ -54,7 +54,9 @@ def new_area(
     if city.land is not None:
         known = sorted({*saved["land_uses"], *categories.get("land_use", [])})
         city.land = city.land.assign(use=as_learned("Land use", city.land["use"], known))
-    overlays = layers_as_trained(city, layers.get("layers"), source, saved.get("overlays", []), saved.get("all_target", []))
+    overlays = layers_as_trained(
+        city, layers.get("layers"), source, saved.get("overlays", []), saved.get("all_target", [])
+    )
 
     own = _own_columns(city, saved["own"], transforms, categories)
     heights = rows.numbers_of(city, saved["height"])
@@ -83,7 +85,9 @@ def labels_as_trained(
     if venues is None and (column or not event or city.table.find(about["target"])):
         table, column = footprint_rows(city), column or about["target"]
         if not event:
-            labels = Labels(target_as_trained(table, column, about["classes"], about["cuts"], about["ordered"]))
+            labels = Labels(
+                target_as_trained(table, column, about["classes"], about["cuts"], about["ordered"])
+            )
         elif (codes := event_codes(table, column, counts=True)) is None:
             raise UserError(f"{city.name}, column '{column}': give 0 and 1, yes and no, or counts of venues.")
         else:
@@ -113,7 +117,7 @@ def _own_columns(
     if needed := [name for name in absent if any(name not in transform.flagged for transform in transforms)]:
         raise UserError(
             f"{city.name} lacks columns that the model was trained on: {listing(needed)}. "
-            "Add them, or train with them in data.drop."
+            "Add them, there or as side_table=, or train with them in data.drop."
         )
     if absent:
         city.notes.append(

@@ -52,10 +52,16 @@ class AreaOptions(Options):
         if isinstance(self.venue_kinds, str):
             object.__setattr__(self, "venue_kinds", [self.venue_kinds])
         if self.target is not None and (self.venue_kinds or self.venue_tag or self.each_kind):
-            raise UserError("data.target is a column, so data.venue_kinds and the like have nothing to choose.")
+            raise UserError(
+                "data.target is a column, so data.venue_kinds and the like have nothing to choose."
+            )
         if self.target is None and (self.levels is not None or self.ordered is not None):
             raise UserError("data.levels and data.ordered need data.target=<a column>.")
-        given = [name for name in ("venues", "target", "layers", "side_table", *LAYERS) if getattr(self, name) is not None]
+        given = [
+            name
+            for name in ("venues", "target", "layers", "side_table", *LAYERS)
+            if getattr(self, name) is not None
+        ]
         if self.buildings is None and given:
             raise UserError(f"data.{given[0]} needs data.buildings=<the file of footprints>.")
         if (
@@ -63,6 +69,4 @@ class AreaOptions(Options):
             and not from_osm(self.buildings)
             and not {"venues", "target"} & {*given}
         ):
-            raise UserError(
-                "data.buildings needs data.venues=<a file of points>, or data.target=<a column>."
-            )
+            raise UserError("data.buildings needs data.venues=<a file of points>, or data.target=<a column>.")

@@ -118,7 +118,9 @@ class Measured:
             columns["junction_distance"] = distance * np.nan
         for code, kind in enumerate(layer.kinds if layer.form == "lines" else ()):
             columns[f"{kind}_frontage"] = (self.readings[..., 2 + code] > 0).mean(axis=1)
-        return columns | {f"{name}_value": layer.features[name].reindex(source).to_numpy() for name in layer.values}
+        return columns | {
+            f"{name}_value": layer.features[name].reindex(source).to_numpy() for name in layer.values
+        }
 
 
 def _tree(places: np.ndarray) -> KDTree:

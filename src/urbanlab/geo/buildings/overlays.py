@@ -88,7 +88,11 @@ def training_layers(city: City, given: Layers | None, buildings: Source) -> list
 
 
 def layers_as_trained(
-    city: City, given: Layers | None, buildings: Source, saved: Sequence[dict[str, Any]], unused: Sequence[str]
+    city: City,
+    given: Layers | None,
+    buildings: Source,
+    saved: Sequence[dict[str, Any]],
+    unused: Sequence[str],
 ) -> list[Overlay | Grid]:
     """Another city's layers, matched to those of training by name, and otherwise in order.
 
@@ -100,11 +104,15 @@ def layers_as_trained(
         return []
     names = [layer["name"] for layer in saved]
     sources = dict(_named(buildings if given is None and from_osm(buildings) else given, names))
-    lacking, spare = [name for name in names if name not in sources], [n for n in sources if n not in (*names, *unused)]
+    lacking, spare = (
+        [name for name in names if name not in sources],
+        [n for n in sources if n not in (*names, *unused)],
+    )
     if len(lacking) != len(spare):
         raise UserError(
             f"This model was trained with the layers {listing(names)}, so it needs layers=[<the new city's, "
-            f"in that order>]. " + (f"Missing: {listing(lacking)}." if lacking else f"Spare: {listing(spare)}.")
+            f"in that order>]. "
+            + (f"Missing: {listing(lacking)}." if lacking else f"Spare: {listing(spare)}.")
         )
     for name, other in zip(lacking, spare, strict=True):
         city.notes.append(f"The layer {other} stands for {name}.")
@@ -166,7 +174,9 @@ def _read(city: City, name: str, source: Source, saved: dict[str, Any] | None) -
     layer = Overlay(name, form, features, saved["kinds"] if saved else [], values, left_out)
     _check_overlap(layer, city, where)
     if absent := [kind for kind in layer.kinds if kind not in set(features["kind"])]:
-        city.notes.append(f"{where} has no feature of these kinds, so they count as unknown: {listing(absent)}.")
+        city.notes.append(
+            f"{where} has no feature of these kinds, so they count as unknown: {listing(absent)}."
+        )
     return layer
 
 

@@ -35,7 +35,9 @@ class StudyArea:
         assert self.labels
         labels, rule = self.labels.each[kind], self.saved["venue_rule"] | {"kinds": [kind], "each": False}
         notes = (*self.dataset.notes, *labels.target.describe())
-        dataset = replace(self.dataset, name=f"{self.dataset.name} ({kind})", target=labels.target, notes=notes)
+        dataset = replace(
+            self.dataset, name=f"{self.dataset.name} ({kind})", target=labels.target, notes=notes
+        )
         return replace(self, dataset=dataset, saved=self.saved | {"venue_rule": rule}, labels=labels)
 
 
@@ -117,6 +119,8 @@ def cleared(layers: list[Overlay | Grid], city: City, labels: Labels | None) -> 
         return layers
     positive = (labels.target.codes == 1) | np.isin(np.arange(len(city.shapes)), labels.owners)
     return [
-        layer if isinstance(layer, Grid) else without_target(layer, city, positive, labels.venues, labels.kinds)
+        layer
+        if isinstance(layer, Grid)
+        else without_target(layer, city, positive, labels.venues, labels.kinds)
         for layer in layers
     ]

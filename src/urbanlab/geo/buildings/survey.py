@@ -56,7 +56,9 @@ class Survey:
     @cached_property
     def readings(self) -> np.ndarray:
         """(building, point, reading): how near the further layers' features are to each facade point."""
-        return np.concatenate([self.facades.sight[..., :0], *(layer.readings for layer in self.measured)], axis=-1)
+        return np.concatenate(
+            [self.facades.sight[..., :0], *(layer.readings for layer in self.measured)], axis=-1
+        )
 
     def doors(self, venues: np.ndarray, owners: np.ndarray) -> np.ndarray:
         """(building, point): true for the facade point nearest to each venue that has a footprint."""
@@ -70,7 +72,9 @@ class Survey:
         city, area = self.city, shapely.area(self.city.shapes)
         parts = {"shape": pd.DataFrame({"area": area})}
         if form:
-            parts["shape"] = parts["shape"].join(measures.shape_measures(city.shapes, self.facades.open_share))
+            parts["shape"] = parts["shape"].join(
+                measures.shape_measures(city.shapes, self.facades.open_share)
+            )
             parts["neighbourhood"] = measures.neighbourhood_measures(city.places, area)
         if city.stations is not None:
             parts["stations"] = measures.station_measures(city.places, city.stations, counts=form)

@@ -26,7 +26,9 @@ def named_column(city: City, name: str | None, usual: str) -> str | None:
 
 
 def ids_of(city: City, column: str | None) -> np.ndarray:
-    if column is None or 2 * city.table.labels(column).loc[city.footprints.index].nunique() < len(city.shapes):
+    if column is None or 2 * city.table.labels(column).loc[city.footprints.index].nunique() < len(
+        city.shapes
+    ):
         cause = f"'{column}' does not tell the footprints apart" if column else "no column of ids is named"
         city.notes.append(f"{city.name}: the ids are feature numbers, since {cause}.")
         return city.footprints.index.to_numpy().astype(str).astype(object)
@@ -53,7 +55,9 @@ def numbers_of(city: City, column: str | None) -> np.ndarray | None:
     return city.table.numbers(found).loc[city.footprints.index].to_numpy() if found else None
 
 
-def join_side_table(city: City, source: TableSource | None, id_column: str | None, text: Sequence[str] = ()) -> None:
+def join_side_table(
+    city: City, source: TableSource | None, id_column: str | None, text: Sequence[str] = ()
+) -> None:
     """Add a table's columns to the footprints that have its ids. They replace any of the same name."""
     if source is None:
         return
@@ -63,11 +67,16 @@ def join_side_table(city: City, source: TableSource | None, id_column: str | Non
     if not (key := side.find(id_column)):
         raise UserError(f"{side.name} needs the column of ids, '{id_column}'. It has {listing(side.frame)}.")
     keys, ids = side.labels(key).dropna(), city.table.labels(id_column)
-    if not keys.isin(ids).any() or keys.str.lstrip("0").isin(ids.str.lstrip("0")).sum() > keys.isin(ids).sum():
+    if (
+        not keys.isin(ids).any()
+        or keys.str.lstrip("0").isin(ids.str.lstrip("0")).sum() > keys.isin(ids).sum()
+    ):
         # A spreadsheet drops the zeros that an id starts with.
         keys, ids = keys.str.lstrip("0"), ids.str.lstrip("0")
     if keys.duplicated().any():
-        raise UserError(f"{side.name} has several rows for the ids {listing(keys[keys.duplicated()].unique())}.")
+        raise UserError(
+            f"{side.name} has several rows for the ids {listing(keys[keys.duplicated()].unique())}."
+        )
     if not (matched := keys.isin(ids)).any():
         raise UserError(
             f"No id of {side.name} ({listing(keys.head(3))}) is one of {city.name} ({listing(ids.head(3))})."
@@ -112,10 +121,14 @@ def measured_name(name: str, own: Collection[str]) -> str:
     return f"{name} (measured)" if name in own else name
 
 
-def joined(own: pd.DataFrame, measured: Mapping[str, pd.DataFrame]) -> tuple[pd.DataFrame, dict[str, list[str]]]:
+def joined(
+    own: pd.DataFrame, measured: Mapping[str, pd.DataFrame]
+) -> tuple[pd.DataFrame, dict[str, list[str]]]:
     """All the attributes, and their names by where they come from."""
     parts, names = {OWN: own}, set(own)
     for group, part in measured.items():
         parts[group] = part.rename(columns=lambda name: measured_name(name, names))
         names.update(parts[group])
-    return pd.concat(parts.values(), axis=1), {group: list(part) for group, part in parts.items() if part.shape[1]}
+    return pd.concat(parts.values(), axis=1), {
+        group: list(part) for group, part in parts.items() if part.shape[1]
+    }

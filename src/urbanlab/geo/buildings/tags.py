@@ -9,7 +9,9 @@ FOOT = 0.3048
 IDENTIFIER = re.compile(r"(.*[_ :@])?id|fid|gid|uid|uuid|objectid|index|fold|split", re.IGNORECASE)
 _HEIGHTS = re.compile(r"((building|roof|min|max|est)[:_ ])?height", re.IGNORECASE)
 _LEVELS = re.compile(r"((building|roof|min|num)[:_ ])?(levels?|floors|storeys|stories)", re.IGNORECASE)
-_AMOUNT = r"^\s*(?:~|ca?\.?)?\s*(-?\d+(?:[.,]\d+)?)\s*('|′|ft|feet|foot)?\.?\s*(?:(\d+(?:\.\d+)?)\s*(?:\"|″|in))?"
+_AMOUNT = (
+    r"^\s*(?:~|ca?\.?)?\s*(-?\d+(?:[.,]\d+)?)\s*('|′|ft|feet|foot)?\.?\s*(?:(\d+(?:\.\d+)?)\s*(?:\"|″|in))?"
+)
 # The columns that tell features apart: ours, then OpenStreetMap's, Geofabrik's and Overture's.
 _KINDS = ("kind", "amenity", "shop", "highway", "fclass", "class", "category", "type", "landuse")
 _MINOR_ROADS = dict.fromkeys(("residential", "unclassified", "living_street", "road"), "minor")

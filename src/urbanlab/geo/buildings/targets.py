@@ -63,7 +63,7 @@ def from_venues(city: City, source: Source, rule: VenueRule, own_extract: bool) 
     values = _values(frame, rule.tag or ("amenity" if from_osm(source) else None), kinds, name)
     chosen = {str(kind): _of_kind(frame, values, str(kind), rule.tag, from_osm(source)) for kind in kinds}
     if absent := [kind for kind, rows in chosen.items() if not rows.any() and len(frame)]:
-        if len(absent) == len(chosen) or rule.each:
+        if len(absent) == len(chosen) or rule.each is True:
             raise unknown("kind of venue", absent[0], commonest(values), name)
         if rule.kinds:
             city.notes.append(f"{name} has no venue of the kinds {listing(absent)}.")
@@ -84,10 +84,18 @@ def from_venues(city: City, source: Source, rule: VenueRule, own_extract: bool) 
     if rule.each and "*" in chosen:
         named = commonest(values)[:MOST_KINDS] if rule.each is True else rule.each
         chosen = {kind: values == kind for kind in named}
-    each = {kind: labels(kind, rows[feature].to_numpy()) for kind, rows in chosen.items() if rule.each}
+    each = {kind: rows[feature].to_numpy() for kind, rows in chosen.items() if rule.each}
+    # Another city may lack a kind, which then gets no score.
+    each = {
+        kind: labels(kind, rows)
+        for kind, rows in each.items()
+        if rule.each is True or (owners[rows] >= 0).any()
+    }
     whole = labels("venue", np.ones(len(owners), bool))
     city.notes += whole.target.describe()
-    return replace(whole, kinds=sorted(set(kinds_of(frame).where(values.isna(), values)[wanted].dropna())), each=each)
+    return replace(
+        whole, kinds=sorted(set(kinds_of(frame).where(values.isna(), values)[wanted].dropna())), each=each
+    )
 
 
 def _values(frame: gpd.GeoDataFrame, tag: str | None, kinds: Sequence[str], name: str) -> pd.Series:
@@ -109,7 +117,9 @@ def _of_kind(frame: pd.DataFrame, values: pd.Series, kind: str, tag: str | None,
         return values.notna() | (not tag and not extract)
     (key,) = as_kinds(pd.Series([kind]))
     found = (values == key) | values.str.split(";").explode().str.strip("_").eq(key).groupby(level=0).any()
-    if not found.any() and (column := column_named(frame, kind) or column_named(frame, kind.removesuffix("s"))):
+    if not found.any() and (
+        column := column_named(frame, kind) or column_named(frame, kind.removesuffix("s"))
+    ):
         return as_kinds(frame[column]).notna()
     if not found.any() and extract and not tag:
         return frame[list(_TAGS)].eq(key).any(axis=1)
@@ -152,7 +162,12 @@ def from_column(
         labels = Labels(_event(city, table.column(column), codes), event=True)
     else:
         target = read_target(table, column, levels, binning, ordered)
-        if levels is None and ordered is None and target.ordered and _is_amount(values := table.numbers(column)):
+        if (
+            levels is None
+            and ordered is None
+            and target.ordered
+            and _is_amount(values := table.numbers(column))
+        ):
             target = Target(target.name, (), np.full(len(values), -1), values.to_numpy(), ordered=True)
         labels = Labels(target)
     city.notes += labels.target.describe()
@@ -168,8 +183,8 @@ def event_codes(table: Table, column: str, counts: bool | None = None) -> np.nda
     labels = table.labels(column)
     codes, whole = labels.str.casefold().map(_LABELS), labels.str.fullmatch(r"[1-9]\d*")
     if counts is None:
-        counts = (codes == 0).sum() > codes.size / 2 - labels.isna().sum() / 2
-        counts = bool(counts and pd.to_numeric(labels[whole]).median() <= 2)
+        numbers = codes.fillna(pd.to_numeric(labels.where(whole))).dropna()
+        counts = bool((numbers == 0).mean() > 0.5 and numbers[numbers > 0].median() <= 2)
     codes = codes.mask(whole, 1) if counts else codes
     return None if (labels.notna() & codes.isna()).any() else codes.fillna(-1).to_numpy(dtype=int)
 

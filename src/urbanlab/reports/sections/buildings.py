@@ -1,21 +1,32 @@
-"""Where venues fit: curves, the map, the likeliest buildings without one, and example windows."""
+"""A city's results: the map and, for venues, curves, the likeliest buildings without one, and windows."""
 
 from pathlib import Path
+from typing import Any
 
+import geopandas as gpd
 import pandas as pd
 
 from urbanlab.core.files import read_json
-from urbanlab.geo.buildings.results import read_geopackage
+from urbanlab.geo.buildings.city import in_metres
+from urbanlab.geo.buildings.results import is_event, with_footprints
 from urbanlab.reports.figures.building_map import map_values
 from urbanlab.reports.figures.buildings import detection_curves, example_windows
 from urbanlab.reports.page import Page
+from urbanlab.runs.results.parts import PARTS
+from urbanlab.tables.writing import read_csv
 
 _LISTED = 30
 _EXAMPLES = 3
 
 
 def add(page: Page, folder: Path) -> None:
-    metrics, buildings = read_json(folder / "metrics.json"), read_geopackage(folder / "predictions.gpkg")
+    metrics = read_json(folder / "metrics.json")
+    buildings = with_footprints(read_csv(folder / "predictions.csv"), folder / "predictions.gpkg")
+    buildings = in_metres(buildings, "predictions.gpkg")
+    if not is_event(buildings):
+        _add_map(page, "The predictions on the map", buildings, buildings.index[:0], metrics)
+        return
+    buildings["target"] = pd.to_numeric(buildings["target"])
     known = buildings[buildings["target"].notna()]
     tested = known[known["split"] == "test"]
     if tested["target"].nunique() == 2:
@@ -30,16 +41,58 @@ def add(page: Page, folder: Path) -> None:
             "curves",
             f"ROC and precision-recall curves on the test buildings.{source}",
         )
+    if PARTS in metrics:
+        _add_kinds(page, metrics[PARTS])
+    # A model has been told that its training buildings have no venue, and so ranks the likeliest too low.
+    unseen = known[known["split"].isin(["test", "unused"]) & (known["target"] == 0)]
+    likeliest = unseen.nlargest(_LISTED, "p_1")
+    _add_map(page, "Where venues fit", buildings, likeliest.index, metrics)
+    _add_likeliest(page, likeliest, len(unseen) / max((known["target"] == 0).sum(), 1))
+    _add_windows(
+        page, buildings, tested if len(tested) else known, "test buildings" if len(tested) else "buildings"
+    )
 
-    likeliest = known[known["target"] == 0].nlargest(_LISTED, "p_1")
-    page.heading("Where venues fit")
+
+def _add_map(
+    page: Page, title: str, buildings: pd.DataFrame, marked: pd.Index, metrics: dict[str, Any]
+) -> None:
+    page.heading(title)
+    seen = "The model has seen the labels of the training buildings. " * (buildings["split"] == "train").any()
     page.text(
         "Drag to pan, scroll or pinch to zoom, and point at a building for its figures. "
-        "The model has seen the labels of the training buildings. predictions.gpkg has the map for QGIS."
+        f"{seen}predictions.gpkg has the map for QGIS."
     )
-    page.embed("building_map.html", **map_values(buildings, likeliest.index), notice=metrics["notice"])
+    page.embed("building_map.html", **map_values(buildings, marked), notice=metrics["notice"])
 
+
+def _add_kinds(page: Page, kinds: dict[str, Any]) -> None:
+    rows = []
+    for kind, scores in kinds.items():
+        side = "test" if "test" in scores else "val"
+        low, high = scores.get(f"{side}_intervals", {}).get("roc_auc", (None, None))
+        rows.append(
+            {
+                "Kind": kind,
+                "ROC AUC": scores[side].get("roc_auc"),
+                "95% interval": "" if None in (low, high) else f"{low:.3f} to {high:.3f}",
+                "Area alone": scores.get(f"{side}_rival", {}).get("roc_auc"),
+                "Average precision": scores[side].get("average_precision"),
+            }
+        )
+    page.heading("Each kind of venue")
+    page.table(
+        pd.DataFrame(rows), "Each has its own model, scored on the same buildings. The map shows each."
+    )
+
+
+def _add_likeliest(page: Page, likeliest: gpd.GeoDataFrame, share: float) -> None:
     page.heading("The likeliest buildings with no venue yet")
+    page.text(
+        "Only predictions that did not see the building's own label are ranked"
+        + ("." if share > 0.9 else f": here {share:.0%} of the buildings. split=kfold ranks the whole city.")
+    )
+    if likeliest.empty:
+        return
     places = likeliest.representative_point().to_crs("EPSG:4326")
     listed = {
         "Rank": range(1, len(likeliest) + 1),
@@ -47,19 +100,18 @@ def add(page: Page, folder: Path) -> None:
         "Probability": likeliest["p_1"],
         "Area (m²)": likeliest.area.round().astype(int),
         "Latitude, longitude": [f"{place.y:.5f}, {place.x:.5f}" for place in places],
-        "Split": likeliest["split"],
     }
     page.table(
         pd.DataFrame(listed), "They are numbered on the map. A venue may also be missing from the data."
     )
 
-    shown = tested if len(tested) else known
+
+def _add_windows(page: Page, buildings: pd.DataFrame, shown: pd.DataFrame, side: str) -> None:
     examples = {
         "Venue, found": shown[shown["target"] == 1].nlargest(_EXAMPLES, "p_1").index,
         "Venue, missed": shown[shown["target"] == 1].nsmallest(_EXAMPLES, "p_1").index,
         "None, but likely": shown[shown["target"] == 0].nlargest(_EXAMPLES, "p_1").index,
     }
     page.heading("Example windows")
-    side = "test buildings" if len(tested) else "buildings"
     caption = f"The {side} with the highest and lowest probabilities, in windows of 128 m (above) and 512 m."
     page.figure(example_windows(buildings, examples), "windows", caption)

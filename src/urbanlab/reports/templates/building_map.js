@@ -9,8 +9,8 @@
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
     return new Uint8Array(await new Response(stream).arrayBuffer());
   }
-  async function numbers(name) {
-    const bytes = await inflate(CITY.columns[name]), n = bytes.length / 4, values = new Int32Array(n);
+  async function numbers(text) {
+    const bytes = await inflate(text), n = bytes.length / 4, values = new Int32Array(n);
     for (let i = 0; i < n; i++) {
       const folded = bytes[i] | bytes[n + i] << 8 | bytes[2 * n + i] << 16 | bytes[3 * n + i] << 24;
       values[i] = folded >>> 1 ^ -(folded & 1);
@@ -21,8 +21,9 @@
     for (let i = 1; i < values.length; i++) values[i] += values[i - 1];
     return values;
   }
-  const [rings, corners, xs, ys] = (await Promise.all(["rings", "corners", "x", "y"].map(numbers))).map(summed);
-  const [chance, target, side] = await Promise.all(["chance", "target", "side"].map(numbers));
+  const [rings, corners, xs, ys] = (await Promise.all(["rings", "corners", "x", "y"].map(name => numbers(CITY.columns[name])))).map(summed);
+  const VIEWS = await Promise.all(CITY.views.map(async own => (
+    { ...own, codes: await numbers(own.codes), values: own.values && await numbers(own.values) })));
   const ids = new TextDecoder().decode(await inflate(CITY.ids)).split("\0"), count = ids.length;
   const start = (ends, i) => i ? ends[i - 1] : 0;
 
@@ -34,17 +35,6 @@
     }
   }
 
-  const usual = chance.reduce((sum, value) => sum + value, 0) / count / 1000;
-  const cuts = [0.25, 0.6, 1.5, 3, 6].map(odds => +(odds * usual / (odds * usual + 1 - usual)).toPrecision(2));
-  const VIEWS = {
-    chance: {
-      colours: ["#d5dbe1", "#fbe3a6", "#f9b45c", "#ec7333", "#bf2c3c", "#5c0a4a"],
-      labels: [`under ${cuts[0]}`, ...cuts.map(cut => `from ${cut}`)],
-      classOf: b => cuts.findLastIndex(cut => chance[b] >= cut * 1000) + 1,
-    },
-    target: { colours: ["#56b4e9", "#d5dbe1", "#bf2c3c"], labels: ["unknown", "no venue", "venue"], classOf: b => target[b] + 1 },
-    side: { colours: ["#56b4e9", "#e69f00", "#009e73", "#d5dbe1"], labels: CITY.sides, classOf: b => side[b] },
-  };
   let colours, members, view, whole, drawn, overview, resting;
 
   const across = x => (x - view.x) * view.zoom + canvas.clientWidth / 2;
@@ -119,10 +109,10 @@
   }
 
   function reset() {
-    const { labels, classOf } = VIEWS[element("view").value];
+    const { labels, codes } = VIEWS[element("view").value];
     colours = VIEWS[element("view").value].colours;
     members = colours.map(() => []);
-    for (let b = 0; b < count; b++) members[classOf(b)].push(b);
+    for (let b = 0; b < count; b++) members[codes[b]].push(b);
     element("legend").replaceChildren(...labels.flatMap((label, kind) => members[kind].length
       ? [Object.assign(document.createElement("i"), { style: `background: ${colours[kind]}` }), label] : []));
     canvas.width = canvas.clientWidth * devicePixelRatio;
@@ -146,7 +136,9 @@
     });
     tip.hidden = b < 0;
     if (b < 0) return;
-    tip.textContent = `${ids[b]}\nprobability ${(chance[b] / 1000).toFixed(3)}\n${VIEWS.target.labels[target[b] + 1]}, ${CITY.sides[side[b]]}`;
+    const lines = VIEWS.map(({ title, labels, codes, values, step }) =>
+      `${title}: ${values && codes[b] ? +(values[b] * step).toPrecision(9) : labels[codes[b]]}`);
+    tip.textContent = [ids[b], ...lines].join("\n");
     tip.style.left = `${Math.min(screenX + 12, canvas.clientWidth - tip.offsetWidth)}px`;
     tip.style.top = `${Math.min(screenY + 12, canvas.clientHeight - tip.offsetHeight)}px`;
   }
@@ -173,6 +165,8 @@
   element("in").onclick = () => zoomBy(2);
   element("out").onclick = () => zoomBy(0.5);
   element("all").onclick = () => move(whole);
+  VIEWS.forEach(({ title }, position) => element("view").add(new Option(title, position)));
+  element("go").hidden = !CITY.marked.length;
   element("view").onchange = reset;
   CITY.marked.forEach((b, rank) => element("go").add(new Option(`${rank + 1}. ${ids[b]}`, b)));
   element("go").onchange = ({ target: { value: b } }) => {

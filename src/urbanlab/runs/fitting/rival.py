@@ -24,7 +24,8 @@ def fit_rival(fitted: Fitted, places: Places, split: Split, pilot: Fitted | None
     )
     tamed = all(scaler.kind == "log" for scaler in transform.scalers)
     with warnings.catch_warnings(action="ignore"):
-        linear = Linear.fit(task.spec, places.features(transform, rows), truth[rows], logarithms=not tamed)
+        features = places.features(transform, rows) * places.rival_features(transform)
+        linear = Linear.fit(task.spec, features, truth[rows], logarithms=not tamed)
     rival = replace(
         fitted,
         predictor=linear,

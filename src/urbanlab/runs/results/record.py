@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.files import write_json
+from urbanlab.core.files import read_json, write_json
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.places import Places
 from urbanlab.runs.about import split_hash
@@ -22,9 +22,10 @@ from urbanlab.runs.results import predictions as tables
 from urbanlab.runs.results.baselines import future_baselines
 from urbanlab.runs.results.explain import write_explanations
 from urbanlab.runs.results.geography import both_scores, write_map
+from urbanlab.runs.results.parts import part_folders, part_scores, with_parts
 from urbanlab.runs.results.seen import save_seen
 from urbanlab.tables.splits import leak_shares
-from urbanlab.tables.writing import write_csv
+from urbanlab.tables.writing import read_csv, write_csv
 from urbanlab.tasks import Supervised
 
 _PACKAGES = ("urbanlab", "torch", "lightning", "torchmetrics", "numpy", "pandas")
@@ -42,6 +43,10 @@ def record_run(
         write_csv(dataset.marked(sides["val"]), folder / "validation.csv")
     sides = {side: rows for side, rows in sides.items() if len(rows)}
 
+    parts = part_folders(folder)
+    predictions = with_parts(
+        predictions, {n: read_csv(path / "predictions.csv") for n, path in parts.items()}
+    )
     models = [fitted.folder.relative_to(folder).as_posix() for fitted in fits.models]
     write_json({"models": models}, folder / "predictor.json")
     write_csv(dataset.marked(predictions), folder / "predictions.csv")
@@ -50,6 +55,7 @@ def record_run(
         write_explanations([fits.pilot] if fits.pilot else fits.pairs, places, folder)
 
     scores = _scores(places, fits, sides)
+    scores |= part_scores({name: read_json(path / "metrics.json") for name, path in parts.items()})
     if isinstance(first.task, Supervised):
         scores |= _rival_scores(places, fits, first.task) | {"effect_unit": first.task.response_unit}
         if data.plan.kind == "future":
@@ -86,6 +92,7 @@ def facts_of_run(places: Places, fits: Fits, job: Job, notices: list[str | None]
     """The entries of `metrics.json` that say what was run, on what, and at what cost."""
     return {
         "model": job.name,
+        "rival": places.rival,
         "seed": job.seed,
         "source": places.dataset.source,
         "notice": " ".join(filter(None, notices)) or None,
