@@ -21,6 +21,8 @@ from urbanlab.nets.field import CELL, FieldNet
 _PLANE_SCALES = (1.0, 1.0, 0.01, 0.0)  # land use is a code, which has an embedding of its own
 _OWN_NOISE = 0.3
 _DOOR_PRIOR = -4.0
+# Widths and epochs. Layers show outright the streets that footprints only imply, so less need be learned.
+_FOOTPRINTS_ALONE, _WITH_LAYERS = ((32, 48, 64, 64), 40), ((16, 32, 48, 48), 20)
 _LARGE_CITY = 100_000  # training buildings
 
 
@@ -33,8 +35,8 @@ class FootprintField(GradientClassifier):
     ----------
     spec : DataSpec
         The DataModule's `spec`.
-    widths : list of int
-        Channels at cells of 8, 16, 32 and 64 m.
+    widths : list of int, optional
+        Channels at cells of 8, 16, 32 and 64 m. By default 32, 48, 64, 64, or with layers 16, 32, 48, 48.
     hidden : int
         Channels at a facade point.
     members : int
@@ -43,8 +45,8 @@ class FootprintField(GradientClassifier):
         Quarter turns of the map that each member scores, up to 4.
     noise : float
         On the attributes while training, in standard deviations.
-    most_epochs : int
-        For 100,000 training buildings or more. Fewer get fewer.
+    most_epochs : int, optional
+        For 100,000 training buildings or more, and fewer get fewer. By default 40, or with layers 20.
     batch_size : int
         Scenes of 256 m in a step.
     **recipe
@@ -61,7 +63,7 @@ class FootprintField(GradientClassifier):
     """
 
     view = "map"
-    checks = 5
+    checks = 3
     report_section = "field"
     log_shares: Tensor
 
@@ -69,12 +71,12 @@ class FootprintField(GradientClassifier):
         self,
         spec: Spec,
         *,
-        widths: Sequence[int] = (32, 48, 64, 64),
+        widths: Sequence[int] | None = None,
         hidden: int = 48,
         members: int = 2,
         turns: int = 1,
         noise: float = 0.5,
-        most_epochs: int = 40,
+        most_epochs: int | None = None,
         scaling: str = "log+standard",
         batch_size: int = 8,
         lr: float = 0.01,
@@ -91,6 +93,9 @@ class FootprintField(GradientClassifier):
             head=head,
             **recipe,
         )
+        usual_widths, usual_epochs = _WITH_LAYERS if any(self.spec.layer_shape) else _FOOTPRINTS_ALONE
+        widths = usual_widths if widths is None else widths
+        most_epochs = usual_epochs if most_epochs is None else most_epochs
         for name, count in {"hidden": hidden, "members": members, "most_epochs": most_epochs}.items():
             check_number(f"model.{name}", count, 1, whole=True)
         check_number("model.turns", turns, 1, 4, whole=True)

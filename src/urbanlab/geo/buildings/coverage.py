@@ -2,55 +2,52 @@
 
 import numpy as np
 from scipy.spatial import KDTree
-from scipy.stats import poisson
+from scipy.stats import binom
 
 from urbanlab.methods.sampling import subsample
 
 _STRAYS = 5
 _LEAST_DISC, _LEAST_TOTAL = 0.03, 0.1  # shares of the city's buildings
-_CONTRAST = 15
-_INSIDE = 0.8
-_CHANCE = 1e-4
+_EXPECTED = 9  # venues: a disc lacks so many by chance once in 8,000 times
+_SUDDEN = 0.8  # the rate at the border over that further in
 
 
 def unmapped(places: np.ndarray, positive: np.ndarray) -> np.ndarray:
-    """The buildings in large discs that hold a few strays at most, where many venues would be expected.
+    """The buildings in large discs with no venue but a few strays, if the venues end suddenly there.
 
-    A quiet quarter is too small, or not empty enough beside the rest, to count.
+    Towards a quarter that is only quiet, venues thin out. Where the mapping ends, they do not.
     """
     nowhere = np.zeros(len(places), bool)
     if positive.sum() <= 2 * _STRAYS:
         return nowhere
+    spacing = KDTree(places[positive]).query(places[positive], [_STRAYS + 1])[0][:, 0]
+    lonely = (spacing > 2.5 * np.median(spacing)) & (spacing >= np.sort(spacing)[-_STRAYS])
+    venues = KDTree(places[positive][~lonely])
+    gaps, nearest = venues.query(places)
     random = np.random.default_rng(0)
-    seeds, sample = (subsample(random.permutation(places), size) for size in (1000, 20_000))
-    venues, buildings, scale = KDTree(places[positive]), KDTree(sample), len(places) / len(sample)
-    radii = venues.query(seeds, _STRAYS + 1)[0] - 0.01
-    counts = scale * buildings.query_ball_point(
-        np.repeat(seeds[:, None], _STRAYS + 1, axis=1), radii.clip(0), return_length=True
+    seeds, sample = (subsample(random.permutation(len(places)), size) for size in (1000, 20_000))
+    shares = KDTree(places[sample]).query_ball_point(places[seeds], gaps[seeds], return_length=True) / len(
+        sample
     )
-    # The rate where most venues are is too high for a clustered city, so it is then taken from the rest.
-    among = subsample(places[positive], 500)
-    reach = venues.query(among, 2 * _STRAYS + 1)[0][:, -1]
-    rate = (
-        2 * _STRAYS / max(scale * np.median(buildings.query_ball_point(among, reach, return_length=True)), 1)
-    )
+    # The rate is that of the mapped area, which starts as the venues' surroundings.
+    found = gaps > np.median(spacing)
     for _ in range(3):
-        empty = (poisson.cdf(np.arange(_STRAYS + 1), counts * rate) < _CHANCE) & (
-            counts >= _LEAST_DISC * len(places)
-        )
-        # The widest disc that is as empty as the contrast asks.
-        empty &= np.arange(_STRAYS + 1) * _CONTRAST <= counts * rate
-        # A stray lies well inside. Venues at the rim are the edge of the mapped area.
-        empty[:, 1:] &= radii[:, :-1] < _INSIDE * radii[:, 1:]
-        found = nowhere.copy()
-        for seed, radius in zip(seeds, (radii * empty).max(axis=1), strict=True):
-            if radius:
-                found |= np.hypot(*(places - seed).T) <= radius
-        if found.mean() < _LEAST_TOTAL or not positive[~found].any():
+        expected = shares * len(places) * positive[~found].mean()
+        found, centres = nowhere.copy(), seeds[(shares >= _LEAST_DISC) & (expected >= _EXPECTED)]
+        for seed in centres:
+            found |= np.hypot(*(places - places[seed]).T) < gaps[seed] - 0.01
+        if found.mean() < _LEAST_TOTAL:
             return nowhere
-        rate = positive[~found].mean()
-    if positive[found].mean() * _CONTRAST / 2 > rate:
+    # The venues that the discs touch are on the border by construction, so they prove nothing.
+    inside = ~found
+    inside[np.flatnonzero(positive)[~lonely][nearest[centres]]] = False
+    if _thins_out(KDTree(places[found]).query(places[inside])[0], positive[inside]):
         return nowhere
-    # The discs reach right up to the outermost venues, and the mapped area goes a little beyond those.
-    gaps = KDTree(places[positive & ~found]).query(places)[0]
+    # The mapped area goes a little beyond its outermost venues.
     return found & (gaps > np.median(gaps[~found]))
+
+
+def _thins_out(inland: np.ndarray, positive: np.ndarray) -> bool:
+    """Whether the half of the buildings that is nearer to the border has clearly fewer venues."""
+    outer = positive[inland <= np.median(inland)].sum()
+    return bool(binom.cdf(outer, positive.sum(), _SUDDEN / (1 + _SUDDEN)) < 0.05)

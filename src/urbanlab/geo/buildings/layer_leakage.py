@@ -14,7 +14,8 @@ from urbanlab.geo.buildings.city import City
 from urbanlab.geo.buildings.overlays import Overlay
 from urbanlab.geo.buildings.venues import match_venues
 
-_RADII = np.array([0.25, 0.5, 1, 2, 3, 4, 6, 8, 12, 16])  # metres that two records of one venue may lie apart
+_RADII = (0.25, 0.5, 1, 2, 3, 4, 6, 8, 12, 16)  # metres that two records of one venue may lie apart
+_SAME_SPOT = 0.025
 _PREMISES = 5000  # m²: a larger polygon is a district, not a venue
 _CHANCE = 1e-4
 
@@ -50,21 +51,27 @@ def without_target(
 
 
 def _copies(places: np.ndarray, venues: np.ndarray) -> np.ndarray:
-    """Each venue's nearest feature, within the radius at which such pairs are too many to be neighbours.
-
-    Neighbours along a street fill the ring from r to 2r at least as well as the disc within r.
-    """
+    """Each venue's nearest feature, at the radii where such pairs are too many to be neighbours."""
     found = np.zeros(len(places), bool)
-    if not len(places) or not len(venues):
-        return found
-    tree = KDTree(places)
-    disc, both = (tree.count_neighbors(KDTree(venues), radii) for radii in (_RADII, 2 * _RADII))
-    excess = np.where(binom.sf(disc - 1, both, 0.5) < 10 * _CHANCE, 2 * disc - both, 0)
-    # The least radius that holds nearly all of them, so that true neighbours stay.
-    radius = _RADII[np.argmax(excess >= 0.98 * excess.max())] * 2 if excess.any() else 0.0
-    gaps, nearest = tree.query(venues)
-    found[nearest[gaps <= radius]] = True
-    return found | (KDTree(venues).query(places)[0] < 0.05)
+    for radius in (_SAME_SPOT, *_RADII):
+        rest = np.flatnonzero(~found)
+        if len(rest) and len(venues) and (radius == _SAME_SPOT or _too_many(places[rest], venues, radius)):
+            gaps, nearest = KDTree(places[rest]).query(venues)
+            # One venue for each feature. Another that shares it looks again at the next radius.
+            close = np.flatnonzero(gaps <= 2 * radius)
+            taken, first = np.unique(nearest[close], return_index=True)
+            found[rest[taken]], venues = True, np.delete(venues, close[first], axis=0)
+    return found
+
+
+def _too_many(places: np.ndarray, venues: np.ndarray, radius: float) -> bool:
+    """Pairs of true neighbours grow with the radius along a street, and with its square over an area.
+
+    The rings from r to 2r and from 2r to 4r tell which, and so how many to expect within r.
+    """
+    disc, double, fourfold = KDTree(places).count_neighbors(KDTree(venues), radius * np.array([1, 2, 4]))
+    growth = np.clip((fourfold - double) / max(double - disc, 1), 2, 3.5)
+    return bool(binom.sf(disc - 1, double, 1 / growth) < _CHANCE)
 
 
 def _sure_kinds(kind: pd.Series, holder: np.ndarray, positive: np.ndarray, city: City) -> list[str]:

@@ -57,7 +57,7 @@ def _add_map(
     page: Page, title: str, buildings: pd.DataFrame, marked: pd.Index, metrics: dict[str, Any]
 ) -> None:
     page.heading(title)
-    seen = "The model has seen the labels of the training buildings. " * (buildings["split"] == "train").any()
+    seen = "The model has seen the labels of the training buildings. " * ("train" in set(buildings["split"]))
     page.text(
         "Drag to pan, scroll or pinch to zoom, and point at a building for its figures. "
         f"{seen}predictions.gpkg has the map for QGIS."
