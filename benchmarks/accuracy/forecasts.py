@@ -1,9 +1,9 @@
 """Forecasts against each place's own last value and drifts.
 
-Mean error in % of `ordinal_ensemble` with default settings, on the last origins. The best drift is whichever of
-the last 1, 2, 3, 5 and 10 years and of all years turned out best on those same rows, which no forecaster could
-know. The design was chosen on the Chinese panel up to 2018, so its tested years were not used. The panels marked
-* were used whole. The last column is the share of the true values that the 90% intervals held.
+Mean error in % of `ordinal_ensemble` with default settings, on the last origins. The best drift is
+whichever of the last 1, 2, 3, 5 and 10 years and of all years turned out best on those same rows, which no
+forecaster could know. The design was chosen on the Chinese panel up to 2018, so its tested years were not
+used, and on the whole of the panels marked *. Coverage is the share of the true values in the 90% intervals.
 """
 
 from collections.abc import Iterator

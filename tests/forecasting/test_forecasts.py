@@ -169,8 +169,8 @@ def test_a_column_of_next_years_target_is_left_out_and_last_years_is_not(whole):
     data = TableDataModule(
         whole.assign(next=towns.shift(-1) / 7, last=towns.shift(1)), "gdp", horizon=2, **KEYS
     )
-    assert {"last", "growth of last", "own size"} <= set(data.transform.indicators)
-    assert not {"next", "growth of next"} & set(data.transform.indicators)
+    assert {"last, rank", "last growth, rank", "own size, rank"} <= set(data.transform.indicators)
+    assert not {"next, rank", "next growth, rank"} & set(data.transform.indicators)
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,8 @@ class History:
     """`id`, `time`, `target`, perhaps `region`, and the indicators and axes under their prefixes."""
     where: str
     """The file and its column of periods, for messages."""
+    missing: tuple[float | str, ...] | None = None
+    """The codes for no value that the user stated, which hold for later tables too."""
 
     @classmethod
     def of(cls, dataset: Dataset, neighbours: bool) -> Self:

@@ -72,9 +72,12 @@ class Timeline:
             )
         return cls(steps[rows], calendar, stride)
 
+    def span(self, steps: int) -> str:
+        return counted(steps * self.stride, self.calendar.unit)
+
     @property
     def step(self) -> str:
-        return counted(self.stride, self.calendar.unit)
+        return self.span(1)
 
     @property
     def season(self) -> int:

@@ -1,25 +1,22 @@
 """The places of a panel at each origin, from which a model learns how they will depart from the trend."""
 
 import logging
-import warnings
-import zlib
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json
 from urbanlab.core.wording import counted, listing
 from urbanlab.data.forecasting.reading import read_continuation
-from urbanlab.data.forecasting.rows import derived, growth_of, outlook_of
+from urbanlab.data.forecasting.rows import derived, foresights, outlook_of, ranks_of
+from urbanlab.data.forecasting.stages import Stage, stages_of
 from urbanlab.data.located import Located
 from urbanlab.data.places import Places, Request
 from urbanlab.methods.forecasting.blend import MODEL, Blend
-from urbanlab.methods.forecasting.series import shifted
 from urbanlab.methods.sampling import subsample
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.features.transform import Transform
@@ -29,18 +26,7 @@ from urbanlab.tables.splits import Split, SplitPlan
 log = logging.getLogger(__name__)
 
 BLEND = "forecast.json"
-_FEWEST_ROWS, _TESTED, _TEST_FITS, _BACKTESTED, _BACKTEST_FITS = 20, 3, 3, 4, 2
-# An indicator whose changes rank like the target's later ones this closely holds the future.
-_FORESIGHT, _SAMPLE = 0.98, 5000
-
-
-@dataclass(frozen=True, eq=False)
-class Stage:
-    """One fit. It learns the outcomes up to its first origin, and forecasts from each of them."""
-
-    name: str
-    origins: np.ndarray
-    split: Split
+_SAMPLE = 5000
 
 
 class Origins(Places):
@@ -86,7 +72,11 @@ class Origins(Places):
     def saved(self) -> dict[str, Any]:
         line = self.history.timeline
         own = {"horizon": self.horizon, "step": line.step, "until": line.count(self.last)}
-        return Located(self.panel).saved() | own | {"region": self.panel.region_column}
+        return (
+            Located(self.panel).saved()
+            | own
+            | {"region": self.panel.region_column, "missing": self.history.missing}
+        )
 
     def trained_until(self, about: Mapping[str, Any]) -> float:
         """The last period that a run learned from, as a step of this panel."""
@@ -121,83 +111,24 @@ class Origins(Places):
 
     def splits(self, plan: SplitPlan) -> list[Split]:
         stages = self.stages(plan)
-        return [stage.split for stage in stages if stage.name.startswith("fold")] or [stages[-1].split]
+        return [stage.split for stage in stages if stage.tested] or [stages[-1].split]
 
     def stages(self, plan: SplitPlan) -> list[Stage]:
-        """The fits of the backtest, those of the tested origins, and last the one on all the history."""
-        if plan.kind not in ("holdout", "kfold", "future", "all") or plan.column:
-            given = "split.column" if plan.column else f"split={plan.kind}"
-            raise UserError(f"Forecasts are tested on the last origins, so data.horizon cannot have {given}.")
-        steps, season = self.outlook["step"].to_numpy()[self.dataset.usable], self.history.timeline.season
-        origins = np.array([step for step in np.unique(steps) if self._can_learn(step)], dtype=np.int64)
-        if not self._can_learn(self.last):
-            raise UserError(
-                f"{self.dataset.name}: too little to learn from. A forecast needs {_FEWEST_ROWS} pairs of "
-                f"values {counted(self.horizon, 'period')} apart, in places that do not all move alike, and "
-                f"there are {len(steps):,}."
-            )
-        usual = season if _TESTED < season <= 12 else _TESTED
-        wanted = {"future": plan.periods, "kfold": plan.folds, "all": 0}.get(plan.kind, usual)
-        if plan.kind == "future" and wanted < 1:
-            raise UserError("split.periods, the number of origins that are tested, must be at least 1.")
-        tested = origins[max(len(origins) - wanted, 0) :]
-        earlier = origins[: len(origins) - len(tested)]
-        # The weights at the first tested origin need forecasts whose outcome is known by then.
-        until = (tested[0] if len(tested) else self.last) - self.horizon
-        earlier = earlier[earlier > until - max(_BACKTESTED, min(season, 12))]
-        blocks = {"backtest": (earlier, _BACKTEST_FITS), "fold": (tested, _TEST_FITS)}
-        stages = [
-            self._stage(f"{name}-{number}", block, plan)
-            for name, (own, fits) in blocks.items()
-            for number, block in enumerate(np.array_split(own, fits))
-            if len(block)
-        ]
-        return [*stages, self._stage("model", np.array([self.last]), plan)]
-
-    def _known_at(self, origin: int) -> np.ndarray:
-        rows = self.dataset.usable
-        return rows[self.outlook["step"].to_numpy()[rows] + self.horizon <= origin]
-
-    def _can_learn(self, origin: int) -> bool:
-        departures = self.outlook["departure"].to_numpy()[self._known_at(origin)]
-        return len(departures) >= _FEWEST_ROWS and np.ptp(departures) > 1e-6
-
-    def _stage(self, name: str, origins: np.ndarray, plan: SplitPlan) -> Stage:
-        """A place validates by its own id alone, so that no place that comes later has a say."""
-        lots = [zlib.crc32(f"{place} {plan.seed}".encode()) for place in self.history.places[1]]
-        known, usable = self._known_at(origins[0]), self.dataset.usable
-        held = np.array(lots)[self.outlook["place"].to_numpy()[known]] * 0.618033989 % 1 < plan.val
-        held &= held.mean() < 0.5
-        test = usable[np.isin(self.outlook["step"].to_numpy()[usable], origins)]
-        fold = str(self.history.timeline.label(origins[0]))
-        return Stage(name, origins, Split(known[~held], known[held], test, fold))
+        return stages_of(self.outlook, self.history, self.horizon, plan)
 
     def target_leakage(self, train: np.ndarray) -> list[str]:
-        """The indicators that hold a later value of the target, such as next year's, with their growth."""
-        rows, history = self.outlook.iloc[subsample(train, _SAMPLE)], self.history
-
-        def changes(grid: np.ndarray, ahead: int = 0) -> np.ndarray:
-            sizes = np.abs(grid) + np.abs(shifted(grid, 1))
-            change = (grid - shifted(grid, 1)) / np.where(sizes > 0, sizes, 1)
-            return shifted(change, -ahead)[rows["place"], rows["step"]]
-
-        numbers = history.indicators.select_dtypes("number").drop(
-            columns=self.panel.trusted or [], errors="ignore"
-        )
-        own = pd.DataFrame({name: changes(history.grid(column)) for name, column in numbers.items()}).rank()
-        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-            fits = pd.DataFrame(
-                [own.corrwith(pd.Series(changes(history.values, n)).rank()) for n in range(self.horizon + 1)]
-            )
-        ahead = list(fits.columns[(fits.iloc[1:].max() > _FORESIGHT) & (fits.iloc[1:].max() > fits.iloc[0])])
+        """The indicators that hold a later value of the target, such as next year's."""
+        rows = self.outlook.iloc[subsample(train, _SAMPLE)]
+        ahead = foresights(self.history, rows, self.horizon, self.panel.trusted or ())
         if unsaid := [name for name in ahead if name not in self._foresights]:
             log.warning(f"Left out as later values of the target: {listing(unsaid)}. data.keep keeps them.")
         self._foresights |= set(ahead)
-        return [*ahead, *map(growth_of, ahead)]
+        return ahead
 
     def fit_transform(self, train: np.ndarray, scaling: str) -> Transform:
         """Without the features that have not varied yet, so that it is no matter whether they will."""
-        features = self.dataset.indicators.iloc[train].drop(columns=self.target_leakage(train))
+        leaking = [feature for name in self.target_leakage(train) for feature in ranks_of(name)]
+        features = self.dataset.indicators.iloc[train].drop(columns=leaking)
         if not (varied := features.nunique() > 1).any():
-            varied["own size"] = True
+            varied.iloc[0] = True
         return Transform.fit(features.loc[:, varied], scaling)

@@ -68,7 +68,8 @@ def read_continuation(
     columns = earlier.indicators.assign(**{} if column else {about["target"]: earlier.frame["target"]})
     about = {**about, "periods": list(earlier.frame["time"].unique())}
     trained = [Transform.fit(columns if columns.shape[1] else earlier.frame[["target"]] * 0, "none")]
-    reading = replace(request.reading, find_codes=False)
+    missing = extra["missing"] if request.reading.missing is None else request.reading.missing
+    reading = replace(request.reading, missing=missing, find_codes=False)
     request = replace(request, id=request.id or about["id_column"], reading=reading)
     table = request.table(about, trained)
     table = with_coordinates(table, extra["location"]) if "location" in extra else table
@@ -119,9 +120,10 @@ def _with_a_number(panel: Dataset) -> Dataset:
 def _cleaned(
     panel: Dataset, reading: ReadOptions, neighbours: bool, earlier: History | None = None
 ) -> tuple[Dataset, History]:
-    history = History.of(panel, neighbours)
+    stated = None if reading.missing is None else tuple(reading.missing)
+    history = replace(History.of(panel, neighbours), missing=stated)
     history = history.continuing(earlier) if earlier else history
-    history, notes = (history, []) if reading.missing == () else history.without_codes()
+    history, notes = (history, []) if stated == () else history.without_codes()
     for note in notes:
         log.warning(note)
     return replace(panel, notes=(*panel.notes, *notes)), history

@@ -1,6 +1,8 @@
 """A row for each place and origin, with what was known then."""
 
 import hashlib
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -18,6 +20,7 @@ from urbanlab.tables.target import Target
 # In spreads. A jump, as after a change of boundaries, would otherwise decide a model's squared error.
 _FARTHEST_DEPARTURE, _FARTHEST_FEATURE = 2.5, 6.0
 _RECENT_YEARS = 3
+_FORESIGHT = 0.98
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,6 +51,7 @@ def outlook_of(history: History, horizon: int) -> pd.DataFrame:
     grids = {
         "row": history.rows,
         "target": shifted(values, -horizon),
+        "last_positive": carried(np.where(values > 0, values, np.nan)),
         "logged": proportional(values),
         "floor": np.where(never_negative, 0, -np.inf),
         **simple_forecasts(values, horizon, season),
@@ -74,14 +78,13 @@ def derived(panel: Dataset, history: History, outlook: pd.DataFrame, horizon: in
         for name in outlook
         if name.startswith((GUESS, SIGN))
     }
-    features["own size"], themes = ranked(carried(history.values)), {}
+    features["own size, rank"], themes = ranked(carried(history.values)), {}
     for name, column in history.indicators.items():
         if column.dtype.kind == "f":
             now = carried(history.grid(column))
             first = np.take_along_axis(now, np.isfinite(now).argmax(axis=1)[:, None], axis=1)
             before = np.where(np.isnan(before := shifted(now, window)), first, before)
-            sizes = np.abs(now) + np.abs(before)
-            own = {name: ranked(now), growth_of(name): ranked((now - before) / np.where(sizes > 0, sizes, 1))}
+            own = dict(zip(ranks_of(name), (ranked(now), ranked(_growth(now, before))), strict=True))
         else:
             own = {name: column.iloc[outlook["row"]].reset_index(drop=True)}
         features |= own
@@ -99,7 +102,7 @@ def derived(panel: Dataset, history: History, outlook: pd.DataFrame, horizon: in
         id_column=panel.id_column,
         time_column=panel.time_column,
         notes=(
-            f"A forecast looks ahead {horizon} × {history.timeline.step}.",
+            f"A forecast looks {history.timeline.span(horizon)} ahead.",
             *history.describe(),
         ),
         notice=panel.notice,
@@ -108,5 +111,29 @@ def derived(panel: Dataset, history: History, outlook: pd.DataFrame, horizon: in
     )
 
 
-def growth_of(indicator: object) -> str:
-    return f"growth of {indicator}"
+def ranks_of(indicator: object) -> tuple[str, str]:
+    """The names of a number's two features."""
+    return f"{indicator}, rank", f"{indicator} growth, rank"
+
+
+def foresights(history: History, rows: pd.DataFrame, horizon: int, trusted: Sequence[str]) -> list[str]:
+    """The indicators whose changes, in those rows of an outlook, rank as the target's later ones do."""
+
+    def changes(grid: np.ndarray, ahead: int = 0) -> pd.Series:
+        return pd.Series(shifted(_growth(grid, shifted(grid, 1)), -ahead)[rows["place"], rows["step"]]).rank()
+
+    numbers = history.indicators.select_dtypes("number").drop(columns=list(trusted), errors="ignore")
+    own = pd.DataFrame({name: changes(history.grid(column)) for name, column in numbers.items()})
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        fits = pd.DataFrame([own.corrwith(changes(history.values, ahead)) for ahead in range(horizon + 1)])
+    # Steady growth ranks alike in every period, and a few rows do by chance.
+    later = fits.iloc[1:].max()
+    return list(
+        fits.columns[(later > _FORESIGHT) & (1 - later < (1 - fits.iloc[0]) / 2) & (own.count() >= 20)]
+    )
+
+
+def _growth(now: np.ndarray, before: np.ndarray) -> np.ndarray:
+    """It ranks as the ratio does for amounts, and also takes zeros and losses."""
+    sizes = np.abs(now) + np.abs(before)
+    return (now - before) / np.where(sizes > 0, sizes, 1)

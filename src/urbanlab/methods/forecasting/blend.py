@@ -17,11 +17,13 @@ _HALFLIFE, _REMEMBERED = 4, 8
 _MOST_ROWS, _MOST_ERRORS = 20_000, 2000
 # The first weights count as much as this many rows, and an origin as at most that many.
 _PRIOR_ROWS, _ROWS_IN_AN_ORIGIN = 10, 100
+# At first the model weighs up to half, and less where it had few rows to learn from.
+_ROWS_TO_LEARN = 200
 
 
 @dataclass(frozen=True)
 class Blend:
-    """Its rows have the columns of `trends`, with `step`, `last_value`, `logged`, `floor` and the `MODEL`."""
+    """Its rows are places at origins: the columns of `trends`, those that restore units, and the `MODEL`."""
 
     weights: dict[str, float]
     errors: list[float]
@@ -37,7 +39,8 @@ class Blend:
         alike = _if_any(rows[rows["settled"]], _if_any(rows, record))
         errors = subsample(np.sort(alike["error"].dropna().to_numpy()), _MOST_ERRORS)
         if with_model:
-            names, prior = [*names, MODEL], np.append(prior, 1) / 2
+            share = len(record) / (len(record) + _ROWS_TO_LEARN) / 2
+            names, prior = [*names, MODEL], np.append(prior * (1 - share), share)
             rows = _if_any(rows[rows[MODEL].notna()], rows)
         rows = rows.iloc[subsample(np.arange(len(rows)), _MOST_ROWS)]
         origins = rows.groupby("step")["spread"]
@@ -61,7 +64,11 @@ class Blend:
         if width == np.inf:
             return pd.DataFrame(np.nan, rows.index, ["lower", "upper"])
         change, reach = self.change(rows), width * rows["reach"].to_numpy()
-        ends = {"lower": in_units(rows, change - reach), "upper": in_units(rows, change + reach)}
+        # An amount that has fallen to nothing may come back.
+        hopeful = rows.assign(
+            last_value=rows["last_positive"].where(rows["logged"]).fillna(rows["last_value"])
+        )
+        ends = {"lower": in_units(rows, change - reach), "upper": in_units(hopeful, change + reach)}
         return pd.DataFrame(ends, index=rows.index)
 
 

@@ -21,6 +21,7 @@ Peers = Callable[[np.ndarray], np.ndarray]
 
 GUESS, SIGN = "guess:", "sign:"
 _ALL, _SEASONS = 10_000, 4
+_ROUNDING = 1e-10
 
 
 def trends(
@@ -29,9 +30,9 @@ def trends(
     """What is known at each origin of the change over the next `horizon` periods, and how it turned out.
 
     `common` is the change that all places are expected to share. `spread` is how far a place usually departs
-    from that, and `reach` adds how far the common trend usually errs, once that is `settled`. Each `guess:` is a simple forecast of
-    the departure and each `sign:` a further hint of it, in spreads. Only the true `change` and
-    `departure` look ahead. Changes are of logarithms where the series are `proportional`.
+    from that, and `reach` adds how far the common trend usually errs, once that is `settled`. Each `guess:` is a
+    simple forecast of the departure and each `sign:` a further hint of it, in spreads. Only the true `change`
+    and `departure` look ahead. Changes are of logarithms where the series are `proportional`.
     """
     return on_own_scale(values, partial(_trends, horizon=horizon, season=season, peers=peers))
 
@@ -50,9 +51,10 @@ def _trends(
 
     step = np.where(known, rate(own, 1), np.nan)
     usual = smoothed(across(np.abs(step), _typical), 2 * season)
-    volatility = np.nan_to_num(smoothed(np.abs(step), 4 * season) / np.where(usual > 0, usual, np.nan), nan=1)
-    # Before any change is seen there is no departure to guess, so a later spread reaches no forecast.
-    usual = np.nan_to_num(carried(np.where(usual > 0, usual, np.nan)[::-1])[::-1], nan=1)
+    usual = carried(np.where(usual > _ROUNDING * across(np.abs(levels)), usual, np.nan))
+    volatility, seen = np.nan_to_num(smoothed(np.abs(step), 4 * season) / usual, nan=1), np.isfinite(usual)
+    # Before any departure is seen, a later spread measures the outcomes, and the forecast does not depart.
+    usual = np.nan_to_num(carried(usual[::-1])[::-1], nan=1)
     spread = usual * (volatility + 1) / 2 * np.sqrt(horizon + stale)
     # The panel's errors of late are half trusted to last, beside those of the long run.
     of_late = np.hypot(usual * np.sqrt(horizon), np.nan_to_num(error))
@@ -76,7 +78,7 @@ def _trends(
         signs[f"{name} growth, last year"] = median(np.where(known, drift(1), np.nan))
     return {
         "common": today - carried(levels) + expected,
-        "spread": spread,
+        "spread": np.where(seen, spread, _ROUNDING),
         "reach": reach,
         "settled": np.isfinite(error),
         "change": shifted(levels, -horizon) - carried(levels),
@@ -100,7 +102,7 @@ def _common_change(
     guesses = horizon * rates + (_seasonal(index, horizon, season) if season > 1 else 0)
 
     def recent(errors: np.ndarray) -> np.ndarray:
-        return smoothed(shifted(np.abs(errors), horizon), 3 * season)
+        return smoothed(shifted(np.where(np.isnan(latest), np.nan, np.abs(errors)), horizon), 3 * season)
 
     weights = 1 / (np.nan_to_num(recent(came - guesses)) + 1e-12)
     expected = np.average(guesses, axis=0, weights=weights)

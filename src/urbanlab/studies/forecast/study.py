@@ -11,8 +11,9 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.files import write_json
 from urbanlab.core.wording import counted
 from urbanlab.data.base import PlacesDataModule
-from urbanlab.data.forecasting.origins import BLEND, Origins, Stage
+from urbanlab.data.forecasting.origins import BLEND, Origins
 from urbanlab.data.forecasting.reading import PANEL
+from urbanlab.data.forecasting.stages import Stage
 from urbanlab.methods.forecasting.blend import MODEL, Blend, backtest
 from urbanlab.models.adversarial import AdversarialModel
 from urbanlab.reports.run import write_run_report
@@ -105,16 +106,15 @@ def _record(
     every = Fits(data.splits, [fitted for _, fitted in fits])
     metrics = scores | facts_of_run(places, every, job, [dataset.notice, caveat])
     metrics |= {
-        "left_out": [
-            name for name in places.target_leakage(final.split.train) if name in places.panel.indicators
-        ],
+        "left_out": places.target_leakage(final.split.train),
         "sections": [places.report_section],
         "effect_unit": _EFFECT_UNIT,
         "forecast": summary_of(places, table, outputs),
     }
     write_json(metrics, folder / "metrics.json")
     until = places.history.timeline.label(places.last + places.horizon)
-    log.info(f"Forecasts to {until} for {counted(len(ahead), 'place')}: {folder / 'forecasts.csv'}")
+    count = counted(ahead["prediction"].count(), "place")
+    log.info(f"Forecasts to {until} for {count}: {folder / 'forecasts.csv'}")
 
 
 def _backtest(places: Origins, fits: list[tuple[Stage, Fitted]]) -> tuple[pd.DataFrame, Blend, np.ndarray]:
@@ -132,7 +132,7 @@ def _backtest(places: Origins, fits: list[tuple[Stage, Fitted]]) -> tuple[pd.Dat
 
 def _sides(places: Origins, fits: list[tuple[Stage, Fitted]]) -> pd.Series:
     """A backtest's forecast validates if its outcome was known at the first tested origin."""
-    tested = [step for stage, _ in fits if stage.name.startswith("fold") for step in stage.origins]
+    tested = [step for stage, _ in fits if stage.tested for step in stage.origins]
     steps = places.outlook["step"]
     validates = (steps >= fits[0][0].origins[0]) & (
         steps + places.horizon <= min(tested, default=places.last)
