@@ -213,3 +213,11 @@ def test_split_future_shows_what_a_places_past_says(whole):
     same = (codes.loc[2019:] == codes.loc[2018]).mean(axis=None)
     assert levels.metrics["test_baselines"]["last_value"]["accuracy"] == pytest.approx(same)
     assert "with last value" in headline(levels.metrics)
+
+
+def test_a_panel_without_noise_is_forecast_exactly(whole):
+    table = whole.query("year < 2009")[["town", "year", "gdp"]]
+    table["gdp"] = table.groupby("town")["gdp"].transform("first") * 1.05 ** (table["year"] - 2003)
+    table.loc[3, "gdp"] = 5  # a stated code, which `predict` must remember
+    said = forecast(table, horizon=1, missing=[5], split="all").predict(table)
+    assert list(said["prediction"]) == pytest.approx(list(1.05 * table.query("year == 2008")["gdp"]))

@@ -36,7 +36,8 @@ class SavedRun:
         if not (path / "predictor.json").exists() or not run.finished:
             cause = "holds no model" if run.finished else f"is not finished. Finish it with resume={path}"
             raise UserError(f"{path} {cause}.")
-        self.about = read_about(path) | {"folder": path}
+        self.about = read_about(path)
+        self.about["folder"] = path
         named = {group: run.settings.get(group) for group in ("model", "data")} | {
             "places": self.about["places"]
         }

@@ -174,7 +174,7 @@ def _dates(names: pd.Series) -> Calendar | None:
         return _of_dates(pd.DatetimeIndex(pd.to_datetime(names + "1", format=f"{form}%u")), form)
     forms = ["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%Y年%m月%d日", "%b %Y", "%B %Y", "%b-%Y", "%b-%y", "%Y %b"]
     forms += [mark.join((*pair, "%Y")) for mark in "/.-" for pair in (("%d", "%m"), ("%m", "%d"))]
-    forms += filter(None, [":" in names[0] and guess_datetime_format(names[0])])
+    forms += filter(None, [guess_datetime_format(names[0]) if ":" in names[0] else None])
     readings = []
     for form in forms if not names[0].isdigit() or len(names[0]) == 8 else ():
         with suppress(ValueError):

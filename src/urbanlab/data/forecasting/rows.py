@@ -78,7 +78,7 @@ def derived(panel: Dataset, history: History, outlook: pd.DataFrame, horizon: in
         for name in outlook
         if name.startswith((GUESS, SIGN))
     }
-    features["own size, rank"], themes = ranked(carried(history.values)), {}
+    features["own size, rank"], themes = ranked(carried(history.values)), dict[str, str]()
     for name, column in history.indicators.items():
         if column.dtype.kind == "f":
             now = carried(history.grid(column))

@@ -30,9 +30,9 @@ def trends(
     """What is known at each origin of the change over the next `horizon` periods, and how it turned out.
 
     `common` is the change that all places are expected to share. `spread` is how far a place usually departs
-    from that, and `reach` adds how far the common trend usually errs, once that is `settled`. Each `guess:` is a
-    simple forecast of the departure and each `sign:` a further hint of it, in spreads. Only the true `change`
-    and `departure` look ahead. Changes are of logarithms where the series are `proportional`.
+    from that, and `reach` adds how far the common trend usually errs, once that is `settled`. Each `guess:`
+    is a simple forecast of the departure and each `sign:` a further hint of it, in spreads. Only the true
+    `change` and `departure` look ahead. Changes are of logarithms where the series are `proportional`.
     """
     return on_own_scale(values, partial(_trends, horizon=horizon, season=season, peers=peers))
 

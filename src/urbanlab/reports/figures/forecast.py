@@ -26,8 +26,8 @@ def series_with_forecasts(series: pd.DataFrame, line: Timeline, name: str) -> Fi
         ):
             if len(said := own[own["kind"] == kind]):
                 reach = np.abs(said[["lower", "upper"]].T - said["prediction"]).fillna(0)
-                style = {"color": colour, "markersize": 3.5, "linewidth": 1, "capsize": 2, "label": label}
-                axes.errorbar(said["step"], said["prediction"], reach, fmt="o", **style)
+                points = said["step"].to_numpy(), said["prediction"].to_numpy()
+                axes.errorbar(*points, reach, fmt="o", color=colour, ms=3.5, lw=1, capsize=2, label=label)
         if len(said) and len(last := known.dropna(subset="target").tail(1)):
             ends = [*last["step"], *said["step"]], [*last["target"], *said["prediction"]]
             axes.plot(*ends, ":", color=COLOURS[0], lw=1)
