@@ -285,3 +285,17 @@ def test_a_category_has_one_spelling(made):
     panel = made("sources: [{path: a.csv, id: town}]", a="town,kind,x|A,port,1|B,PORT,2|C,port,3|D,port,7")
     assert set(panel.frame["kind"]) == {"port"}
     assert "'PORT' as 'port'" in panel.cautions[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "labels"),
+    [
+        ("2020-S1,2019-S2", ["2019S2", "2020S1"]),
+        ("2021-W01,2020-W53", ["2020-W53", "2021-W01"]),
+        ("2020年第一季度,2019年第四季度", ["2019Q4", "2020Q1"]),
+    ],
+)
+def test_publishers_periods_across_the_columns(made, written, labels):
+    recipe = "sources: [{path: a.csv, id: geo, years: x}]\nderive: {rise: diff(x)}"
+    frame = made(recipe, a=f"geo,{written}|AT,5.5,4|BE,7,3").frame
+    assert (frame["time"][:2].tolist(), frame["rise"][1]) == (labels, 1.5)

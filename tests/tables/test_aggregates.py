@@ -172,9 +172,7 @@ def test_one_column_that_adds_up_by_chance_loses_no_place():
 def test_regions_that_are_listed_above_all_their_places():
     values = np.random.default_rng(0).lognormal(9, 1, (8, 2)).round(1)
     frame = pd.DataFrame([values[::2].sum(axis=0), values[1::2].sum(axis=0), *values], columns=["a", "b"])
-    frame.insert(
-        0, "地区", ["东部地区", "西部地区", *["北京", "天津", "河北", "山西", "辽宁", "吉林", "上海", "江苏"]]
-    )
+    frame.insert(0, "地区", ["东部地区", "西部地区", *(f"{name}省" for name in "冀晋辽吉苏浙皖闽")])
     assert urbanlab.read(frame)["地区"].tolist() == frame["地区"][2:].tolist()
 
 

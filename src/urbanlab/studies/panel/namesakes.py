@@ -37,8 +37,8 @@ def check_namesakes(
             for other in earlier[kind]:
                 if (label.area or _at_one_time(reading, other.reading)) and (odd := _odd(other, label)):
                     raise _error(other, label, odd, codes)
-        for kind, label in own:
-            if not any(label.values.equals(other.values) for other in earlier[kind] if other.area):
+        for kind, label in own:  # fifty sources may all say the same
+            if not any(label.values.equals(other.values) for other in earlier[kind]):
                 earlier[kind].append(label)
 
 
@@ -69,10 +69,10 @@ def _at_one_time(one: Reading, other: Reading) -> bool:
 def _odd(one: _Label, other: _Label) -> list[int]:
     """The places on which the columns disagree. If most do, as with OH and Ohio, they are not comparable."""
     first, second = one.values.align(other.values, join="inner")
+    shared, fewest = len(first), min(len(one.values), len(other.values))
     first, second = first[first != second], second[first != second]
     alike = candidates(first.unique(), second.unique())
     odd = [place for place, a, b in zip(first.index, first, second, strict=True) if b not in alike[a]]
-    shared, fewest = one.values.index.isin(other.values.index).sum(), min(len(one.values), len(other.values))
     # The counties of two states disagree on the few names that they share.
     most = max(fewest / 2, 1) if one.area in _AREAS[:2] else shared / 2
     return odd if len(odd) <= most else []

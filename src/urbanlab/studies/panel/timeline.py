@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ _FORMS = {
     "years": rf"(?:y|yr|x|fy)?{YEAR}(?:\.0|年度?|년)?(?:\[yr\d+\]|[*†]+|\(?[bepr]\)?)?",
     "spans of two years": rf"{YEAR}[-/–](?P<n>\d\d|\d{{4}})",
     "quarters": rf"{YEAR}(?:-?q|年第?(?=.季度))(?P<n>[1-4])(?:季度)?",
+    "half-years": rf"{YEAR}-?[sh](?P<n>[12])",
+    "weeks": rf"{YEAR}-?w(?P<n>[0-4]?\d|5[0-3])",
     "quarters, first": rf"q(?P<n>[1-4])[-/]?{YEAR}",
     "months": rf"{YEAR}(?:[-/m年]|-m|\.?(?=\d\d$)){_MONTH}月?",
     "days": rf"{YEAR}[-/.年]{_MONTH}[-/.月](?P<d>0?[1-9]|[12]\d|3[01])日?(?:t?00:00(?::00)?)?",
@@ -27,7 +30,8 @@ _MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "
 _NAMED_MONTH = re.compile(
     rf"(?:(?P<before>\d{{4}})-?)?(?P<month>{'|'.join(_MONTH_NAMES)})[a-z]*[-.,]?(?P<after>\d{{4}})?"
 )
-_MONTHS_IN = {"years": 12, "quarters": 3, "months": 1}
+_NUMERALS = str.maketrans("一二三四", "1234")  # as in 第四季度
+_MONTHS_IN = {"years": 12, "half-years": 6, "quarters": 3, "months": 1}
 
 
 class _Period(NamedTuple):
@@ -124,19 +128,23 @@ def _read(texts: Collection[str], spans: bool, source: str) -> dict[str, _Period
 
 def _parsed(text: str, spans: bool) -> _Period | None:
     """With `spans`, 2011-12 is a financial year and not a December."""
-    key = name_key(text)
+    key = name_key(text).translate(_NUMERALS)
     if named := _NAMED_MONTH.fullmatch(key):
         key = f"{named['before'] or named['after']}m{_MONTH_NAMES.index(named['month']) + 1}"
     for form, pattern in _FORMS.items():
         if not (match := re.fullmatch(pattern, key)):
             continue
         year, number = int(match["y"]), int(match.groupdict().get("n", 0))
-        if form == "days":
-            try:
+        try:
+            if form == "days":
                 day = np.datetime64(f"{year}-{number:02}-{int(match['d']):02}")
-            except ValueError:
-                return None
-            return _Period(form, str(day), day.astype(int))
+                return _Period(form, str(day), day.astype(int))
+            if form == "weeks":
+                return _Period(
+                    form, f"{year}-W{number:02}", date.fromisocalendar(year, number, 1).toordinal() // 7
+                )
+        except ValueError:
+            return None
         if form != "spans of two years":
             kind = form.removesuffix(", first")
             return _containing(kind, year, max(number * _MONTHS_IN[kind], 1))
@@ -147,6 +155,7 @@ def _parsed(text: str, spans: bool) -> _Period | None:
 
 def _containing(kind: str, year: int, month: int) -> _Period:
     label = {"years": f"{year}", "quarters": f"{year}Q{(month + 2) // 3}", "months": f"{year}-{month:02}"}
+    label["half-years"] = f"{year}S{(month + 5) // 6}"
     return _Period(kind, label[kind], (12 * year + month - 1) // _MONTHS_IN[kind])
 
 

@@ -39,13 +39,16 @@ def read_delimited(text: str, name: str, separator: str | None) -> tuple[Grid, s
     if separator == " " or f'{separator} "' in text[:_SAMPLE]:  # other spaces may indent a name
         text = re.sub(rf'(?m)("[^"]*")|(?:^|(?<={mark})) +', r"\1", text)
     data = text.encode() or b"\n"
-    fields = _count_fields(data, name, separator)
+    rows = _rows_without_quoted_text(data, name, separator)
+    fields = np.fromiter(map(methodcaller("count", separator.encode()), rows), int) + 1
+    longest = len(data) - sum(map(len, rows)) + max(map(len, rows))  # a block must hold a whole row
+    del rows
     if from_r and separator != "," and (fields[1:20] == fields[0] + 1).all():
         data, fields[0] = separator.encode() + data, fields[0] + 1  # write.table names no row names
     limits.check(name, "text", len(fields), width := int(fields.max()))
     columns = arrow.read_csv(
         pa.BufferReader(data),
-        arrow.ReadOptions(column_names=list(map(str, range(width))), block_size=len(data) + 1),
+        arrow.ReadOptions(column_names=list(map(str, range(width))), block_size=longest + (1 << 20)),
         arrow.ParseOptions(
             delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, pad_short_rows=True
         ),
@@ -56,13 +59,13 @@ def read_delimited(text: str, name: str, separator: str | None) -> tuple[Grid, s
     return Grid.of(name, list(map(Cells, columns)), 1, fields=fields), separator
 
 
-def _count_fields(data: bytes, name: str, separator: str) -> np.ndarray:
-    """Of each row. Arrow must be told the most, and would let an open quote swallow the rows below it."""
+def _rows_without_quoted_text(data: bytes, name: str, separator: str) -> list[bytes]:
+    """Arrow must be told the widest row, and would let an open quote swallow the rows below it."""
     inside = rf"[^\r\n{re.escape(separator)}]"
     opening = f'"(?<!{inside}")'
     quoted = rf'{opening}(?:(?:[^"\r\n]++|"")*+"|(?:[^"]++|"")*+"(?!{inside}))'
     bare = re.sub(quoted.encode(), b"_", data)
-    if opened := re.search(opening.encode(), bare):
+    if b'"' in bare and (opened := re.search(opening.encode(), bare)):
         row = len(bare[: opened.end()].splitlines())
         raise UserError(f'{name}, line {row}: a quote (") is not closed in its cell.')
-    return np.fromiter(map(methodcaller("count", separator.encode()), bare.splitlines()), int) + 1
+    return bare.splitlines()

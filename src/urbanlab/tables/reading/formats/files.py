@@ -93,9 +93,6 @@ def _read(file: pa.NativeFile, options: ReadOptions, path: Path, as_typed: Calla
     if not options.encoding and (columns := plain.read_plain(file, name, options, as_typed)):
         return columns
     text, notes = decode(file.read_at(file.size(), 0), name, options.encoding)
-    recoded = pa.BufferReader(text.encode()) if notes or options.encoding else None
-    if recoded and (columns := plain.read_plain(recoded, name, options, as_typed)):
-        return replace(columns, notes=(*notes, *columns.notes))
     if re.match(r'\s*(?:\[\s*[\[{]|\{\s*")', text):
         raise UserError(f"{name} holds JSON. Save the table as CSV, Excel or Parquet.")
     if re.match(_MARKUP, text):
