@@ -316,3 +316,8 @@ def test_a_measure_of_a_long_table_points_to_panel(read):
 def test_columns_keep_their_positions_in_the_sheet(book):
     table = book([[None, "city", None, "x"], [None, "A", None, 1], [None, "B", None, 2]])
     assert table.positions == {2: "city", 4: "x"}
+
+
+def test_the_first_accent_may_come_late_in_a_large_file(read):
+    content = "city,gdp\n" + f"{'Ayr' * 300},1.5\n" * 700 + "São Paulo,2\nMünchen,3\n"
+    assert read(content.encode("cp1252")).frame["city"].iloc[-1] == "München"

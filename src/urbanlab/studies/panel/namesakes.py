@@ -21,7 +21,7 @@ class _Label(NamedTuple):
 
     reading: Reading
     header: str
-    values: pd.Series
+    values: dict[int, str]
     area: str | None
     """Which of `_AREAS` it is, if any. Those stay the same over time."""
 
@@ -38,7 +38,7 @@ def check_namesakes(
                 if (label.area or _at_one_time(reading, other.reading)) and (odd := _odd(other, label)):
                     raise _error(other, label, odd, codes)
         for kind, label in own:  # fifty sources may all say the same
-            if not any(label.values.equals(other.values) for other in earlier[kind]):
+            if not any(label.values == other.values for other in earlier[kind]):
                 earlier[kind].append(label)
 
 
@@ -57,9 +57,9 @@ def _labels(
             continue
         places = reading.ids.map(codes).to_numpy() if places is None else places
         pairs = pd.DataFrame({"place": places, "value": table.labels(header).array[reading.ids.index]})
-        values = pairs.dropna().drop_duplicates().drop_duplicates("place", keep=False).set_index("place")
-        kind = area if area == "state_column" else name_key(header)
-        yield kind, _Label(reading, header, values["value"], area)
+        pairs = pairs.dropna().drop_duplicates().drop_duplicates("place", keep=False)
+        values = dict(zip(pairs["place"].tolist(), pairs["value"].tolist(), strict=True))
+        yield area if area == "state_column" else name_key(header), _Label(reading, header, values, area)
 
 
 def _at_one_time(one: Reading, other: Reading) -> bool:
@@ -68,14 +68,14 @@ def _at_one_time(one: Reading, other: Reading) -> bool:
 
 def _odd(one: _Label, other: _Label) -> list[int]:
     """The places on which the columns disagree. If most do, as with OH and Ohio, they are not comparable."""
-    first, second = one.values.align(other.values, join="inner")
-    shared, fewest = len(first), min(len(one.values), len(other.values))
-    first, second = first[first != second], second[first != second]
-    alike = candidates(first.unique(), second.unique())
-    odd = [place for place, a, b in zip(first.index, first, second, strict=True) if b not in alike[a]]
-    # The counties of two states disagree on the few names that they share.
-    most = max(fewest / 2, 1) if one.area in _AREAS[:2] else shared / 2
-    return odd if len(odd) <= most else []
+    first, second = one.values, other.values
+    if not (odd := [place for place, value in first.items() if second.get(place, value) != value]):
+        return []
+    alike = candidates({first[place] for place in odd}, {second[place] for place in odd})
+    odd = [place for place in odd if second[place] not in alike[first[place]]]
+    # The counties of two states disagree on all of the few names that they share.
+    compared = max(min(len(first), len(second)), 2) if one.area in _AREAS[:2] else len(first.keys() & second)
+    return odd if 2 * len(odd) <= compared else []
 
 
 def _error(one: _Label, other: _Label, odd: list[int], codes: Mapping[str, Mapping[str, int]]) -> UserError:

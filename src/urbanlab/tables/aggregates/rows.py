@@ -107,7 +107,7 @@ def _by_numbers(
     at = np.flatnonzero(active)
     rows, sums = np.searchsorted(at, suspects[active[suspects]]), Sums(places.values.T.take(at, axis=1).T)
     whole = sums.of_group(np.zeros(len(at), int), rows)
-    tests = [
+    tests: list[tuple[np.ndarray, np.ndarray | float]] = [
         (whole, np.where(printed & (whole[1] > 1), 1e-2, 5e-4 * min(len(at) - 1, 10))),
         *((sums.of_run(rows, way), 5e-5 / len(rows)) for way in (1, -1) if len(at) < _MOST),
     ]

@@ -12,7 +12,7 @@ class Sums:
     """`values` has one row for each place. Each test gives the chance, and the columns that agree, by row."""
 
     def __init__(self, values: np.ndarray) -> None:
-        self.values, self.filled = values, values.any(axis=1)
+        self.values, self.filled = values, np.asarray(values.any(axis=1))
         steps = np.rint(np.abs(values[:30]).clip(max=1e14) * 1e4).astype(np.int64)
         self.resolution = np.gcd.reduce(steps, axis=0).clip(min=1) / 1e4
 

@@ -5,6 +5,7 @@ import re
 from itertools import islice
 
 import chardetng_py
+import numpy as np
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
@@ -15,10 +16,13 @@ _CODECS = {"Shift_JIS": "cp932", "EUC-KR": "cp949", "Big5": "big5hkscs"}
 
 
 def detect_encoding(data: bytes) -> str:
-    """Firefox's guess, from the first half megabyte."""
+    """Firefox's guess, from the 128 kB where the text stops being ASCII."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
-    found = chardetng_py.detect(data[: data.find(b"\n", 1 << 19) + 1 or None], allow_utf8=True)
+    start = max(int((np.frombuffer(data or b" ", np.int8) < 0).argmax()) - 100, 0)
+    found = chardetng_py.detect(
+        data[start : data.find(b"\n", start + (1 << 17)) + 1 or None], allow_utf8=True
+    )
     return _CODECS.get(found, found)
 
 
