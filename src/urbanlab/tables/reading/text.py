@@ -56,11 +56,10 @@ def tidy_text(cells: pa.Array) -> pa.Array:
         cells = pc.utf8_normalize(cells, "NFC")
     if not data.isascii() and any(space.encode() in data for space in " \xa0\u3000"):
         cells = pc.replace_substring(cells, "\xa0", " ")
-        name, english = (pc.replace_substring_regex(cells, _SPACED_OUT, part) for part in (r"\1", r"\2"))
-        closed_up = pc.binary_join_element_wise(
-            pc.replace_substring_regex(name, "[ \u3000]", ""), english, ""
-        )
-        cells = pc.if_else(matches(cells, _SPACED_OUT), closed_up, cells)
+        if (spaced := matches(cells, _SPACED_OUT)).any():
+            name, english = (pc.replace_substring_regex(cells, _SPACED_OUT, part) for part in (r"\1", r"\2"))
+            name = pc.replace_substring_regex(name, "[ \u3000]", "")
+            cells = pc.if_else(spaced, pc.binary_join_element_wise(name, english, ""), cells)
     return cells
 
 

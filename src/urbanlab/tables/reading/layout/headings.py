@@ -16,6 +16,8 @@ def find_headings(
     body: Grid, numeric: np.ndarray, lines: dict[int, Line], data: np.ndarray, printed: bool, yearbook: bool
 ) -> list[int]:
     """A heading needs some sign that it is one. `data` are the rows with values."""
+    if not lines:
+        return []
     first = int(np.argmax([cells.filled.any() for cells in body.columns]))
     names = {
         row: tidy_name(first_cell(line))
