@@ -1,4 +1,6 @@
+import logging
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +28,19 @@ def real_data():
 class Outcome:
     code: int
     output: str
+
+
+@pytest.fixture(autouse=True)
+def as_in_a_new_process(tmp_path_factory, monkeypatch):
+    """Undo what a command leaves behind: its handler of the log, and the modules of its working folder."""
+    logger, scratch = logging.getLogger("urbanlab"), str(tmp_path_factory.getbasetemp())
+    monkeypatch.setattr(sys, "path", [path for path in sys.path if not path.startswith(scratch)])
+    yield
+    logger.handlers = []
+    logger.setLevel(logging.NOTSET)
+    for name in [name for name in sys.modules if name.startswith("my")]:
+        if str(getattr(sys.modules[name], "__file__", "")).startswith(scratch):
+            del sys.modules[name]
 
 
 @pytest.fixture

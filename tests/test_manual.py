@@ -53,10 +53,8 @@ def test_a_model_and_a_data_set_are_added_as_the_page_says(tmp_path):
     assert read_json(tmp_path / "outputs/midwest/metrics.json")["test"]["roc_auc"] > 0.8
 
 
-def test_the_researchers_page_runs_from_a_folder_of_their_own(cli, monkeypatch):
+def test_the_researchers_page_runs_from_a_folder_of_their_own(cli):
     """On the simulated counties, and briefly. `benchmarks.accuracy.own_network` runs the real ones."""
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.delitem(sys.modules, "mynet", raising=False)
     net, config, commands, _, with_trainer, with_sklearn = (text for _, text in blocks("own-model.md"))
     for text in (net, config):
         (path := Path(text.splitlines()[0].removeprefix("# "))).parent.mkdir(parents=True, exist_ok=True)
@@ -66,7 +64,6 @@ def test_the_researchers_page_runs_from_a_folder_of_their_own(cli, monkeypatch):
     assert len(pd.read_csv("outputs/board/differences.csv")) == 1
     simulate_panel("county", 10).indicators.head().to_csv("new.csv", index=False)
     cli(*predict)
-    del sys.modules["mynet"]
     names = {}
     exec(with_trainer + with_sklearn, names)
     assert 0 < names["scores"][0]["test_accuracy"] <= 1

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from joblib.externals.loky import get_reusable_executor
 
 from urbanlab.core.files import read_json
 
@@ -101,6 +102,8 @@ def test_the_users_experiment_runs_in_a_sweep(cli, myconf):
 def test_workers_find_the_users_files_and_modules(cli, myconf):
     Path("myconf/model/mine.yaml").write_text(MINE)
     Path("mynet.py").write_text(NET)
+    # Workers from an earlier test would stand in that test's folder.
+    get_reusable_executor().shutdown()
     words = "hydra.searchpath=[myconf]", "data=towns", "trainer.max_epochs=2", "hydra/launcher=parallel"
     assert "Leaderboard" in cli("train", *words, "model=mine,logistic", "output_dir=sweep").output
     assert saved("sweep/model-mine")["model"]["net"]["width"] == 32

@@ -33,13 +33,10 @@ ROLES = {"id": "town", "time": "year"}
 
 
 @pytest.fixture
-def mynet(cli, monkeypatch):
+def mynet(cli):
     """`mynet.py` in the working folder, which leaves a mark when it is imported."""
     code = Path(__file__).with_name("own_code.py").read_text()
     Path("mynet.py").write_text(f"{code}\nopen('imported', 'w').close()\n")
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    yield
-    sys.modules.pop("mynet", None)
 
 
 def write(path, text):

@@ -104,7 +104,7 @@ def towns(tmp_path):
     ],
 )
 def test_any_table_trains_and_predicts_in_any_units(cli, towns, tmp_path, model, task, score, least):
-    task = [f"model={model}", "data=table", "data.id=town", "data.keep=[wealth]", *task]
+    task = [f"model={model}", "data=table", "data.id=town", "data.keep=[wealth,share]", *task]
     for name in ("towns", "millions"):
         cli("train", *task, f"data.path={name}.csv", f"output_dir={name}")
     assert json.loads((tmp_path / "towns/metrics.json").read_text())["test"][score] > least

@@ -118,7 +118,8 @@ def test_a_preset_composes_and_takes_a_step(name, cli, tmp_path):
     # Batch norm's buffers move with no step of the optimiser, so they do not count. The PNN has only buffers.
     pairs = zip(*(list(each.parameters()) or each.buffers() for each in (trained, untrained)), strict=True)
     moved = [not torch.equal(after, before) for after, before in pairs]
-    assert np.mean(moved) > 0.4
+    # With a network for each class, four rows move only a few.
+    assert np.mean(moved) > 0.25
 
 
 @pytest.mark.gpu

@@ -51,7 +51,9 @@ def test_the_ordinal_head_is_a_cumulative_link_whose_sublevels_add_up():
     with torch.no_grad():
         below = expit(4 * (head._cuts()[[2, 4]] - scores).numpy())
         np.testing.assert_allclose(head(scores).exp(), np.diff(below, prepend=0, append=1), atol=1e-6)
-        steps = torch.stack([head.log_likelihood(scores, torch.full((4,), step)) for step in range(6)], 1)
+        steps = torch.stack(
+            [head.log_likelihood(scores, step // 2, step) for step in torch.arange(6).expand(4, 6).T], 1
+        )
         assert steps.isfinite().all()
         np.testing.assert_allclose(steps.exp().view(4, 3, 2).sum(2), head(scores).exp(), atol=1e-6)
 

@@ -54,9 +54,9 @@ def test_other_spellings_are_the_same_and_other_units_are_named(cli, run, towns)
         pd.read_csv("a.csv")["p_0"], pd.read_csv(run / "predictions.csv")["p_0"], atol=1e-5
     )
     towns.assign(wage=towns["wage"] * 1e4).to_csv("units.csv", index=False)
-    assert (
-        "before you trust this: wage." in cli("predict", "run=run", "input=units.csv", "output=b.csv").output
-    )
+    words = "predict", "run=run", "input=units.csv", "output=b.csv"
+    assert "column 'wage' is about 10,000 times as large" in cli(*words, fails=True).output
+    cli(*words, "check_units=false")
 
 
 def test_a_dataframes_types_are_respected(towns):

@@ -72,9 +72,9 @@ def _unknown_option(composer: "Composer", key: str, known: list[str]) -> UserErr
     ours = choices(group) if group in composer.groups and name else []
     owners = [choice for choice in ours if name.partition(".")[0] in node(group, choice)]
     here = any(option.startswith(f"{group}.{name.partition('.')[0]}.") for option in known)
-    if not here and (len(owners) == 1 or "table" in owners):
-        owner = "table" if "table" in owners else owners[0]
-        return UserError(f"{key} is not an option here: add {group}={owner}.")
+    if not here and (0 < len(owners) <= 2 or "table" in owners):
+        remedies = (f"{group}={owner}" for owner in (["table"] if "table" in owners else owners))
+        return UserError(f"{key} is not an option here: add {' or '.join(remedies)}.")
     error = unknown(
         "option",
         key,

@@ -21,7 +21,7 @@ from urbanlab.tasks import Task
 from urbanlab.tasks.unsupervised import Mapping
 
 _LONGEST_USUAL_SIDE = 30
-_ROWS_AT_ONCE = 2**15
+_ROWS_AT_ONCE = _STARTING_ROWS = 2**15
 
 
 class SOFMModule(Model):
@@ -110,7 +110,7 @@ class SOFMModule(Model):
         self._totals: Tensor | float = 0.0
         if self.current_epoch == 0:
             rows = self.training_rows().features
-            rows = rows[subsample(np.arange(len(rows)), _ROWS_AT_ONCE)]
+            rows = rows[subsample(np.arange(len(rows)), _STARTING_ROWS)]
             (self.map.start_from_pca if self.start == "pca" else self.map.start_from_samples)(rows)
 
     def training_step(self, inputs: Inputs, index: int = 0) -> None:
