@@ -100,23 +100,26 @@ def scoring_rates(data, rows: np.ndarray) -> tuple[float, float]:
     return len(everything) / ours, len(windows) / best_time(lambda: peer(windows, None), 4)
 
 
-def towns(count: int, km: float) -> Timing:
+def towns(count: int, km: float, city: str = "paris_mini") -> Timing:
     offsets = np.linspace(0, km * 1000 / np.sqrt(2), count)
     with TemporaryDirectory() as folder:
         files = {}
-        for option, path in layers("paris_mini").items():
+        for option, path in layers(city).items():
             layer, files[option] = gpd.read_parquet(path).to_crs(32631), f"{folder}/{option}.parquet"
             copies = pd.concat(layer.set_geometry(layer.translate(offset, offset)) for offset in offsets)
             copies.to_parquet(files[option], index=False)
         cost = run_anew("train", "model=footprint_field", *as_options(files), "trainer.max_steps=1")
-    return Timing.of(f"{count} towns of 5,959 buildings over {km} km", cost)
+    what = "copies of Paris" if city == "paris" else "towns of 5,959 buildings"
+    return Timing.of(f"{count} {what} over {km} km", cost)
 
 
 def measure() -> Iterator[Timing]:
     for model in ("footprint_field", "lightgbm"):
         cost = run_anew("train", f"model={model}", *as_options(layers("paris")))
         yield Timing.of(f"`train model={model}`, from files to map", cost)
-    yield from (towns(2, 5), towns(2, 500), towns(20, 500))
+    cost = run_anew("train", "model=footprint_field", *as_options(layers("paris", further=True)))
+    yield Timing.of("`footprint_field` with streets and shops", cost)
+    yield from (towns(2, 5), towns(2, 500), towns(20, 500), towns(10, 500, "paris"))
     data = build_data(node("data", "buildings") | layers("paris"), node("split", "holdout"))
     rows = np.random.default_rng(0).permutation(len(data.dataset))[:2000]
     rates = [

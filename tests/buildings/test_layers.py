@@ -102,7 +102,8 @@ def test_the_target_under_another_name_is_left_out(town, load, shops, metres, ki
     area = load(layers={"shops": pd.concat([shops, copies])}, measures=False).places.area
     kept = area.survey.overlays[0].features
     assert kept.intersects(copies.buffer(0.01).union_all()).sum() <= 2
-    assert len(kept) > 0.9 * len(shops)
+    # Copies that are off their venue, and of no kind of their own, take some true neighbours with them.
+    assert len(kept) >= (0.85 if metres and kind == "Bakery" else 1) * len(shops)
     assert "the target under another name" in " ".join(area.dataset.notes)
     assert ("food" in area.saved["overlays"][0]["left_out"]) == (kind == "food")
 

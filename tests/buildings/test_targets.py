@@ -78,6 +78,8 @@ def test_the_field_learns_a_number_and_says_which_layer_drives_it(town, tmp_path
     buildings["rent"] *= np.random.default_rng(1).lognormal(0, 0.2, len(buildings))
     run = urbanlab.fit_buildings(buildings, target="rent", layers={"zones": zones}, model=FIELD, **QUICK)
     assert run.metrics["test"]["r2"] > 0.3 > run.metrics["test_rival"]["r2"]
+    assert '"title": "Predicted"' in (page := (run.folder / "report.html").read_text())
+    assert '"under ' in page
     assert read_csv(run.folder / "layer_importance.csv")["layer"][0] == "layer zones"
     assert read_csv(run.folder / "importance.csv")["indicator"][0] == "zones_price_value"
 
@@ -105,3 +107,8 @@ def test_each_kind_has_its_own_score_and_geodataframes_keep_their_index(town, ve
 
     scores = urbanlab.evaluate(run, town["buildings"], venues=venues).metrics
     assert scores["kinds"].keys() == {"cafe", "bank"}
+
+
+def test_folds_of_regions_are_folds_of_blocks(load):
+    regions, folds = (load(split, measures=False).splits for split in ("regions", "kfold"))
+    assert [split.test.tolist() for split in regions] == [split.test.tolist() for split in folds]

@@ -88,7 +88,7 @@ def _dealt(dataset: Dataset, plan: SplitPlan, event: bool) -> list[Split]:
         dataset.target.codes[rows] if event else np.ones_like(rows),
         plan.seed,
     )
-    test = 1 / plan.folds if plan.kind == "kfold" else plan.test
+    test = 1 / plan.folds if plan.folds > 1 else plan.test
     splits = []
     for fold in range(plan.folds):
         side = np.searchsorted([test, test + plan.val * (1 - test)], (lots - fold * test) % 1, side="right")

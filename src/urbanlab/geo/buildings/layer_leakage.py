@@ -38,7 +38,9 @@ def without_target(
     # Left out whole, or the few that stayed would mark buildings with no venue.
     alike = pd.Series(copies).groupby(kind).agg(["mean", "sum"]).query("mean > 0.5 and sum > 2").index
     whole = {*kinds, *alike.drop("", errors="ignore"), *_sure_kinds(kind[held], holder[held], positive, city)}
-    gone = copies | kind.isin(whole).to_numpy()
+    gone = kind.isin(whole).to_numpy(copy=True)
+    # Again without those kinds, whose radius may have taken true neighbours.
+    gone[small & ~gone] = _copies(places[small & ~gone], venues)
     if not gone.any():
         return replace(layer, left_out=sorted({*layer.left_out, *kinds}))
     named = sorted(whole & set(kind) - {""})
@@ -58,7 +60,7 @@ def _copies(places: np.ndarray, venues: np.ndarray) -> np.ndarray:
         if len(rest) and len(venues) and (radius == _SAME_SPOT or _too_many(places[rest], venues, radius)):
             gaps, nearest = KDTree(places[rest]).query(venues)
             # One venue for each feature. Another that shares it looks again at the next radius.
-            close = np.flatnonzero(gaps <= 2 * radius)
+            close = np.flatnonzero(gaps <= 1.5 * radius)
             taken, first = np.unique(nearest[close], return_index=True)
             found[rest[taken]], venues = True, np.delete(venues, close[first], axis=0)
     return found
@@ -83,4 +85,4 @@ def _sure_kinds(kind: pd.Series, holder: np.ndarray, positive: np.ndarray, city:
     found = rows.groupby("kind").agg(hits=("hit", "sum"), n=("hit", "size"), usual=("usual", "mean"))
     missed = 1 - found["hits"] / found["n"]
     unlikely = binom.sf(found["hits"] - 1, found["n"], found["usual"]) * len(found) < _CHANCE
-    return list(found.index[(missed <= (1 - found["usual"]) / 5) & unlikely])
+    return list(found.index[(missed <= (1 - found["usual"]) / 10) & unlikely])

@@ -93,9 +93,14 @@ def from_venues(city: City, source: Source, rule: VenueRule, own_extract: bool) 
     }
     whole = labels("venue", np.ones(len(owners), bool))
     city.notes += whole.target.describe()
-    return replace(
-        whole, kinds=sorted(set(kinds_of(frame).where(values.isna(), values)[wanted].dropna())), each=each
-    )
+    # Every name that the venues go by, so that no layer brings them back.
+    tags = [frame[tag] for kind in kinds if (tag := _tag_named(frame, str(kind)))]
+    names = pd.concat([as_kinds(column[wanted]) for column in (values.fillna(kinds_of(frame)), *tags)])
+    return replace(whole, kinds=sorted(set(names.dropna())), each=each)
+
+
+def _tag_named(frame: pd.DataFrame, kind: str) -> str | None:
+    return column_named(frame, kind) or column_named(frame, kind.removesuffix("s"))
 
 
 def _values(frame: gpd.GeoDataFrame, tag: str | None, kinds: Sequence[str], name: str) -> pd.Series:
@@ -117,9 +122,7 @@ def _of_kind(frame: pd.DataFrame, values: pd.Series, kind: str, tag: str | None,
         return values.notna() | (not tag and not extract)
     (key,) = as_kinds(pd.Series([kind]))
     found = (values == key) | values.str.split(";").explode().str.strip("_").eq(key).groupby(level=0).any()
-    if not found.any() and (
-        column := column_named(frame, kind) or column_named(frame, kind.removesuffix("s"))
-    ):
+    if not found.any() and (column := _tag_named(frame, kind)):
         return as_kinds(frame[column]).notna()
     if not found.any() and extract and not tag:
         return frame[list(_TAGS)].eq(key).any(axis=1)

@@ -24,6 +24,8 @@ def add(page: Page, folder: Path) -> None:
     buildings = with_footprints(read_csv(folder / "predictions.csv"), folder / "predictions.gpkg")
     buildings = in_metres(buildings, "predictions.gpkg")
     if not is_event(buildings):
+        if buildings.filter(regex="^p_").shape[1] == 0:
+            buildings[["target", "prediction"]] = buildings[["target", "prediction"]].astype(float)
         _add_map(page, "The predictions on the map", buildings, buildings.index[:0], metrics)
         return
     buildings["target"] = pd.to_numeric(buildings["target"])
