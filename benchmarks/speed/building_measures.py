@@ -1,6 +1,7 @@
 """The shape and neighbourhood measures of 5,959 footprints in the centre of Paris. momepy computes those that
 it shares with us: seven of shape, the courtyards, the shared walls, the spacing of the nearest eight, and the
-count and cover within 25 to 250 m. Ours also has 500 m and 1 km, and checks and repairs its input. The values
+count and cover within 25 to 250 m, without numba unless that is installed.
+Ours also has 500 m and 1 km, and checks and repairs its input. The values
 of shape are compared, and must be equal. Walls and neighbourhoods have other definitions there.
 """
 

@@ -76,6 +76,9 @@ def _scored(saved: SavedRun, places: Places) -> Evaluation:
     metrics["test_majority"] = task.point_scores(with_truth(guess, dataset))
     if rivals := saved.rivals():
         metrics["test_rival"] = task.point_scores(with_truth(predict_rows(rivals, places, tested), dataset))
+        own, rival = (metrics[key].get(task.judged_by) for key in ("test", "test_rival"))
+        if None not in (own, rival) and rival > own:
+            cautions.append(f"On these places {places.rival} scores better than the model does.")
     return _evaluation(saved, places, metrics, predictions, cautions)
 
 
