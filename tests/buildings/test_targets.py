@@ -70,6 +70,13 @@ def test_a_side_table_joins_by_id_and_a_copy_of_its_target_is_left_out(town, loa
         load(venues=None, target="rent", side_table=pd.concat([side, side]))
 
 
+def test_heights_are_learned_without_the_levels_that_they_come_from(town, load):
+    buildings = town["buildings"].assign(levels=town["buildings"]["height"] / 3)
+    data = load(buildings=buildings, venues=None, target="height", measures=False)
+    assert data.transform.indicators == ["area"]
+    assert data.places.area.survey.heights is None
+
+
 def test_the_field_learns_a_number_and_says_which_layer_drives_it(town, tmp_path):
     zones = town["landuse"][["geometry"]].assign(
         price=np.random.default_rng(0).uniform(5, 25, len(town["landuse"]))

@@ -25,7 +25,7 @@ from urbanlab.geo.buildings.survey import group_of
 from urbanlab.geo.buildings.table import measured_name
 from urbanlab.geo.buildings.targets import Labels
 from urbanlab.geo.buildings.venues import too_often_right
-from urbanlab.tables.columns.target_leakage import leaking_columns
+from urbanlab.tables.columns.target_leakage import find_target_leakage
 from urbanlab.tables.features.transform import Transform
 from urbanlab.tables.plans import with_validation
 from urbanlab.tables.splits import Split, SplitPlan
@@ -99,7 +99,7 @@ class Buildings(Places):
                 f"The heights on the map give the label away. Give 'data.drop=[{saved['height']}]'."
             )
         names += [name for own in layers if set(own) & set(names) for name in own if name not in names]
-        if names and self.rare_event:
+        if names:
             log.warning("Left out as giving the label away: %s.", listing(names))
         return names
 
@@ -107,8 +107,8 @@ class Buildings(Places):
         dataset = self.dataset
         assert dataset.target
         if not self.rare_event:
-            suspects = replace(dataset, indicators=dataset.indicators[names], trusted=())
-            return list(leaking_columns(suspects, train)) if names else []
+            target, training = dataset.target, dataset.indicators[names].iloc[train]
+            return list(find_target_leakage(training, target.values[train], target.ordered)) if names else []
         training, positive = dataset.indicators[names].iloc[train], dataset.target.codes[train] == 1
         # A building with a dozen shops is nearly sure to hold a restaurant, so only having any is tested.
         training = training.assign(
