@@ -9,10 +9,10 @@ import pytest
 
 import urbanlab
 from urbanlab.reports.run import write_run_report
-from urbanlab.runs.folder import RunFolder
+from urbanlab.runs.folder import FORMAT, RunFolder
 
 STORED = Path(__file__).parent / "stored"
-FORMATS = [f"format-{number + 1}" for number in range(1)]
+FORMATS = [f"format-{number + 1}" for number in range(FORMAT)]
 
 
 @pytest.fixture(params=FORMATS)
@@ -21,7 +21,9 @@ def stored(request, tmp_path):
     return shutil.copytree(STORED / request.param, tmp_path, dirs_exist_ok=True)
 
 
-@pytest.mark.parametrize("name", sorted({path.parent.name for path in STORED.glob("*/*/FINISHED")}))
+@pytest.mark.parametrize(
+    ("stored", "name"), sorted(path.parts[-3:-1] for path in STORED.glob("*/*/FINISHED")), indirect=["stored"]
+)
 def test_a_stored_run_predicts_what_it_did_and_its_report_is_drawn_again(name, stored, cli):
     run = urbanlab.Run(stored / name)
     write_run_report(run.folder)
@@ -31,7 +33,9 @@ def test_a_stored_run_predicts_what_it_did_and_its_report_is_drawn_again(name, s
         assert list(pd.read_csv("drawn.csv")["target"]) == [0, 0, 1, 1, 2, 2]
         return
     on_map = RunFolder.open(run.folder).settings["data"]["name"] == "buildings"
-    now, then = run.predict(stored / ("simulated.geojson" if on_map else "simulated.csv")), run.predictions
+    table = "simulated_panel.csv" if name in {"located", "forecast"} else "simulated.csv"
+    now = run.predict(stored / ("simulated.geojson" if on_map else table))
+    then = run.forecasts if name == "forecast" else run.predictions
     np.testing.assert_allclose(now.filter(like="p_"), then.filter(like="p_"), atol=1e-4)
     # A threshold is one building's own probability, so rounding may move that one.
     assert np.isclose(now["prediction"], then["prediction"]).mean() >= (0.9 if on_map else 1)

@@ -16,6 +16,7 @@ from lightning import Trainer
 from urbanlab.cli.main import run
 
 TABLE = "data=table data.path=simulated.csv data.target=gdp data.levels=3 trainer.max_epochs=2"
+PANEL = "data=table data.path=simulated_panel.csv data.target=gdp trainer.max_epochs=2"
 MAP = "data=buildings data.buildings=simulated.geojson data.target=eats data.block=50 trainer.max_epochs=1"
 SMALL_GAN = "{0}.width=2 {0}.discriminator_width=2 {0}.snapshots=1"
 COMMANDS = {
@@ -29,6 +30,8 @@ COMMANDS = {
     "lstm": f"train model=lstm model.hidden=4 {TABLE} split=all",
     "vit": f"train model=vit model.width=8 model.depth=1 {TABLE}",
     "vgg11": f"train model=vgg11 model.width=0.03 {TABLE}",
+    "located": f"train model=ordinal_ensemble model.folds=2 model.width=8 {PANEL}",
+    "forecast": f"train model=mlp model.hidden=[4] {PANEL} data.horizon=1",
     "dcgan": f"train model=dcgan {SMALL_GAN.format('model')} {TABLE}",
     "acgan": f"train model=acgan {SMALL_GAN.format('model')} {TABLE}",
     "footprint_field": f"train model=footprint_field model.widths=[4,4] model.hidden=4 model.members=1 {MAP}",

@@ -66,7 +66,8 @@ class Launcher:
                 take_share(root, parallel)
             task(HydraConfig.get().job.num)
 
-        with read_write(self._config.hydra) as hydra:
+        hydra = self._config.hydra
+        with read_write(hydra):
             hydra.mode, hydra.sweep.dir = RunMode.MULTIRUN, str(root)
             if parallel:
                 hydra.launcher.n_jobs = min(self.workers(jobs), len(jobs))

@@ -202,5 +202,6 @@ def _params(trial: Trial, distributions: Mapping[str, BaseDistribution]) -> dict
 
 
 def _in_grammar(values: Values, shown: str | None) -> str:
-    known = {as_typed(text): text for text in values} if isinstance(values, list) else {shown: shown}
-    return known.get(shown) or ""
+    if shown and isinstance(values, list):
+        return {as_typed(text): text for text in values}.get(shown, "")
+    return shown or ""

@@ -28,7 +28,7 @@ _ROW_KEY = 0.7
 
 @dataclass(frozen=True)
 class Roles(Options):
-    """The options of `conf/data/table.yaml` that give columns their part."""
+    """The options of `data=table` that give columns their part."""
 
     target: str | None
     levels: int | None

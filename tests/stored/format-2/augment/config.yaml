@@ -1,0 +1,98 @@
+format: 2
+verb: augment
+mix: root
+amount: null
+filter: none
+judge: ordinal_ensemble
+baselines: []
+gan_train: true
+seed: 0
+caveat: null
+model:
+  lr: 0.2
+  weight_decay: 0.001
+  batch_size: 512
+  steps: 600
+  head: softmax
+  bf16: false
+  scaling: log
+  decay_rows: null
+  epochs: null
+  schedule: one_cycle
+  class_weights: none
+  calibrate: true
+  keep: last
+  name: logistic
+  _target_: urbanlab.models.perceptrons.Logistic
+generator:
+  shared: true
+  dropout: 0.0
+  scaling: log
+  width: 2
+  discriminator_width: 2
+  anchor: true
+  lr: 0.002
+  discriminator_lr: 0.002
+  decay: false
+  penalty: 0.3
+  noise: 0.1
+  average: 0.99
+  snapshots: 1
+  batch_size: 128
+  steps: 800
+  epochs: null
+  fewest_rows: 3
+  bf16: false
+  name: dcgan
+  _target_: urbanlab.models.dcgan.DCGANModule
+data:
+  path: simulated.csv
+  target: gdp
+  levels: 3
+  binning: quantile
+  ordered: null
+  rare_event: false
+  id: null
+  time: null
+  horizon: null
+  drop: []
+  keep: []
+  categories: []
+  themes: null
+  coordinates: null
+  boundaries: null
+  boundaries_id: null
+  region: null
+  neighbours: true
+  sheet: null
+  header: null
+  encoding: null
+  decimal: null
+  sep: null
+  missing: null
+  keep_rows: false
+  name: table
+  _target_: urbanlab.data.table.TableDataModule
+split:
+  seed: 0
+  test: 0.2
+  val: 0.15
+  column: null
+  kind: holdout
+trainer:
+  accelerator: auto
+  devices: 1
+  num_nodes: 1
+  strategy: auto
+  precision: auto
+  max_epochs: 2
+  max_steps: -1
+  limit_train_batches: null
+  gradient_clip_val: null
+  deterministic: null
+callbacks:
+  name: none
+logger:
+  name: none
+hashes:
+  data.path: d36186c7663c74fbc5898ec334585c964271d8d1bb8f836136a2473d5b818055

@@ -1,0 +1,71 @@
+format: 2
+verb: train
+seed: 1
+caveat: null
+model:
+  lr: 0.2
+  weight_decay: 0.001
+  batch_size: 512
+  steps: 600
+  head: softmax
+  bf16: false
+  scaling: log
+  decay_rows: null
+  epochs: null
+  schedule: one_cycle
+  class_weights: none
+  calibrate: true
+  keep: last
+  name: logistic
+  _target_: urbanlab.models.perceptrons.Logistic
+data:
+  path: simulated.csv
+  target: gdp
+  levels: 3
+  binning: quantile
+  ordered: null
+  rare_event: false
+  id: null
+  time: null
+  horizon: null
+  drop: []
+  keep: []
+  categories: []
+  themes: null
+  coordinates: null
+  boundaries: null
+  boundaries_id: null
+  region: null
+  neighbours: true
+  sheet: null
+  header: null
+  encoding: null
+  decimal: null
+  sep: null
+  missing: null
+  keep_rows: false
+  name: table
+  _target_: urbanlab.data.table.TableDataModule
+split:
+  seed: 0
+  folds: 2
+  val: 0.0
+  column: null
+  kind: kfold
+trainer:
+  accelerator: auto
+  devices: 1
+  num_nodes: 1
+  strategy: auto
+  precision: auto
+  max_epochs: 2
+  max_steps: -1
+  limit_train_batches: null
+  gradient_clip_val: null
+  deterministic: null
+callbacks:
+  name: none
+logger:
+  name: none
+hashes:
+  data.path: d36186c7663c74fbc5898ec334585c964271d8d1bb8f836136a2473d5b818055

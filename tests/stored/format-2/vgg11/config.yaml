@@ -1,0 +1,77 @@
+format: 2
+verb: train
+seed: 0
+caveat: null
+model:
+  layers: vgg11
+  width: 0.03
+  batch_norm: true
+  dense: false
+  size: 32
+  enlarge: repeat
+  weight_decay: 5.0
+  decay_rows: 2000
+  batch_size: 64
+  steps: 500
+  scaling: log
+  lr: 0.001
+  epochs: null
+  schedule: one_cycle
+  head: ordinal
+  class_weights: none
+  calibrate: true
+  keep: last
+  bf16: true
+  name: vgg11
+  _target_: urbanlab.models.vision.VGG
+data:
+  path: simulated.csv
+  target: gdp
+  levels: 3
+  binning: quantile
+  ordered: null
+  rare_event: false
+  id: null
+  time: null
+  horizon: null
+  drop: []
+  keep: []
+  categories: []
+  themes: null
+  coordinates: null
+  boundaries: null
+  boundaries_id: null
+  region: null
+  neighbours: true
+  sheet: null
+  header: null
+  encoding: null
+  decimal: null
+  sep: null
+  missing: null
+  keep_rows: false
+  name: table
+  _target_: urbanlab.data.table.TableDataModule
+split:
+  seed: 0
+  test: 0.2
+  val: 0.15
+  column: null
+  kind: holdout
+trainer:
+  accelerator: auto
+  devices: 1
+  num_nodes: 1
+  strategy: auto
+  precision: auto
+  max_epochs: 2
+  max_steps: -1
+  limit_train_batches: null
+  gradient_clip_val: null
+  deterministic: null
+callbacks:
+  name: none
+logger:
+  name: none
+hashes:
+  data.path: d36186c7663c74fbc5898ec334585c964271d8d1bb8f836136a2473d5b818055
