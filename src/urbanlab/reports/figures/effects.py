@@ -16,9 +16,8 @@ def importance_and_direction(importance: pd.DataFrame, unit: str | None) -> Figu
     """Bars of size, which have no sign, and beside them the signed effects, where the run has them."""
     top = importance.head(_TOP_INDICATORS).iloc[::-1].reset_index(drop=True)
     figure = new_figure(9.2 if unit else 7, 1.2 + 0.24 * len(top))
-    sizes, *rest = figure.subplots(1, 2 if unit else 1, squeeze=False, width_ratios=[2, 3] if unit else None)[
-        0
-    ]
+    widths = [2, 3] if unit else [1]
+    sizes, *rest = figure.subplots(1, len(widths), squeeze=False, width_ratios=widths)[0]
     sizes.barh(
         top.index, top["importance"], tick_label=shortened(list(top["indicator"]), 32), color="#b5bfc8"
     )
@@ -34,6 +33,8 @@ def importance_and_direction(importance: pd.DataFrame, unit: str | None) -> Figu
         axes.spines["left"].set_visible(False)
         axes.set(xlabel=f"Change in the {unit}", ylim=sizes.get_ylim())
         figure.legend(loc="outside lower right", ncols=3)
+    for axes in figure.axes:
+        axes.locator_params(axis="x", nbins=4)
     return figure
 
 
