@@ -30,6 +30,12 @@ def _rival(metrics: dict[str, Any]) -> str:
     return metrics.get("rival", "a linear model")
 
 
+def _no_model(metrics: dict[str, Any], side: str) -> dict[str, Any]:
+    """The mean's R² is a hair under 0, which reads better as 0.000."""
+    scores = metrics.get(f"{side}_majority") or {}
+    return {**scores, "r2": round(scores["r2"], 3) + 0.0} if scores.get("r2") else scores
+
+
 def score_table(metrics: dict[str, Any]) -> pd.DataFrame:
     side = scored_side(metrics)
     if side is None:
@@ -42,7 +48,7 @@ def score_table(metrics: dict[str, Any]) -> pd.DataFrame:
         table["95% interval"] = ["" if None in pair else " to ".join(map(cell_text, pair)) for pair in ends]
     for name, scores in metrics.get(f"{side}_baselines", {}).items():
         table[label(name)] = pd.Series(map(scores.get, names), dtype=float)
-    if guess := metrics.get(f"{side}_majority"):
+    if guess := _no_model(metrics, side):
         table["Mean only" if "r2" in guess else "Majority class"] = pd.Series(
             map(guess.get, names), dtype=float
         )
@@ -64,9 +70,9 @@ def headline(metrics: dict[str, Any]) -> str:
     sentence = f"{opening}{label(name)} is {cell_text(metrics[side][name])} on "
     size = metrics.get(f"{side}_size")
     sentence += f"{size['rows']:,} {_SIDES[side]} rows" if size else f"the {_SIDES[side]} rows"
-    others = {f"with {_rival(metrics)}": f"{side}_rival", "with no model": f"{side}_majority"}
     scores = {f"with {label(key).lower()}": own for key, own in metrics.get(f"{side}_baselines", {}).items()}
-    scores |= {words: metrics.get(key, {}) for words, key in others.items()}
+    scores[f"with {_rival(metrics)}"] = metrics.get(f"{side}_rival", {})
+    scores["with no model"] = _no_model(metrics, side)
     rivals = [f"{cell_text(own[name])} {words}" for words, own in scores.items() if own.get(name) is not None]
     against = " and ".join(filter(None, [", ".join(rivals[:-1]), *rivals[-1:]]))
     sentence = f"{sentence}, against {against}." if against else f"{sentence}."
