@@ -21,7 +21,9 @@ def in_order(labels: pd.Series, where: str) -> pd.Series:
     """
     distinct = labels.unique()
     texts = [str(label) for label in distinct]
-    numbers = np.asarray(pd.to_numeric(distinct, errors="coerce"))
+    # A year that was saved with a decimal comma, as 2019,0, is still a year.
+    plain = [re.sub(r"^(\d{4}),0+$", r"\1", one) if isinstance(one, str) else one for one in distinct]
+    numbers = np.asarray(pd.to_numeric(np.array(plain, dtype=object), errors="coerce"))
     order: list[str] | None = None
     if pd.isna(numbers).any():
         order = _text_in_order(texts)
