@@ -118,6 +118,22 @@ def test_the_runs_own_panel_completes_a_few_places_or_a_new_year(run, panel, who
     assert list(alone["prediction"]) == pytest.approx(list(appended["prediction"]))
 
 
+def test_the_jump_of_one_place_given_alone_is_not_taken_for_the_common_trend(run, whole):
+    year = whole.query("year == 2018")
+    year = year.assign(gdp=year["gdp"] * np.where(year["town"] == "Town 7", 1.4, 1))
+    alone, among_all = (
+        run.predict(rows).set_index("id")["prediction"]["Town 7"]
+        for rows in (year.query("town == 'Town 7'"), year)
+    )
+    assert alone == pytest.approx(among_all, rel=0.05)
+
+
+def test_years_with_a_decimal_comma_are_years(run, panel, tmp_path):
+    panel.astype({"year": float}).to_csv(path := tmp_path / "panel.csv", sep=";", decimal=",", index=False)
+    assert forecast(path).forecasts[SAID].to_numpy() == pytest.approx(run.forecasts[SAID].to_numpy())
+    assert list(run.predict(path)["time"]) == list(run.predict(panel)["time"])
+
+
 def test_other_units_are_refused(run, panel):
     with pytest.raises(UserError, match="other units"):
         run.predict(panel.assign(gdp=panel["gdp"] * 10_000))

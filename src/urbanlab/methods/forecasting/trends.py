@@ -22,6 +22,8 @@ Peers = Callable[[np.ndarray], np.ndarray]
 GUESS, SIGN = "guess:", "sign:"
 _ALL, _SEASONS = 10_000, 4
 _ROUNDING = 1e-10
+# Fewer places than this, if under this share of the panel, cannot show what all places share.
+_FEW, _FEW_SHARE = 5, 0.25
 
 
 def trends(
@@ -41,16 +43,20 @@ def _trends(
     levels: np.ndarray, horizon: int, season: int, peers: Mapping[str, Peers]
 ) -> dict[str, np.ndarray]:
     known, stale = np.isfinite(levels), age(levels)
-    shared = across(np.where(known, rate(levels, 1), np.nan))
-    index = np.nan_to_num(shared * (shifted(age(across(levels)), 1) + 1)).cumsum()
+    counts = known.sum(axis=0)
+    thin = counts < np.minimum(_FEW, _FEW_SHARE * np.maximum.accumulate(counts))
+    index = _common_index(levels, thin, season)
     own = levels - index
     today = carried(own) + index
     change = shifted(levels, -horizon) - today
     came = across(change)
+    came = np.where(
+        (shifted(thin * 1.0, -horizon) == 1) & np.isfinite(came), shifted(index, -horizon) - index, came
+    )
     expected, error = _common_change(np.where(known.any(axis=0), index, np.nan), came, horizon, season)
 
     step = np.where(known, rate(own, 1), np.nan)
-    usual = smoothed(across(np.abs(step), _typical), 2 * season)
+    usual = smoothed(np.where(thin, np.nan, across(np.abs(step), _typical)), 2 * season)
     usual = carried(np.where(usual > _ROUNDING * across(np.abs(levels)), usual, np.nan))
     volatility, seen = np.nan_to_num(smoothed(np.abs(step), 4 * season) / usual, nan=1), np.isfinite(usual)
     # Before any departure is seen, a later spread measures the outcomes, and the forecast does not depart.
@@ -87,6 +93,18 @@ def _trends(
         **{SIGN + name: np.nan_to_num(each / spread) for name, each in signs.items()},
         SIGN + "own volatility": np.log(volatility + 0.05),
     }
+
+
+def _common_index(levels: np.ndarray, thin: np.ndarray, season: int) -> np.ndarray:
+    """The sum of the median changes. A `thin` period repeats the change of a year before."""
+    shared = across(np.where(np.isfinite(levels), rate(levels, 1), np.nan))
+    spans = np.nan_to_num(shifted(age(across(levels)), 1) + 1).astype(int)
+    changes = shared * spans
+    for period in np.flatnonzero(thin[season + 1 :]) + season + 1:
+        shared[period] = shared[period - season]
+        if np.isfinite(changes[period]):
+            changes[period] = shared[period + 1 - spans[period] : period + 1].sum()
+    return np.nan_to_num(changes).cumsum()
 
 
 def _common_change(
