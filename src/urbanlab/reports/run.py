@@ -31,9 +31,11 @@ def _rival(metrics: dict[str, Any]) -> str:
 
 
 def _no_model(metrics: dict[str, Any], side: str) -> dict[str, Any]:
-    """The mean's R² is a hair under 0, which reads better as 0.000."""
+    """With no model, R² and kappa are a hair from 0, which reads better as 0.000."""
     scores = metrics.get(f"{side}_majority") or {}
-    return {**scores, "r2": round(scores["r2"], 3) + 0.0} if scores.get("r2") else scores
+    return scores | {
+        name: round(scores[name], 3) + 0.0 for name in ("r2", "quadratic_kappa") if scores.get(name)
+    }
 
 
 def score_table(metrics: dict[str, Any]) -> pd.DataFrame:
