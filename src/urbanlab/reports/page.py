@@ -2,7 +2,7 @@
 
 import warnings
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from pandas.api.types import is_numeric_dtype
 
 from urbanlab.core.files import write_text
+from urbanlab.reports.figures.maps import PlaceMap
 from urbanlab.reports.figures.style import COLOURS
 from urbanlab.tables.writing import cell_text, printable
 
@@ -33,6 +34,8 @@ class Page:
         self._notice = notice
         self._blocks: list[dict[str, Any]] = []
         self._figures: dict[str, str] = {}
+        self._methods: list[str] = []
+        self._references: list[str] = []
 
     def heading(self, text: str) -> None:
         self._blocks.append({"kind": "heading", "text": text})
@@ -43,8 +46,22 @@ class Page:
     def notes(self, lines: Iterable[str]) -> None:
         self._blocks.append({"kind": "notes", "lines": list(lines)})
 
-    def table(self, frame: pd.DataFrame, caption: str | None = None) -> None:
-        """A long table scrolls under its header. The index is not shown."""
+    def methods(self, text: str, references: Iterable[str] = ()) -> None:
+        """Add sentences to the paragraph that ends the page. Each reference is listed once."""
+        self._methods.append(text)
+        self._references += references
+
+    def table(
+        self,
+        frame: pd.DataFrame,
+        caption: str | None = None,
+        name: str | None = None,
+        links: Mapping[str, str] | None = None,
+    ) -> None:
+        """The index is not shown. If it is named `id`, it ties each row to its place on the maps.
+
+        `name` is the stem of the table's files. A cell whose text is in `links` leads to that file.
+        """
         self._blocks.append(
             {
                 "kind": "table",
@@ -66,6 +83,9 @@ class Page:
         encoded = b64encode(self._figures[name].encode()).decode()
         self._blocks.append({"kind": "figure", "encoded": encoded, "caption": caption})
 
+    def map(self, places: PlaceMap, name: str, caption: str) -> None:
+        self.figure(places.figure(), name, caption)
+
     def embed(self, template: str, **values: Any) -> None:
         """A block drawn by its own file in `templates/`."""
         self._blocks.append({"kind": "embed", "html": _TEMPLATES.get_template(template).render(values)})
@@ -73,5 +93,10 @@ class Page:
     def save(self, path: Path) -> None:
         for name, svg in self._figures.items():
             write_text(svg, path.with_name(f"{name}.svg"))
-        html = _TEMPLATES.get_template("page.html").render(self._top, blocks=self._blocks)
+        html = _TEMPLATES.get_template("page.html").render(
+            self._top,
+            blocks=self._blocks,
+            methods=" ".join(dict.fromkeys(self._methods)),
+            references=sorted(set(self._references)),
+        )
         write_text(printable(html), path)

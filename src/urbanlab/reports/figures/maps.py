@@ -5,6 +5,7 @@ Values are a Series indexed by id, or a DataFrame with a column for each panel o
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -33,6 +34,32 @@ MOST_IN_LEGEND = 20
 _MOST_VECTOR_POINTS = 30_000
 
 
+@dataclass(frozen=True)
+class PlaceMap:
+    basemap: "Basemap"
+    label: str
+    classes: list[str]
+    colours: list[str]
+    codes: dict[str, np.ndarray]
+    """For each panel, the class of each shape, or -1 for none."""
+
+    def figure(self) -> Figure:
+        """The still map for a paper, with one legend and a scale bar."""
+        fills = [np.array([*self.colours, NO_VALUE])[codes].tolist() for codes in self.codes.values()]
+        figure, axes = _grid(self.basemap, len(fills))
+        _paint(axes, self.basemap, fills)
+        if len(axes) > 1:
+            for panel, name in zip(axes, self.codes, strict=True):
+                panel.set_title(name, pad=2)
+        _scale_bar(axes[0], self.basemap)
+        entries = list(zip(self.classes, self.colours, strict=True))
+        entries = entries[:: -(-len(entries) // MOST_IN_LEGEND) or 1]
+        entries += [("no data", NO_VALUE)] * any(NO_VALUE in fill for fill in fills)
+        patches = [Patch(facecolor=colour, edgecolor=_EDGE, linewidth=0.4) for _, colour in entries]
+        figure.legend(patches, [name for name, _ in entries], title=self.label, loc="outside right center")
+        return figure
+
+
 def palette(count: int, ordered: bool = False) -> list[str]:
     """A colour for each of `count` categories."""
     if not ordered and count <= len(COLOURS):
@@ -47,7 +74,7 @@ def number_map(
     diverging: bool = False,
     percent: bool = False,
     aside: Values | None = None,
-) -> Figure:
+) -> PlaceMap:
     """In natural breaks over all panels. A diverging map mirrors them about 0: red below, blue above."""
     from urbanlab.geo.breaks import natural_breaks
 
@@ -73,7 +100,7 @@ def category_map(
     categories: Sequence[Any] | None = None,
     ordered: bool = False,
     aside: Values | None = None,
-) -> Figure:
+) -> PlaceMap:
     """`categories` fixes the order, and so the colours."""
     if categories is None:
         categories = sorted(_panels(values).stack().dropna().unique())
@@ -83,26 +110,15 @@ def category_map(
 
 def choropleth(
     basemap: "Basemap", values: Values, colours: Mapping[Any, str], label: str, aside: Values | None = None
-) -> Figure:
-    """Each place in the colour of its value, with one legend and a scale bar."""
+) -> PlaceMap:
+    """Each place in the colour of its value."""
     panels, reasons = _panels(values).astype(object), []
     if aside is not None:
         panels = panels.combine_first(_panels(aside).astype(object))[panels.columns]
         reasons = list(_panels(aside).stack().dropna().unique())
-    every = dict.fromkeys(reasons, ASIDE) | dict(colours)
-    fills = [[every.get(value, NO_VALUE) for value in panels[name].reindex(basemap.ids)] for name in panels]
-    figure, axes = _grid(basemap, len(fills))
-    _paint(axes, basemap, fills)
-    if len(axes) > 1:
-        for panel, name in zip(axes, panels, strict=True):
-            panel.set_title(str(name), pad=2)
-    _scale_bar(axes[0], basemap)
-    entries = list(colours.items())[:: -(-len(colours) // MOST_IN_LEGEND) or 1]
-    entries += [(reason, ASIDE) for reason in reasons]
-    entries += [("no data", NO_VALUE)] * any(NO_VALUE in fill for fill in fills)
-    patches = [Patch(facecolor=colour, edgecolor=_EDGE, linewidth=0.4) for _, colour in entries]
-    figure.legend(patches, [str(name) for name, _ in entries], title=label, loc="outside right center")
-    return figure
+    every = dict(colours) | dict.fromkeys(reasons, ASIDE)
+    codes = {str(name): pd.Index(every).get_indexer(panels[name].reindex(basemap.ids)) for name in panels}
+    return PlaceMap(basemap, label, [str(name) for name in every], list(every.values()), codes)
 
 
 def _panels(values: Values) -> pd.DataFrame:

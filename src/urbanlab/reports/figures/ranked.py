@@ -11,19 +11,22 @@ from urbanlab.reports.figures.style import new_figure, short
 from urbanlab.tables.indicators.places import names_of
 
 MOST_NAMED = 40
-MOST_ROWS = 3000
 _LONGEST_NAME = 30
 
 
 def for_reading(table: pd.DataFrame, as_typed: Collection[str] = ()) -> pd.DataFrame:
-    """One column of names, and headers as words. A page holds the first rows of a very long table."""
+    """One column of names, and headers as words. The ids stay as the index, for the maps."""
     if "id" in table:
-        table = table.assign(id=names_of(table)).drop(columns=["name", "time"], errors="ignore")
+        table = (
+            table.assign(id=names_of(table))
+            .drop(columns=["name", "time"], errors="ignore")
+            .set_axis(pd.Index(table["id"]))
+        )
     table = table.assign(
         **{name: table[name].map({True: "yes", False: "no"}) for name in table.select_dtypes(bool)}
     )
     words = {name: name.replace("_", " ") for name in table if name not in as_typed} | {"id": "place"}
-    return table.head(MOST_ROWS).rename(columns=words)
+    return table.rename(columns=words)
 
 
 def named_rows(names: pd.Series, panels: int = 1, width: float = 9.3) -> tuple[Figure, list[Axes]]:

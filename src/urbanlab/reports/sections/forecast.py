@@ -13,7 +13,7 @@ from urbanlab.reports.page import Page
 from urbanlab.tables.history import History
 from urbanlab.tables.writing import read_csv
 
-_DRAWN, _LISTED, _PERIODS_DRAWN = 6, 1000, 60
+_DRAWN, _PERIODS_DRAWN = 6, 60
 _TEXT = ("id", "time", "origin")
 
 
@@ -65,10 +65,10 @@ def _add_forecasts(page: Page, folder: Path) -> None:
         "forecasts",
         "Places from the largest to the smallest, evenly spaced. The bars are 90% intervals.",
     )
-    listed = ahead[["id", "origin", "last_value", "time", "prediction", "lower", "upper"]].head(_LISTED)
+    listed = ahead[["id", "origin", "last_value", "time", "prediction", "lower", "upper"]]
     names = {"id": "Place", "time": "Forecast of", "prediction": "Forecast"}
     page.table(
-        listed.rename(columns=lambda name: names.get(name, label(name))),
+        listed.set_index("id", drop=False).rename(columns=lambda name: names.get(name, label(name))),
         "With 90% intervals. forecasts.csv holds every place.",
     )
 

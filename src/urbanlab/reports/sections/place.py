@@ -19,7 +19,7 @@ def add(page: Page, folder: Path) -> None:
     basemap, places = Basemap(layer.geometry), layer[layer.index.notna() & ~layer.index.duplicated()]
     page.heading("On the map")
     label, said, residuals = f"Predicted\n{name}", places["prediction"].dropna(), places["residual"].dropna()
-    page.figure(
+    page.map(
         category_map(basemap, said, label, classes, about["ordered"])
         if classes
         else number_map(basemap, said, label),
@@ -34,7 +34,7 @@ def add(page: Page, folder: Path) -> None:
     basemap = basemap if basemap.of_polygons else Basemap(layer.geometry[layer["residual"].notna()])
     ordered = about["ordered"]
     label = "True less\npredicted" + " level" * bool(classes) if ordered else "Share wrong"
-    page.figure(
+    page.map(
         number_map(basemap, residuals, label, diverging=ordered, aside=aside),
         "residual_map",
         "Residuals of the held-out places." + " Red is predicted too high, and blue too low." * ordered,

@@ -81,7 +81,7 @@ def _change(page: Page, result: Efficiency) -> None:
     if boundaries := result.spatial.boundaries:
         growth = by_place.set_index("id")[rate] - 1
         figure = number_map(boundaries, growth, f"change a {unit}", diverging=True, percent=True)
-        page.figure(
+        page.map(
             figure, "map_productivity", "Mean change of productivity, in natural breaks either side of 0."
         )
 

@@ -51,11 +51,11 @@ def _draw(
         figure = maps.category_map(
             found.boundaries, _panels(places, column, periods), column, types, aside=aside
         )
-        page.figure(figure, f"map_{column}{suffix}", f"Types{when}.")
+        page.map(figure, f"map_{column}{suffix}", f"Types{when}.")
     column = found.score
     figure = maps.number_map(found.boundaries, _panels(places, column, periods), column, aside=aside)
     scale = ", on one scale" if len(periods) > 1 else ""
-    page.figure(figure, f"map_{column}{suffix}", f"{column.capitalize()}{when}{scale}, in natural breaks.")
+    page.map(figure, f"map_{column}{suffix}", f"{column.capitalize()}{when}{scale}, in natural breaks.")
 
 
 def _panels(places: pd.DataFrame, column: str, periods: list[Any]) -> maps.Values:
@@ -88,7 +88,7 @@ def _clustering(page: Page, found: Geography, places: pd.DataFrame) -> list[str]
         colours = {**dict(zip(CLUSTERS, _CLUSTER_COLOURS, strict=True)), NO_CLUSTER: "#ffffff"}
         last, values = list(table.get("time", []))[-1:], found.clusters["cluster"]
         clusters, aside = _panels(found.clusters, "cluster", last), _panels(places, "aside", last)
-        page.figure(
+        page.map(
             maps.choropleth(found.boundaries, clusters, colours, found.score, aside),
             "map_clusters",
             f"Local Moran's I{in_year(table)}: {values.ne(NO_CLUSTER).sum():,} of {len(values):,} places "

@@ -13,8 +13,6 @@ from urbanlab.studies.panel.study import Panel
 from urbanlab.tables.dataset import SIMULATED
 from urbanlab.tables.writing import write_csv
 
-MOST_ON_PAGE = 5000
-
 
 def write_panel(panel: Panel, folder: Path, notice: str | None = None) -> str:
     """Returns a sentence that sums it up. `notice` says that the data is simulated."""
@@ -60,11 +58,9 @@ def _lead(panel: Panel) -> str:
 
 
 def _table(page: Page, table: pd.DataFrame, name: str, caption: str) -> None:
-    shown = table.head(MOST_ON_PAGE).rename(columns=lambda column: column.replace("_", " "))
-    part = (
-        f"The first {MOST_ON_PAGE:,} of {len(table):,} rows; all are" if len(table) > len(shown) else "Also"
-    )
-    page.table(shown.astype({"time": "str"} if "time" in shown else {}), f"{caption} {part} in {name}.csv.")
+    shown = table.set_index("id", drop=False) if "id" in table else table
+    shown = shown.rename(columns=lambda column: column.replace("_", " "))
+    page.table(shown.astype({"time": "str"} if "time" in shown else {}), caption, name)
 
 
 def _suspects(page: Page, panel: Panel) -> None:

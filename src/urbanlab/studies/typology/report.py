@@ -16,7 +16,6 @@ from urbanlab.studies.typology.study import Typology
 from urbanlab.tables.periods import in_year, latest
 
 TABLES = ("types", "summary", "weights", "profiles", "contributions", "regions", "sizes", "units", "left_out")
-MOST_LISTED = 1000
 
 
 def write_typology(result: Typology, folder: Path, notice: str | None = None) -> list[str]:
@@ -89,7 +88,7 @@ def _geography(page: Page, result: Typology) -> list[str]:
             boundaries, shown.set_index("id")["change"], "change", diverging=True, percent=True
         )
         page.heading("Change of population")
-        page.figure(
+        page.map(
             change, "map_change", f"From {result.options.before} to {result.options.after}{in_year(shown)}."
         )
     growing = types["shrinking"].eq(False).fillna(False)
@@ -155,13 +154,13 @@ def _places(page: Page, result: Typology) -> None:
     order = [name for name in ("stability", "type", "change") if name in typed]
     page.heading("Typed places")
     page.table(
-        _readable(typed.sort_values(order).head(MOST_LISTED)),
+        _readable(typed.sort_values(order)),
         "Least stable first. Stability is the share of the competing maps that give a place its type. "
         "Every row is in types.csv.",
     )
     if len(result.left_out):
         page.heading("Left out")
-        page.table(result.left_out.head(MOST_LISTED))
+        page.table(_readable(result.left_out))
 
 
 def _telling(result: Typology, count: int) -> pd.Index:
@@ -180,4 +179,5 @@ def _counts_with_shares(regions: pd.DataFrame) -> pd.DataFrame:
 
 def _readable(table: pd.DataFrame) -> pd.DataFrame:
     percent = {name: table[name].map("{:.1%}".format) for name in ("change", "share") if name in table}
+    table = table.set_index("id", drop=False) if "id" in table else table
     return table.assign(**percent).rename(columns=lambda name: name.replace("_", " "))

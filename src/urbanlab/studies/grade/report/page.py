@@ -125,7 +125,7 @@ def _map_of_grades(page: Page, result: Grading, scores: pd.DataFrame) -> None:
         order = range(len(result.cuts) + 1, 0, -1)
         figure = category_map(boundaries, scores.set_index("id")["grade"], "grade", order, ordered=True)
         page.heading("Grades")
-        page.figure(figure, "map_grade", f"Grades{in_year(scores)}. Grade 1 is the best.")
+        page.map(figure, "map_grade", f"Grades{in_year(scores)}. Grade 1 is the best.")
 
 
 def _paths(page: Page, scores: pd.DataFrame, paths: pd.DataFrame) -> None:
