@@ -11,6 +11,7 @@ from urbanlab.nets.dropout import Dropout
 from urbanlab.nets.grid import Grid
 from urbanlab.nets.heads import OrdinalHead
 from urbanlab.nets.members import Members
+from urbanlab.nets.winograd import WinogradConv
 
 
 @pytest.mark.parametrize(("side", "strides", "flat"), [(32, [2, 2, 2, 1], 8192), (7, [2, 1, 1, 1], 4608)])
@@ -67,3 +68,16 @@ def test_a_member_of_the_batched_network_is_an_ordinary_perceptron():
     torch.testing.assert_close(
         members(rows)[1, 2], first[:, 4:] + 0.5 * functional.silu(hidden) @ members.last[5].T
     )
+
+
+@pytest.mark.parametrize(("kernel", "side"), [(3, 1), (3, 2), (3, 3), (3, 4), (4, 5), (4, 8), (4, 9)])
+def test_winograd_gives_the_values_and_gradients_of_a_direct_convolution(kernel, side):
+    torch.manual_seed(0)
+    layer, grids = WinogradConv(64, 5, kernel, kernel - 2, side), torch.randn(33, 64, side, side)
+    exact = [tensor.detach().double().requires_grad_() for tensor in (grids, layer.weight)]
+    ours, direct = layer(grids.requires_grad_()), functional.conv2d(*exact, stride=kernel - 2, padding=1)
+    assert "Convolution" not in ours.grad_fn.name()
+    slopes = torch.randn_like(ours)
+    found = ours, *torch.autograd.grad(ours, (grids, layer.weight), slopes)
+    for one, other in zip(found, (direct, *torch.autograd.grad(direct, exact, slopes.double())), strict=True):
+        assert (one - other).norm() < 1e-5 * other.norm()

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from urbanlab.nets.dropout import Dropout
+from urbanlab.nets.winograd import WinogradConv
 
 CHANNELS = (64, 128, 256, 512)
 HIDDEN = 512
@@ -21,8 +22,8 @@ class Trunk(nn.Sequential):
         layers: list[nn.Module] = []
         for depth, (before, after) in enumerate(zip((1, *channels), channels, strict=False)):
             halves = side > 4 and depth < 3
+            layers.append(WinogradConv(before, after, 3 + halves, 1 + halves, side))
             side //= 1 + halves
-            layers.append(nn.Conv2d(before, after, 3 + halves, stride=1 + halves, padding=1, bias=False))
             layers += [nn.BatchNorm2d(after)] if depth else []
             layers += [nn.LeakyReLU(_SLOPE, inplace=True), Dropout(dropout)]
         super().__init__(*layers, _Flatten(), nn.Linear(channels[-1] * side**2, HIDDEN), nn.LeakyReLU(_SLOPE))
