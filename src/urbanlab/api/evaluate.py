@@ -24,6 +24,7 @@ def evaluate(
     id: str | None = None,
     check_units: bool = True,
     trust: bool = False,
+    device: str = "auto",
     output_dir: str | Path | None = None,
     venues: "Source | None" = None,
     boundaries: TableSource | None = None,
@@ -56,6 +57,9 @@ def evaluate(
         False goes on though a column seems to be in other units than in training.
     trust : bool
         Let the run import code from outside urbanlab, or load a pickle.
+    device : str
+        Where a network predicts: cpu, gpu, cuda:1 or mps. Auto is a CUDA GPU if there is one. Where a GPU
+        cannot be used, the CPU takes over and says why.
     output_dir : str or Path, optional
         A new folder for `metrics.json`, `predictions.csv` and `report.html`.
     boundaries : str, Path or GeoDataFrame, optional
@@ -86,7 +90,7 @@ def evaluate(
     if output_dir and contents(Path(output_dir).expanduser()):
         raise UserError(f"{output_dir} is not empty. Give another output_dir.")
     run = Run.of(run, trust)
-    result = study.evaluate(run._saved, Request.of(table, options), target)
+    result = study.evaluate(run._saved.to(device), Request.of(table, options), target)
     if output_dir:
         study.write_evaluation(result, run._saved.about["classes"], Path(output_dir).expanduser())
     return replace(result, predictions=result.places.returned(run.typed(result.predictions), table))

@@ -23,6 +23,7 @@ def predict(
     explain: int = 0,
     check_units: bool = True,
     trust: bool = False,
+    device: str = "auto",
     boundaries: TableSource | None = None,
     layers: "Layers | None" = None,
     side_table: TableSource | None = None,
@@ -55,6 +56,9 @@ def predict(
         False goes on though a column seems to be in other units than in training.
     trust : bool
         Let the run import code from outside urbanlab, or load a pickle.
+    device : str
+        Where a network predicts: cpu, gpu, cuda:1 or mps. Auto is a CUDA GPU if there is one. Where a GPU
+        cannot be used, the CPU takes over and says why.
     boundaries : str, Path or GeoDataFrame, optional
         For a model that uses neighbours: a map of the new ids, unless the run's own map has them.
     layers, side_table, stations, landuse, centres
@@ -66,7 +70,7 @@ def predict(
     -------
     DataFrame
         `id`, `prediction` and each class's probability, with the index of a DataFrame that was given.
-        For buildings it is a GeoDataFrame.
+        For buildings it is a GeoDataFrame. Its `attrs["device"]` names the device.
 
     Examples
     --------
@@ -82,5 +86,8 @@ def predict(
     from urbanlab.data.places import Request
 
     run = Run.of(run, trust)
-    places = run._saved.read(Request.of(table, options))
-    return places.returned(run.typed(run._saved.predict(places, coverage, explain)), table)
+    saved = run._saved.to(device)
+    places = saved.read(Request.of(table, options))
+    predictions = places.returned(run.typed(saved.predict(places, coverage, explain)), table)
+    predictions.attrs["device"] = saved.device
+    return predictions

@@ -36,6 +36,8 @@ class Model(LightningModule):
 
     view: ClassVar[str] = "table"
     """What it reads: one of the `views` of its data."""
+    uses_gpu: ClassVar[bool] = True
+    """Whether a GPU is of any use to it."""
     supports_ddp: ClassVar[bool] = False
     skips_parameters: ClassVar[bool] = False
     """Whether a step may leave some parameters without a gradient, which DDP must be told."""

@@ -53,6 +53,7 @@ class LightGBM(OnePassModel):
     tensor([0, 1])
     """
 
+    uses_gpu = False
     calibrate = True
 
     def __init__(

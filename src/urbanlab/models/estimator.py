@@ -42,6 +42,7 @@ class Sklearn(OnePassModel):
     tensor([1])
     """
 
+    uses_gpu = False
     calibrate = True
 
     def __init__(self, spec: Spec, estimator: Any, *, scaling: str = "log") -> None:

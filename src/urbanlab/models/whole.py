@@ -9,6 +9,7 @@ from torch import Tensor
 
 from urbanlab.data.batch import Batch
 from urbanlab.data.places import Places
+from urbanlab.predictors.base import falls_back
 from urbanlab.predictors.network import Network
 from urbanlab.predictors.tensors import save_weights
 from urbanlab.tables.features.transform import Transform
@@ -35,6 +36,7 @@ class WholeModel(Network):
     def explains(self) -> bool:
         return super().explains and self.model.view == "table"
 
+    @falls_back
     @torch.no_grad()
     def predict(self, places: Places, transform: Transform, rows: np.ndarray) -> np.ndarray:
         batches = places.view(self.model.view, transform).scoring(rows, self.device)

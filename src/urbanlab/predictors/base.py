@@ -1,14 +1,18 @@
 """What a fitted model is to prediction."""
 
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from urbanlab.data.places import Places
+from urbanlab.predictors.devices import GPU_ERRORS, warn_of_failure
 from urbanlab.tables.features.transform import Transform
 from urbanlab.tasks import Supervised, Task
 
+Result = TypeVar("Result")
 _ROWS_AT_ONCE = 65_536
 
 
@@ -17,6 +21,7 @@ class Predictor:
 
     parameters = 0
     """The number of weights that were trained by gradient."""
+    device: Any = "cpu"
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -28,8 +33,19 @@ class Predictor:
         """Write its files, and return what opens them again. None means that only a pickle can hold it."""
         return None
 
-    def to(self, accelerator: str, device: int = 0) -> None:
-        """Predict there from now on, if it is a network."""
+    def to(self, device: str) -> None:
+        """Predict there from now on, if it is a network and the device can be used."""
+
+    def safely(self, work: Callable[[], Result]) -> Result:
+        """Do the work, and again on the CPU if it fails on a GPU."""
+        try:
+            return work()
+        except GPU_ERRORS as error:
+            if str(self.device) == "cpu":
+                raise
+            warn_of_failure(self.device, error)
+        self.to("cpu")
+        return work()
 
     def predict(self, places: Places, transform: Transform, rows: np.ndarray) -> np.ndarray:
         """The outputs for those rows, in their order."""
@@ -54,6 +70,11 @@ class Predictor:
             )
             effects[:, columns] -= outcomes.reshape(len(columns), -1).T
         return effects
+
+
+def falls_back(method: Callable[..., Result]) -> Callable[..., Result]:
+    """Make a Predictor's method work `safely`."""
+    return wraps(method)(lambda self, *arguments: self.safely(lambda: method(self, *arguments)))
 
 
 def between_levels(positions: np.ndarray, levels: int) -> np.ndarray:

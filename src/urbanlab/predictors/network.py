@@ -13,7 +13,8 @@ from urbanlab.nets.architectures import ARCHITECTURES
 from urbanlab.nets.ensemble import Ensemble
 from urbanlab.nets.heads import Head
 from urbanlab.nets.parzen import Parzen, ProbabilisticNet, RegressionNet
-from urbanlab.predictors.base import Predictor, between_levels
+from urbanlab.predictors.base import Predictor, between_levels, falls_back
+from urbanlab.predictors.devices import usable_device
 from urbanlab.predictors.tensors import WEIGHTS, load_tensors, save_weights
 from urbanlab.tasks import Number, Supervised, Task, task_of
 
@@ -98,20 +99,20 @@ class Network(Predictor):
         save_weights(self.net, folder)
         return {"kind": "network", "blueprint": self.blueprint, "smooth": self.smooth}
 
-    def to(self, accelerator: str, device: int = 0) -> None:
-        if accelerator == "auto":
-            accelerator = "cuda" if torch.cuda.is_available() else "cpu"
-        self.device = torch.device(f"cuda:{device}" if accelerator == "cuda" else accelerator)
-        self.net.to(self.device)
+    def to(self, device: str) -> None:
+        self.device = torch.device(usable_device(device))
+        self.safely(lambda: self.net.to(self.device))
 
     def infer(self, features: Tensor) -> Tensor:
         return self.net(features)
 
+    @falls_back
     @torch.no_grad()
     def __call__(self, features: np.ndarray) -> np.ndarray:
         parts = torch.from_numpy(features).split(512 if self.device.type == "cpu" else 8192)
         return torch.cat([self.infer(part.to(self.device)) for part in parts]).cpu().numpy()
 
+    @falls_back
     def effects(self, features: np.ndarray, typical: np.ndarray) -> np.ndarray:
         """Integrated gradients (Sundararajan, Taly and Yan, 2017) along the line from the typical row."""
         if not self.smooth:

@@ -151,7 +151,8 @@ def _add_record(page: Page, metrics: dict[str, Any], about: dict[str, Any]) -> N
     )
     versions = ", ".join(f"{name} {number}" for name, number in metrics["versions"].items())
     epochs, seconds = counted(metrics["epochs"], "epoch"), metrics["times"]["train_seconds"]
-    cost = f"Seed {metrics['seed']}, {epochs} in {seconds:.1f} s."
+    where = f" on {metrics['device']}" if metrics.get("device") else ""
+    cost = f"Seed {metrics['seed']}, {epochs} in {seconds:.1f} s{where}."
     page.notes(
         [*about["lines"], *left_out, f"{cost} All settings are in config.yaml.", f"Versions: {versions}."]
     )

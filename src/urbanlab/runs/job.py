@@ -14,7 +14,7 @@ class TrainerOptions:
     Parameters
     ----------
     accelerator : {"auto", "cpu", "gpu", "cuda", "mps"}
-        Auto is a CUDA GPU if there is one.
+        Auto is a CUDA GPU if there is one. Where a GPU cannot be used, the CPU takes over and says why.
     devices : int, list of int or "auto"
         A count, a list of GPUs, or auto for all. Several imply DDP.
     num_nodes : int

@@ -2,7 +2,7 @@
 
 import logging
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from urbanlab.core.checks import check_number
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json
 from urbanlab.data.places import Places, Request
+from urbanlab.predictors.devices import check_device, device_name
 from urbanlab.runs.about import read_about
 from urbanlab.runs.catalogue import build_data
 from urbanlab.runs.fitted import RIVAL, Fitted
@@ -46,10 +47,20 @@ class SavedRun:
         self.models = [
             Fitted.load(path / name, trust) for name in read_json(path / "predictor.json")["models"]
         ]
-        for fitted in self.models:
-            fitted.predictor.to("auto")
         self.task = self.models[0].task
         self.kind: type[Places] = Maker("places", self.about["places"]).target
+
+    def to(self, device: str) -> Self:
+        """Predict there from now on, where it can be used. A run is opened on the CPU."""
+        check_device("device", device)
+        for each in [*(fitted.predictor for fitted in self.models), *self.parts.values()]:
+            each.to(device)
+        return self
+
+    @property
+    def device(self) -> str:
+        """The name of the device that it predicts on, or has fallen back to."""
+        return ", ".join(dict.fromkeys(device_name(fitted.predictor.device) for fitted in self.models))
 
     def read(self, request: Request) -> Places:
         """The new places."""

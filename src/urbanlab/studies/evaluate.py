@@ -89,6 +89,7 @@ def _evaluation(
     metrics = {name: saved.metrics[name] for name in ("judged_by", "model", "threshold")} | scores
     metrics |= {
         "rival": places.rival,
+        "device": saved.device,
         "in_training": saved.metrics.get("test"),
         "source": SIMULATED if saved.metrics["source"] == SIMULATED else dataset.source,
         "notice": " ".join(filter(None, [saved.metrics["notice"], *cautions])) or None,

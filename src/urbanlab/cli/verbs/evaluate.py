@@ -30,6 +30,7 @@ def run(settings: Settings, folder: RunFolder) -> None:
         source = counties.indicators.assign(
             **{counties.target.name: counties.target.labels, "county": counties.ids}
         )
-    saved = SavedRun(RunFolder.open(Path(str(path)).expanduser()), settings["trust"])
+    saved = SavedRun(RunFolder.open(Path(str(path)).expanduser()), settings["trust"]).to(settings["device"])
     result = evaluate(saved, Request.of(source, settings), settings["target"])
+    log.info("Predicted on %s.", saved.device)
     write_evaluation(result, saved.about["classes"], folder.path)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from urbanlab.cli.examples import example_run
 from urbanlab.core.errors import UserError
+from urbanlab.core.files import write_json
 from urbanlab.core.settings import Settings
 from urbanlab.core.wording import counted
 from urbanlab.data.places import Request
@@ -19,7 +20,7 @@ def run(settings: Settings, folder: RunFolder | None) -> None:
         _check_free(output)
     if output.suffix.lower() != ".csv":
         raise UserError(f"{output}: predictions are written as CSV, so the name must end in .csv.")
-    saved = SavedRun(RunFolder.open(_run_path(settings, folder)), settings["trust"])
+    saved = SavedRun(RunFolder.open(_run_path(settings, folder)), settings["trust"]).to(settings["device"])
     for suffix in () if folder else saved.kind.companions:
         _check_free(output.with_suffix(suffix))
     if settings["rows"] is None:
@@ -29,6 +30,9 @@ def run(settings: Settings, folder: RunFolder | None) -> None:
     else:
         frame = saved.draw(settings["rows"], settings["seed"])
     write_csv(frame, output)
+    if folder:
+        write_json({"rows": len(frame), "device": saved.device}, folder / "metrics.json")
+    log.info("Predicted on %s.", saved.device)
     log.info(f"Wrote {counted(len(frame), 'row')} to {output}. {saved.metrics['notice'] or ''}".strip())
 
 

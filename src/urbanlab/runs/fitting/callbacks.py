@@ -17,6 +17,7 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.files import write_json
 from urbanlab.data.batch import Batch
 from urbanlab.methods.evaluation.scores import lower_is_better
+from urbanlab.predictors.devices import device_name
 from urbanlab.predictors.tensors import load_tensors, save_tensors
 from urbanlab.runs.migration import checkpoint_from_1
 
@@ -75,7 +76,8 @@ class History(Callback):
     def on_train_end(self, trainer: Trainer, _: LightningModule) -> None:
         if self.path and trainer.is_global_zero:
             costs = {"resumed_from_epoch": self.resumed_from_epoch, "devices": trainer.world_size}
-            write_json(self.state_dict() | costs | {"stopped": trainer.should_stop}, self.path)
+            ending = {"device": device_name(trainer.strategy.root_device), "stopped": trainer.should_stop}
+            write_json(self.state_dict() | costs | ending, self.path)
 
 
 def _logged(trainer: Trainer, side: str) -> dict[str, float]:

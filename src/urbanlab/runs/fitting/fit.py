@@ -8,16 +8,18 @@ import numpy as np
 import torch
 
 from urbanlab.core.errors import UserError
+from urbanlab.core.spec import DataSpec
 from urbanlab.core.wording import listing
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.methods.sampling import subsample
 from urbanlab.models.adversarial import AdversarialModel
 from urbanlab.models.base import Model
+from urbanlab.predictors.devices import GPU_ERRORS, warn_of_failure
 from urbanlab.runs.catalogue import build_model, model_class
 from urbanlab.runs.fitted import FITTED, Fitted
 from urbanlab.runs.fitting.callbacks import BEST, CHECKPOINT
-from urbanlab.runs.fitting.hardware import devices_of, inference_device
-from urbanlab.runs.fitting.ranks import is_writer
+from urbanlab.runs.fitting.hardware import first_device, on_cpu, settled
+from urbanlab.runs.fitting.ranks import is_writer, slurm_tasks
 from urbanlab.runs.fitting.trainer import run_trainer
 from urbanlab.runs.job import Job
 from urbanlab.runs.trust import PICKLE, foreign_code
@@ -35,7 +37,7 @@ def check_job(data: PlacesDataModule, job: Job) -> None:
     if kind.view not in data.places.views:
         raise UserError(f"model={job.name} reads maps of buildings, so it needs data=buildings.")
     kind.check(job.name, data.dataset)
-    devices_of(job.trainer)
+    settled(job.trainer, kind.uses_gpu)
 
 
 def train_model(data: PlacesDataModule, job: Job, folder: Path | None) -> Model:
@@ -48,6 +50,18 @@ def train_model(data: PlacesDataModule, job: Job, folder: Path | None) -> Model:
     counts = zip(spec.classes, spec.class_counts, strict=True)
     if rare := [f"class {name}" for name, count in counts if count < _FEW_ROWS]:
         log.warning("With under %d training rows, a class is learned poorly: %s.", _FEW_ROWS, listing(rare))
+    trainer = settled(job.trainer, kind.uses_gpu)
+    try:
+        return _trained(data, spec, replace(job, trainer=trainer), folder)
+    except GPU_ERRORS as error:
+        # SLURM's tasks could not agree to leave their GPUs.
+        if trainer.accelerator == "cpu" or slurm_tasks() > 1:
+            raise
+        warn_of_failure(first_device(trainer), error)
+    return _trained(data, spec, replace(job, trainer=on_cpu(trainer)), folder)
+
+
+def _trained(data: PlacesDataModule, spec: DataSpec, job: Job, folder: Path | None) -> Model:
     torch.manual_seed(job.seed)
     model = build_model(job.model, spec)
     data.feed = model.feed
@@ -62,8 +76,9 @@ def fit_split(
 
     `calibration` serves where there are no validation rows to fit one on.
     """
+    device = first_device(settled(job.trainer, model_class(job.model).uses_gpu))
     if fitted := _held(folder, job):
-        fitted.predictor.to(*inference_device(job.trainer))
+        fitted.predictor.to(device)
         # A fit of format 1 has a threshold only once its run has finished.
         if fitted.task.spec.rare_event and fitted.calibration.threshold is None:
             found = _calibration(fitted, data, temper=False) or calibration or Calibration()
@@ -75,7 +90,7 @@ def fit_split(
     fitted = Fitted(
         model.predictor(), job.model, transform, sample[(len(sample) - 1) // 2], Calibration(), folder
     )
-    fitted.predictor.to(*inference_device(job.trainer))
+    fitted.predictor.to(device)
     if isinstance(model, AdversarialModel):
         used = [name for name in data.dataset.indicators if name in transform.indicators]
         fitted.domains = domains_of(data.dataset.indicators[used].iloc[train])
@@ -86,7 +101,7 @@ def fit_split(
             rows = replace(data.split, val=subsample(train, _SAMPLE))
             fitted.calibration = _calibration(fitted, data.on(rows), model.calibrate) or Calibration()
         fitted.save()
-        fitted.predictor.to(*inference_device(job.trainer))
+        fitted.predictor.to(device)
         for name in (CHECKPOINT, BEST):
             (folder / name).unlink(missing_ok=True)
     return fitted

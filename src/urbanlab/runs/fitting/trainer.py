@@ -15,12 +15,14 @@ from lightning.pytorch.callbacks import ProgressBar as LightningBar
 from lightning.pytorch.plugins.environments import LightningEnvironment, SLURMEnvironment
 from lightning.pytorch.strategies import DDPStrategy
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
+from torch import AcceleratorError, OutOfMemoryError
 from torch.multiprocessing import ProcessExitedException, ProcessRaisedException
 
 from urbanlab.core.checks import check_choice, check_number
 from urbanlab.core.errors import UserError
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.models.base import Model
+from urbanlab.predictors.devices import announce
 from urbanlab.predictors.tensors import load_tensors
 from urbanlab.runs.fitted import HISTORY
 from urbanlab.runs.fitting.additions import further_arguments
@@ -34,7 +36,7 @@ from urbanlab.runs.fitting.callbacks import (
     SafeCheckpoints,
 )
 from urbanlab.runs.fitting.ddp import SpawnedDDP
-from urbanlab.runs.fitting.hardware import accelerator_of, devices_of, has_fast_bf16
+from urbanlab.runs.fitting.hardware import first_device, has_fast_bf16, only
 from urbanlab.runs.fitting.progress import ProgressBar
 from urbanlab.runs.fitting.ranks import slurm_tasks
 from urbanlab.runs.job import Job, TrainerOptions
@@ -47,13 +49,17 @@ _PRECISIONS = ("auto", "32-true", "bf16-mixed", "16-mixed", "32", "bf16", "16")
 
 
 def run_trainer(model: Model, data: PlacesDataModule, job: Job, folder: Path | None) -> None:
-    """Train, from the folder's checkpoint if it has one. The weights end up in `model`, wherever it ran."""
+    """Train, from the folder's checkpoint if it has one. The weights end up in `model`, wherever it ran.
+
+    The job's trainer must be `settled`.
+    """
     last = folder / CHECKPOINT if folder and model.resumes and (folder / CHECKPOINT).exists() else None
-    with _quiet():
+    with _quiet(), only(job.trainer.accelerator):
         try:
             trainer = Trainer(**_arguments(model, data, job, folder))
         except (MisconfigurationException, TypeError, ValueError) as error:
             raise UserError(f"The trainer's options are wrong: {error}") from error
+        announce("Training", first_device(job.trainer))
         on_interrupt = signal.getsignal(signal.SIGINT)
         try:
             trainer.fit(model.trained, datamodule=data, ckpt_path=last, weights_only=True)
@@ -62,10 +68,13 @@ def run_trainer(model: Model, data: PlacesDataModule, job: Job, folder: Path | N
             signal.signal(signal.SIGINT, on_interrupt)
             raise KeyboardInterrupt from None
         except (ProcessRaisedException, ProcessExitedException) as error:
-            cause = str(error).strip().splitlines()[-1].removeprefix(f"{UserError.__module__}.UserError: ")
+            raised = str(error).strip().splitlines()[-1]
+            cause = raised.removeprefix(f"{UserError.__module__}.UserError: ")
+            if cause == raised and job.trainer.accelerator != "cpu":
+                raise RuntimeError(cause) from error
             raise UserError(f"Device {error.error_index} failed, which ended the job: {cause}") from error
         except (MisconfigurationException, ValueError, RuntimeError) as error:
-            if not _raised_by_lightning(error):
+            if isinstance(error, OutOfMemoryError | AcceleratorError) or not _raised_by_lightning(error):
                 raise
             raise UserError(f"Lightning cannot train model={job.name} so: {error}") from error
         finally:
@@ -140,11 +149,11 @@ def _watchers(callbacks: list[Callback], data: PlacesDataModule, job: Job) -> li
 
 def _hardware(model: Model, options: TrainerOptions) -> tuple[dict[str, Any], int]:
     """The Trainer's arguments on devices and precision, and the number of devices in all."""
-    accelerator, devices, nodes = accelerator_of(options), devices_of(options), options.num_nodes
+    accelerator, devices, nodes = options.accelerator, options.devices, options.num_nodes
     check_number("trainer.num_nodes", nodes, 1, whole=True)
     check_choice("trainer.strategy", options.strategy, ("auto", "ddp"))
     check_choice("trainer.precision", str(options.precision), _PRECISIONS)
-    count = nodes * (len(devices) if isinstance(devices, list) else devices)
+    count = nodes * (len(devices) if isinstance(devices, list) else int(devices))
     if count > 1 and not model.supports_ddp:
         log.warning("%s cannot be shared out among devices, so it trains on one.", type(model).__name__)
         devices, nodes, count = devices[:1] if isinstance(devices, list) else 1, 1, 1

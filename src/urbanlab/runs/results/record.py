@@ -143,6 +143,8 @@ def _costs(fits: Fits) -> dict[str, Any]:
     )
     files = [path for name in MODEL_FILES if (path := last.folder / name).exists()]
     return {
+        # A fit of format 1 does not say.
+        "device": ", ".join(dict.fromkeys(each["device"] for each in histories if "device" in each)) or None,
         "devices": histories[-1]["devices"],
         "rows_per_epoch": histories[-1]["rows_per_epoch"],
         "epochs": len(histories[-1]["epochs"]),
