@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from urbanlab.api.run import Run
 from urbanlab.core.errors import UserError
+from urbanlab.core.full_lists import lists_kept_in
 from urbanlab.runs.folder import contents
 from urbanlab.tables.source import TableSource
 
@@ -87,10 +88,12 @@ def evaluate(
     from urbanlab.data.places import Request
     from urbanlab.studies import evaluate as study
 
-    if output_dir and contents(Path(output_dir).expanduser()):
+    folder = Path(output_dir).expanduser() if output_dir else None
+    if folder and contents(folder):
         raise UserError(f"{output_dir} is not empty. Give another output_dir.")
     run = Run.of(run, trust)
-    result = study.evaluate(run._saved.to(device), Request.of(table, options), target)
-    if output_dir:
-        study.write_evaluation(result, run._saved.about["classes"], Path(output_dir).expanduser())
+    with lists_kept_in(folder):
+        result = study.evaluate(run._saved.to(device), Request.of(table, options), target)
+        if folder:
+            study.write_evaluation(result, run._saved.about["classes"], folder)
     return replace(result, predictions=result.places.returned(run.typed(result.predictions), table))

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from urbanlab.core.errors import UserError
+from urbanlab.core.full_lists import lists_kept_in
 
 log = logging.getLogger(__name__)
 
@@ -59,12 +60,13 @@ def panel(
     folder = None if output_dir is None else Path(output_dir).expanduser()
     if folder and contents(folder):
         raise UserError(f"{folder} is not empty. Give another output_dir.")
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, lists_kept_in(folder):
         result, simulated = panel_from(recipe, files, folder or Path(scratch))
     if simulated:
         log.warning("These towns are simulated. For your own, give a recipe or files.")
     if folder:
         from urbanlab.studies.panel.report import write_panel
 
-        write_panel(result, folder, NOTICE if simulated else None)
+        with lists_kept_in(folder):
+            write_panel(result, folder, NOTICE if simulated else None)
     return result.frame

@@ -72,18 +72,17 @@ class Training:
 
     @contextmanager
     def started(self) -> Iterator[tuple["PlacesDataModule", Job, RunFolder]]:
-        """Read the table and claim the folder, which is marked finished when the block succeeds."""
+        """Claim the folder and read the table. The folder is marked finished when the block succeeds."""
         from urbanlab.runs.catalogue import build_data
 
         data = self.config["data"]
-        module = build_data(data, self.config["split"])
         frames = {name: None for name, given in data.items() if _holds_a_frame(given)}
         saved = described(self.config | {"data": data | frames})
         folder = RunFolder.claim(
             self.home if isinstance(self.home, Path) else Path(self.home.name), self.verb, saved
         )
         with folder.working():
-            yield module, Job.of(self.config), folder
+            yield build_data(data, self.config["split"]), Job.of(self.config), folder
 
     @property
     def run(self) -> Run:

@@ -2,7 +2,7 @@
 
 import warnings
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,8 @@ from pandas.api.types import is_numeric_dtype
 from urbanlab.core.files import write_text
 from urbanlab.reports.figures.maps import PlaceMap
 from urbanlab.reports.figures.style import COLOURS
+from urbanlab.reports.methods import Methods
+from urbanlab.reports.outline import with_terms, without_empty
 from urbanlab.tables.writing import cell_text, printable
 
 _TEMPLATES = jinja2.Environment(
@@ -27,15 +29,21 @@ _TEMPLATES = jinja2.Environment(
 
 
 class Page:
-    """Blocks in reading order. `notice` stands at the top of the page and of every figure."""
+    """Blocks in reading order. `notice` stands at the top of the page and of every figure.
 
-    def __init__(self, title: str, lead: str, notice: str | None = None) -> None:
-        self._top = {"title": title, "lead": lead, "notice": notice}
+    The `title` asks a question and the `lead` answers it. `subjects` are those of `glossary.toml`.
+    """
+
+    def __init__(
+        self, title: str, lead: str, notice: str | None = None, subjects: Collection[str] = ("models",)
+    ) -> None:
+        self._top: dict[str, Any] = {"title": title, "lead": lead, "notice": notice}
+        self._subjects = subjects
+        self._findings: list[str] = []
         self._notice = notice
         self._blocks: list[dict[str, Any]] = []
         self._figures: dict[str, str] = {}
-        self._methods: list[str] = []
-        self._references: list[str] = []
+        self._methods: list[str | None] = []
 
     def heading(self, text: str) -> None:
         self._blocks.append({"kind": "heading", "text": text})
@@ -46,10 +54,13 @@ class Page:
     def notes(self, lines: Iterable[str]) -> None:
         self._blocks.append({"kind": "notes", "lines": list(lines)})
 
-    def methods(self, text: str, references: Iterable[str] = ()) -> None:
-        """Add sentences to the paragraph that ends the page. Each reference is listed once."""
-        self._methods.append(text)
-        self._references += references
+    def findings(self, lines: Iterable[str]) -> None:
+        """Add to the list under the lead, from anywhere."""
+        self._findings += filter(None, lines)
+
+    def methods(self, sentences: Iterable[str | None]) -> None:
+        """Add to the paragraph that ends the page. The works that they `cite` are listed under it."""
+        self._methods += sentences
 
     def table(
         self,
@@ -93,10 +104,13 @@ class Page:
     def save(self, path: Path) -> None:
         for name, svg in self._figures.items():
             write_text(svg, path.with_name(f"{name}.svg"))
+        if (methods := Methods.of(self._methods)).paragraph:
+            methods.save(path.parent)
+        blocks = without_empty([{"kind": "findings", "lines": self._findings}, *self._blocks])
         html = _TEMPLATES.get_template("page.html").render(
             self._top,
-            blocks=self._blocks,
-            methods=" ".join(dict.fromkeys(self._methods)),
-            references=sorted(set(self._references)),
+            blocks=with_terms(blocks, self._top["lead"], self._subjects),
+            methods=methods.paragraph,
+            references=methods.references,
         )
         write_text(printable(html), path)

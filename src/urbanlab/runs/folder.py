@@ -12,6 +12,7 @@ import yaml
 
 from urbanlab.core.errors import UserError, absent
 from urbanlab.core.files import PARTIAL, write_text
+from urbanlab.core.full_lists import FULL_LISTS, lists_kept_in
 from urbanlab.core.settings import Settings, flattened
 from urbanlab.core.wording import listing
 from urbanlab.runs.input_files import input_files, input_hashes
@@ -76,7 +77,8 @@ class RunFolder:
     def working(self) -> Iterator[None]:
         """Mark the folder finished when the block succeeds, unless it was only a rehearsal."""
         try:
-            yield
+            with lists_kept_in(self.path):
+                yield
         except Rehearsed:
             self._release()
             return
@@ -90,7 +92,7 @@ class RunFolder:
     def _release(self) -> None:
         """Give the folder up if the job left no work in it, so that a corrected command can use it."""
         files = [item for item in self.path.rglob("*") if not item.is_dir()]
-        if all(item.parent == self.path and item.name in {CONFIG, "data.json"} for item in files):
+        if all(item.parent == self.path and item.name in {CONFIG, "data.json", FULL_LISTS} for item in files):
             for item in files:
                 item.unlink()
             # The user may be standing in it.

@@ -115,7 +115,7 @@ def deflate(grid: Grid, deflation: Deflation) -> None:
         if len(lost := np.flatnonzero(grid.present & nominal.notna() & level.isna())):
             grid.warnings.append(
                 f"'{new}' is empty in {counted(len(lost), 'row')} where '{name}' is missing: "
-                f"{listing(map(grid.label, lost[:3]))}{' and others' * (len(lost) > 3)}."
+                f"{listing(map(grid.label, lost), 3)}."
             )
 
 
@@ -164,7 +164,8 @@ def _explained(grid: Grid, fault: Fault, cells: np.ndarray) -> UserError:
         for name, at in used
         if at >= 0
     )
-    more = f" It happens in {counted(len(cells) - 1, 'more row')}." * (len(cells) > 1)
+    others = listing(map(grid.label, cells[1:]), 3)
+    more = f" It happens in {counted(len(cells) - 1, 'more row')}: {others}." if others else ""
     return UserError(
         f"{fault.expression.where}: {fault.cause}, for {grid.label(cell)}{values and f' ({values})'}.{more} "
         "Leave such rows out with where, or leave the cell empty, as in a / b if b > 0 else missing."

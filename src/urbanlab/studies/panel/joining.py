@@ -169,9 +169,8 @@ def _repeated(reading: Reading, block: Block, keys: pd.Index) -> UserError:
     what = f"the period {period} is repeated"
     if reading.ids is not None:
         what = f"the place '{reading.ids[positions[0]]}' is repeated{period and f' in {period}'}"
-    more = f" So are others, in {counted(int(repeats.sum()) - len(at) + 1, 'more row')}." * bool(
-        repeats.sum() >= len(at)
-    )
+    also = reading.table.frame.index[block.values.index[repeats & (keys != keys[at[0]])]]
+    more = f" So are others, in {counted(len(also), 'more row')}: {listing(also.unique())}." * bool(len(also))
     differing = [name for name in rows if rows[name].nunique(dropna=False) > 1]
     times = [
         name for name in differing if reading.table.labels(name).iloc[positions].dropna().map(is_period).all()

@@ -76,7 +76,7 @@ class Places:
             key=lambda place: (self.names[place] not in near, not present[place].any(), counts[place])
         )
         rows = [
-            (name, listing(tables[has], 4), listing(tables[~has], 4), listing(near.get(name, ())))
+            (name, *(", ".join(names) for names in (tables[has], tables[~has], near.get(name, ()))))
             for name, has in ((self.names[place], self._in[:, place]) for place in listed)
         ]
         return pd.DataFrame(rows, columns=["id", "found_in", "missing_from", "perhaps"], dtype="str")
@@ -142,7 +142,7 @@ class Places:
         if column := _column_that_matches(stray, known):
             return f"{problem} Its column '{column}' has those names: give it id: {column}"
         near = near_matches(list(names)[:20], known)
-        pairs = listing((f"{name}: {others[0]}" for name, others in near.items()), 3)
+        pairs = ", ".join([f"{name}: {others[0]}" for name, others in near.items()][:3])
         return (
             f"{problem} If they are the same places, say so, as in places: {{{pairs}}}" if near else problem
         )

@@ -80,7 +80,7 @@ class Panel:
                 f"({row['origin'] or 'from the recipe'})."
             )
         if len(self.suspects) > 5:
-            lines.append(f"The report lists {counted(len(self.suspects) - 5, 'more suspect cell')}.")
+            lines.append(f"There are {len(self.suspects):,} suspect cells: all are in suspects.csv.")
         return lines
 
 

@@ -150,7 +150,8 @@ def _check_unique(identity: pd.DataFrame, table: Table, column: str) -> None:
         return
     first = repeated.iloc[0]
     rows = listing(table.frame.index[identity.eq(first).all(axis=1).to_numpy()])
-    others = f" Ids also repeat in {counted(len(repeated) - 1, 'more row')}." if len(repeated) > 1 else ""
+    also = table.frame.index[(identity.duplicated() & ~identity.eq(first).all(axis=1)).to_numpy()]
+    others = f" Other ids repeat in {counted(len(also), 'row')}: {listing(also)}." if len(also) else ""
     year, advice = (
         (f" within {first['time']}", "")
         if "time" in identity

@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from urbanlab.core.wording import listing
+
 PADDING = " \t\r\n\f\v\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 _CJK = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
 _SPACED_OUT = f"^((?:{_CJK}[ \u3000]+)+{_CJK})([ \u3000]+[A-Z][ -~]+)?$"  # perhaps with its English
@@ -82,6 +84,5 @@ def shortened(text: str, length: int = 40) -> str:
 def list_rows(rows: Iterable[tuple[object, str]], most: int = 40) -> str:
     """`rows 3 (East), 9 (West)`, from their numbers and names."""
     found = list(dict.fromkeys(rows))
-    shown = ", ".join(f"{number} ({shortened(name)})" for number, name in found[:most])
-    more = f" and {len(found) - most:,} more" if len(found) > most else ""
-    return f"{'row' if len(found) == 1 else 'rows'} {shown}{more}"
+    shown = listing((f"{number} ({shortened(name)})" for number, name in found), most)
+    return f"{'row' if len(found) == 1 else 'rows'} {shown}"
