@@ -14,7 +14,8 @@ class HalvingDepthwise(nn.Conv2d):
         super().__init__(channels, channels, 3, stride=2, padding=1, groups=channels, bias=False)
 
     def forward(self, x: Tensor) -> Tensor:
-        return _Halve.apply(x, self.weight.to(x.dtype)) if x.is_cpu else super().forward(x)
+        slow = x.is_cpu and x.dtype != torch.float32
+        return _Halve.apply(x, self.weight.to(x.dtype)) if slow else super().forward(x)
 
 
 class _Halve(torch.autograd.Function):
