@@ -103,6 +103,11 @@ class Model(LightningModule):
     def feed(self) -> Feed:
         return Feed(self.view, self.scaling, self.batch_size, self.uses_neighbours)
 
+    @property
+    def recordable(self) -> bool:
+        """Whether `loss` runs the same kernels in every step, and never waits for their results."""
+        return False
+
     def epochs(self, steps_per_epoch: int) -> int:
         """Number of epochs, where `trainer.max_epochs` does not say."""
         return 1

@@ -121,6 +121,10 @@ class GradientClassifier(Model):
         self.net = architecture(self.spec, self.head.inputs, **options)
         self._architecture = {"architecture": architecture.__name__, "options": options}
 
+    @property
+    def recordable(self) -> bool:
+        return self._architecture is not None and type(self).__module__.startswith("urbanlab.")
+
     def outputs(self, batch: Batch) -> Tensor:
         """What the network gives the head. A model of pictures overrides this."""
         return self.net(batch.features).reshape(len(batch.features), -1)

@@ -62,6 +62,10 @@ class MobileNet64(GradientClassifier):
         self.augmentation, self.noise = augmentation, noise
         self.net = self._network().to(memory_format=torch.channels_last)
 
+    @property
+    def recordable(self) -> bool:
+        return type(self).__module__ == __name__
+
     def outputs(self, batch: Batch) -> Tensor:
         image = batch.features.unflatten(1, self.spec.image_shape) if batch.image is None else batch.image
         image = augmented(image.float(), self.augmentation if self.training else "none", self.noise)
@@ -119,4 +123,5 @@ def augmented(image: Tensor, kind: str, noise: float) -> Tensor:
         forms = [side.rot90(turn, (2, 3)) for side in (image, image.flip(3)) for turn in range(4)]
     else:
         forms = [image, image.flip(3), image.rot90(1, (2, 3)), image + noise * torch.randn_like(image)]
-    return torch.stack(forms)[torch.randint(len(forms), (len(image),)), torch.arange(len(image))]
+    chosen = torch.randint(len(forms), (len(image),), device=image.device)
+    return torch.stack(forms)[chosen, torch.arange(len(image), device=image.device)]

@@ -184,6 +184,11 @@ class Timm(GradientClassifier):
         self.build(architectures.timm, backbone=backbone, size=size, enlarge=enlarge)
         self.backbone, self._to_fetch = backbone, pretrained
 
+    @property
+    def recordable(self) -> bool:
+        """Some of timm's networks take another path in each step."""
+        return False
+
     def setup(self, stage: str) -> None:
         """Weights are fetched only to train, so prediction needs no network."""
         from urbanlab.nets.backbones import named_backbone

@@ -36,7 +36,9 @@ from urbanlab.runs.fitting.callbacks import (
     SafeCheckpoints,
 )
 from urbanlab.runs.fitting.ddp import SpawnedDDP
+from urbanlab.runs.fitting.graphs import CUDAGraphs
 from urbanlab.runs.fitting.hardware import first_device, has_fast_bf16, only
+from urbanlab.runs.fitting.memory import reusing_memory
 from urbanlab.runs.fitting.progress import ProgressBar
 from urbanlab.runs.fitting.ranks import slurm_tasks
 from urbanlab.runs.job import Job, TrainerOptions
@@ -54,7 +56,7 @@ def run_trainer(model: Model, data: PlacesDataModule, job: Job, folder: Path | N
     The job's trainer must be `settled`.
     """
     last = folder / CHECKPOINT if folder and model.resumes and (folder / CHECKPOINT).exists() else None
-    with _quiet(), only(job.trainer.accelerator):
+    with _quiet(), only(job.trainer.accelerator), reusing_memory():
         try:
             trainer = Trainer(**_arguments(model, data, job, folder))
         except (MisconfigurationException, TypeError, ValueError) as error:
@@ -89,6 +91,8 @@ def _arguments(model: Model, data: PlacesDataModule, job: Job, folder: Path | No
     epochs = _epochs(model, data.steps_per_epoch(devices), options)
     validated, theirs = len(data.split.val) > 0, _watchers(further.pop("callbacks"), data, job)
     ours: list[Callback] = [Reseed(job.seed), History(folder and folder / HISTORY), Hush()]
+    if hardware["accelerator"] == "cuda":
+        ours.append(CUDAGraphs(theirs))
     if folder and further.get("enable_checkpointing", True):
         ours.append(Checkpoints(folder / CHECKPOINT))
     if folder and model.keep_best and validated:
