@@ -36,6 +36,11 @@ def write_text(text: str, path: Path) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
+def write_bytes(content: bytes, path: Path) -> None:
+    with atomic(path) as partial:
+        partial.write_bytes(content)
+
+
 def write_json(value: Any, path: Path) -> None:
     write_text(json.dumps(_plain(value), indent=1, ensure_ascii=False, allow_nan=False) + "\n", path)
 

@@ -1,9 +1,7 @@
 """One HTML page that opens offline, with its figures also beside it as files."""
 
-import warnings
 from base64 import b64encode
 from collections.abc import Collection, Iterable, Mapping
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,7 @@ from pandas.api.types import is_numeric_dtype
 
 from urbanlab.core.files import write_text
 from urbanlab.reports.figures.maps import PlaceMap
-from urbanlab.reports.figures.style import COLOURS
+from urbanlab.reports.figures.saving import save_figures
 from urbanlab.reports.methods import Methods
 from urbanlab.reports.outline import with_terms, without_empty
 from urbanlab.tables.writing import cell_text, printable
@@ -42,7 +40,7 @@ class Page:
         self._findings: list[str] = []
         self._notice = notice
         self._blocks: list[dict[str, Any]] = []
-        self._figures: dict[str, str] = {}
+        self._figures: dict[str, Figure] = {}
         self._methods: list[str | None] = []
 
     def heading(self, text: str) -> None:
@@ -84,15 +82,8 @@ class Page:
         )
 
     def figure(self, figure: Figure, name: str, caption: str) -> None:
-        if self._notice:
-            figure.suptitle(self._notice, fontsize=7, color=COLOURS[1], wrap=True)
-        svg = StringIO()
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from font")
-            figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
-        self._figures[name] = printable(svg.getvalue())
-        encoded = b64encode(self._figures[name].encode()).decode()
-        self._blocks.append({"kind": "figure", "encoded": encoded, "caption": caption})
+        self._figures[name] = figure
+        self._blocks.append({"kind": "figure", "name": name, "caption": caption})
 
     def map(self, places: PlaceMap, name: str, caption: str) -> None:
         self.figure(places.figure(), name, caption)
@@ -102,8 +93,10 @@ class Page:
         self._blocks.append({"kind": "embed", "html": _TEMPLATES.get_template(template).render(values)})
 
     def save(self, path: Path) -> None:
-        for name, svg in self._figures.items():
-            write_text(svg, path.with_name(f"{name}.svg"))
+        drawn = save_figures(self._figures, path.parent, self._notice)
+        for block in self._blocks:
+            if block["kind"] == "figure":
+                block["encoded"] = b64encode(drawn[block["name"]].encode()).decode()
         if (methods := Methods.of(self._methods)).paragraph:
             methods.save(path.parent)
         blocks = without_empty([{"kind": "findings", "lines": self._findings}, *self._blocks])
