@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from urbanlab.core.errors import UserError
+from urbanlab.core.threads import share_cores
 
 if TYPE_CHECKING:
     from urbanlab.api.augment import augment
@@ -36,6 +37,8 @@ __all__ = [
     "read",
     "typology",
 ]
+
+share_cores()
 
 
 def __getattr__(name: str) -> Any:

@@ -11,6 +11,7 @@ from hydra.core.utils import env_override
 
 from urbanlab.cli import completion, terminal, usage
 from urbanlab.cli.arguments import VERBS, Command, parse
+from urbanlab.cli.deferred import defer_imports
 from urbanlab.cli.job import run_job
 from urbanlab.cli.sweep import run_sweep
 from urbanlab.config.space import Space
@@ -25,6 +26,7 @@ def main(verb: str | None = None) -> None:
     # Importing torch makes millions of lasting objects. Looking for garbage among them costs over a second.
     gc.set_threshold(200_000, 20, 100)
     atexit.register(gc.freeze)
+    defer_imports()
     sys.exit(run([*([verb] if verb else []), *sys.argv[1:]]))
 
 

@@ -1,6 +1,7 @@
 """A callable's options: their defaults and kinds from its signature, their meanings from its docstring."""
 
 import ast
+import functools
 import itertools
 import json
 from collections.abc import Iterator
@@ -24,10 +25,18 @@ class Option:
 
 def options_of(name: str) -> dict[str, Option] | None:
     """The parameters of the function or class with this dotted name, if there is one."""
+    return (_our_options if name.startswith("urbanlab.") else _read_options)(name)
+
+
+def _read_options(name: str) -> dict[str, Option] | None:
     found = find(name)
     if not found or not isinstance(found.node, ast.ClassDef | ast.FunctionDef):
         return None
     return {name: option for name, option in _options(found).items() if name not in _SUPPLIED}
+
+
+# A user's file may change while a notebook is open, and ours do not.
+_our_options = functools.cache(_read_options)
 
 
 def _options(found: Definition) -> dict[str, Option]:

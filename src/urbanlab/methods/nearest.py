@@ -1,7 +1,7 @@
 """The nearest points that belong to others."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 # A group of up to this many points is skipped by asking for that many more.
 _SMALL_GROUP = 32
@@ -22,7 +22,7 @@ class Others:
 
     def __init__(self, points: np.ndarray, groups: np.ndarray, positions: np.ndarray | None = None) -> None:
         positions = np.arange(len(points)) if positions is None else positions
-        self._tree = KDTree(points, balanced_tree=False, compact_nodes=True)
+        self._tree = scipy.spatial.KDTree(points, balanced_tree=False, compact_nodes=True)
         self._groups, self._positions = np.append(groups, -1), np.append(positions, -1)
         names, sizes = np.unique(groups, return_counts=True)
         self._largest, self._halves = sizes.max(initial=0), []

@@ -1,8 +1,8 @@
 """The ensemble for a number: a linear model that guides small perceptrons and boosted trees."""
 
 import numpy as np
+import scipy
 import torch
-from scipy import optimize
 from torch import Tensor
 
 from urbanlab.core.spec import DataSpec
@@ -63,7 +63,7 @@ class NumberEnsemble(Ensemble):
         own = np.arange(features.shape[1]) < self._own
         for fold in range(len(self.slopes)):
             rows, wanted = features[folds != fold].numpy(), target[folds != fold].numpy()
-            slopes, intercept = ridge(rows, wanted)
+            slopes, intercept, _ = ridge(rows, wanted)
             parts = np.column_stack([slopes * own, slopes * ~own, slopes])
             self.slopes[fold] = torch.from_numpy(parts).to(self.slopes)
             self.intercepts[fold] = torch.from_numpy(np.r_[-rows.mean(axis=0) @ parts[:, :2], intercept]).to(
@@ -85,7 +85,7 @@ class NumberEnsemble(Ensemble):
         # As much doubt as a few more rows would raise, which evens the weights where rows are few.
         products += np.eye(len(products)) * (4 * products.diagonal().mean() / len(errors) + 1e-12)
         root = np.linalg.cholesky(products)
-        weights = optimize.nnls(root.T, np.linalg.solve(root, np.ones(len(root))))[0]
+        weights = scipy.optimize.nnls(root.T, np.linalg.solve(root, np.ones(len(root))))[0]
         weights /= weights.sum()
         self.weights = torch.from_numpy(weights).to(self.weights)
         scale = self.head.scale

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from urbanlab.core.spec import DataSpec
 from urbanlab.predictors.base import Predictor, between_levels
@@ -33,5 +33,5 @@ class Estimator(Predictor):
             return self.estimator.predict_proba(features)
         if hasattr(self.estimator, "decision_function"):
             scores = self.estimator.decision_function(features)
-            return special.softmax(scores if scores.ndim == 2 else np.outer(scores, [0, 1]), axis=1)
+            return scipy.special.softmax(scores if scores.ndim == 2 else np.outer(scores, [0, 1]), axis=1)
         return self.estimator.predict(features)[:, None] == self.estimator.classes_

@@ -4,14 +4,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from urbanlab.core.spec import DataSpec
+from urbanlab.methods.logistic import logistic
+from urbanlab.methods.ridge import ridge
 from urbanlab.predictors.base import Predictor
 from urbanlab.tables.features.scaling import Scaler
 from urbanlab.tasks import Number, task_of
 
-_ALPHAS = np.logspace(-3, 4, 15)
+_PENALTIES = np.logspace(-3, 4, 15)
 _NEVER = -1e4
 
 
@@ -28,31 +30,21 @@ class Linear(Predictor):
 
         The ridge's penalty is chosen by leave-one-out. With `logarithms`, skewed features are tamed first.
         """
-        from sklearn.linear_model import LogisticRegression, RidgeCV
-
         scaler, task = Scaler.fit(features.astype(float), "log") if logarithms else None, task_of(spec)
         inputs = scaler(features) if scaler else features
         if isinstance(task, Number):
-            ridge = RidgeCV(_ALPHAS).fit(inputs, task.scale.encode(truth))
-            return cls(spec, scaler, ridge.coef_[None], np.array([ridge.intercept_]))
+            line = ridge(inputs, task.scale.encode(truth), _PENALTIES)
+            return cls(spec, scaler, line.slopes[None], np.array([line.intercept]))
         if spec.ordered and len(spec.classes) > 2:
-            ridge = RidgeCV(_ALPHAS, scoring="neg_mean_squared_error", store_cv_results=True).fit(
-                inputs, truth
-            )
+            line = ridge(inputs, truth, _PENALTIES)
             # Each row's score from the other rows, so that the levels' borders are not too sharp.
-            scores = ridge.cv_results_[:, [_ALPHAS.tolist().index(ridge.alpha_)]]
-            logistic = LogisticRegression(C=1e3, solver="newton-cholesky").fit(scores, truth)
-            weights, bias = (
-                logistic.coef_ * ridge.coef_,
-                logistic.intercept_ + logistic.coef_[:, 0] * ridge.intercept_,
-            )
+            slopes, bias = logistic(line.left_out[:, None], truth, penalty=1e-3)
+            weights, bias = slopes * line.slopes, bias + slopes[:, 0] * line.intercept
         else:
-            logistic = LogisticRegression(max_iter=300).fit(inputs, truth)
-            weights, bias = logistic.coef_, logistic.intercept_
-        # Of two classes only the second has a logit, and one that no training row has gets none.
+            weights, bias = logistic(inputs, truth, penalty=1.0)
+        # A class that no training row has gets no chance.
         every, biases = np.zeros((len(spec.classes), features.shape[1])), np.full(len(spec.classes), _NEVER)
-        biases[logistic.classes_] = 0
-        every[logistic.classes_[-len(bias) :]], biases[logistic.classes_[-len(bias) :]] = weights, bias
+        every[np.unique(truth)], biases[np.unique(truth)] = weights, bias
         return cls(spec, scaler, every, biases)
 
     @classmethod
@@ -70,4 +62,4 @@ class Linear(Predictor):
         scores = (self.scaler(features) if self.scaler else features) @ self.weights.T + self.bias
         if isinstance(self.task, Number):
             return self.task.scale.decode(scores[:, 0])
-        return special.softmax(scores, axis=1)
+        return scipy.special.softmax(scores, axis=1)

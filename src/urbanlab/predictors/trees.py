@@ -5,7 +5,7 @@ from typing import Any
 
 import lightgbm
 import numpy as np
-from scipy import special
+import scipy
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import write_text
@@ -20,7 +20,7 @@ def probabilities(scores: np.ndarray, spread: float, classes: int) -> np.ndarray
     """From a classifier's output or, given the `spread` of its logistic errors, a regression's."""
     if not spread:
         return scores if scores.ndim == 2 else np.column_stack([1 - scores, scores])
-    below = special.expit((np.arange(classes - 1) + 0.5 - scores[:, None]) / spread)
+    below = scipy.special.expit((np.arange(classes - 1) + 0.5 - scores[:, None]) / spread)
     return np.diff(below, prepend=0, append=1)
 
 
@@ -63,7 +63,7 @@ class Trees(Predictor):
             return shares[:, 0, :-1]
         if len(self.task.spec.classes) == 2:
             shares = np.concatenate([np.zeros_like(shares), shares], axis=1)
-        chances = special.softmax(shares.sum(2), axis=1)
+        chances = scipy.special.softmax(shares.sum(2), axis=1)
         # The outcome is linear in the probabilities, so each class has a worth.
         worths = [
             self.task.outcome(np.broadcast_to(sure, chances.shape), chances)

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy import optimize, special
+import scipy
 
 # Holds the temperature near 1 where the rows are few.
 _PRIOR = 4.0
@@ -13,7 +13,7 @@ def tempered(probabilities: np.ndarray, temperature: float) -> np.ndarray:
     if temperature == 1:
         return probabilities
     logs = np.log(np.maximum(probabilities, 1e-30))
-    return special.softmax(logs / temperature, axis=1).astype(probabilities.dtype)
+    return scipy.special.softmax(logs / temperature, axis=1).astype(probabilities.dtype)
 
 
 def fit_temperature(probabilities: np.ndarray, truth: np.ndarray) -> float:
@@ -25,7 +25,7 @@ def fit_temperature(probabilities: np.ndarray, truth: np.ndarray) -> float:
         ]
         return float(-np.log(np.maximum(chance, 1e-6)).sum() + _PRIOR * log_temperature**2)
 
-    return math.exp(optimize.minimize_scalar(cost, bounds=(-2, 2), method="bounded").x)
+    return math.exp(scipy.optimize.minimize_scalar(cost, bounds=(-2, 2), method="bounded").x)
 
 
 def best_threshold(chance: np.ndarray, truth: np.ndarray) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from urbanlab.methods.evaluation.resampling import effective_places
 from urbanlab.methods.evaluation.scores import places_of, resampled_scores
@@ -57,9 +57,9 @@ def seed_variance(seeds: Sequence[float]) -> float:
 
 def small_sample_factor(places: float, margin: float, seeds: Sequence[Sequence[float]]) -> float:
     """How much too narrow a margin is that rests on few places or seeds, by Welch's degrees of freedom."""
-    normal = special.ndtri(_TAIL)
+    normal = scipy.special.ndtri(_TAIL)
     variances = np.array([seed_variance(each) for each in seeds])
     shares = variances / max((margin / normal) ** 2, variances.sum(), np.finfo(float).tiny)
     from_places, freedom = 1 - shares.sum(), max(places - 1, 1)
     doubt = from_places**2 / freedom + (shares**2 / [max(len(each) - 1, 1) for each in seeds]).sum()
-    return float(special.stdtrit(1 / doubt, _TAIL) / normal * np.sqrt(1 + 2 * from_places / freedom))
+    return float(scipy.special.stdtrit(1 / doubt, _TAIL) / normal * np.sqrt(1 + 2 * from_places / freedom))

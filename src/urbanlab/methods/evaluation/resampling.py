@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+import scipy
 
 DRAWS = 2000
 # More places than this are resampled in random bundles, which are as independent as the places are.
@@ -64,7 +64,7 @@ class Resamples(Sample):
 
     def sums(self, cells: np.ndarray, size: int, amounts: np.ndarray | float = 1.0) -> np.ndarray:
         entries = np.broadcast_to(amounts, len(cells)), (cells, self._units)
-        return (sparse.csr_array(entries, shape=(size, len(self._weights))) @ self._weights).T
+        return (scipy.sparse.csr_array(entries, shape=(size, len(self._weights))) @ self._weights).T
 
     def share(
         self, part: np.ndarray, whole: np.ndarray, of: np.ndarray | int | None = None, unseen: float = 1
@@ -120,7 +120,7 @@ def _tail_index(amounts: np.ndarray, largest: int) -> float:
 def _design_effects(places: np.ndarray, truth: np.ndarray, classes: int) -> np.ndarray:
     """For each class, how many of its rows come as one, such as the years of a place that keeps its class."""
     rows, shares = np.bincount(places).astype(float), np.bincount(truth, minlength=classes) / len(truth)
-    counts = sparse.csr_array((np.ones(len(truth)), (truth, places)), shape=(classes, len(rows)))
+    counts = scipy.sparse.csr_array((np.ones(len(truth)), (truth, places)), shape=(classes, len(rows)))
     squares = (counts**2).sum(axis=1) - 2 * shares * (counts @ rows) + shares**2 * (rows @ rows)
     if_independent = len(truth) * shares * (1 - shares)
     effects = np.divide(squares, if_independent, out=np.full(classes, rows.mean()), where=if_independent > 0)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, optimize
+import scipy
 
 from urbanlab.methods.evaluation.conformal import conformal_half_width
 from urbanlab.methods.forecasting.series import moved
@@ -114,9 +114,11 @@ def least_absolute_weights(
         squares = weighted @ guesses + _PRIOR_ROWS * np.eye(len(prior))
         # A steep penalty makes the shares add up to one.
         steep = 1e3 * np.trace(squares) / len(prior)
-        root = linalg.cholesky(squares + steep)
-        wanted = linalg.solve_triangular(root, weighted @ truth + _PRIOR_ROWS * prior + steep, trans="T")
-        weights = optimize.nnls(root, wanted)[0]
+        root = scipy.linalg.cholesky(squares + steep)
+        wanted = scipy.linalg.solve_triangular(
+            root, weighted @ truth + _PRIOR_ROWS * prior + steep, trans="T"
+        )
+        weights = scipy.optimize.nnls(root, wanted)[0]
     return weights / weights.sum()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from urbanlab.data.places import Places
 from urbanlab.methods.evaluation.slopes import slope_errors
@@ -68,7 +68,9 @@ class Effects:
         changes = moved[1::2] - moved[::2]
         effect, errors = changes.mean(axis=1), changes.std(axis=1, ddof=1) / np.sqrt(changes.shape[1])
         trained, places = self._training_errors(every)
-        margin = special.stdtrit(max(places - 1, 1), 0.975) * np.hypot(errors, trained[: len(contrasts)])
+        margin = scipy.special.stdtrit(max(places - 1, 1), 0.975) * np.hypot(
+            errors, trained[: len(contrasts)]
+        )
         names = self.task.response_names
         table = pd.DataFrame(
             [(each.indicator, name, *each.values) for each in contrasts for name in names],
@@ -159,4 +161,5 @@ def held_out(split: Split) -> np.ndarray:
 
 def _at(values: pd.Series, share: float) -> int:
     """The row that holds that quantile."""
-    return int((values == values.quantile(share, interpolation="nearest")).idxmax())
+    numbers = values.to_numpy()
+    return int(values.index[(numbers == np.quantile(numbers, share, method="nearest")).argmax()])

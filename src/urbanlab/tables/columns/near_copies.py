@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
+import scipy
 
 from urbanlab.methods.sampling import subsample
 
@@ -87,7 +87,7 @@ def _points(numbers: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         column = numbers.iloc[:, position].to_numpy(dtype=np.float64)
         values = np.unique(subsample(column[~np.isnan(column)], _AT_ONCE))
         if len(values) > 1:
-            normal = ndtri((np.arange(len(values)) + 0.5) / len(values))
+            normal = scipy.special.ndtri((np.arange(len(values)) + 0.5) / len(values))
             scores.append(np.interp(column, values, normal).astype(np.float32))
             counts.append(len(values))
     sizes = np.array(counts)
@@ -122,7 +122,9 @@ def _distances(points: np.ndarray) -> np.ndarray:
     columns = points.shape[1]
     if known.all():
         squares = (filled**2).sum(axis=1)
-        distances = squares[:, None] + squares - 2 * filled @ filled.T
+        distances = -2 * filled @ filled.T
+        distances += squares
+        distances += squares[:, None]
     else:
         squares, shared = filled**2 @ known.T, known @ known.T.astype(float)
         distances = (squares + squares.T - 2 * filled @ filled.T) * columns / shared.clip(min=1)

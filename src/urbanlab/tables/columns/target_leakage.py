@@ -6,8 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from scipy.special import gammaincc, gammaln
+import scipy
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.wording import listing
@@ -79,7 +78,7 @@ def _suspects(indicators: pd.DataFrame, target: np.ndarray, ordered: bool) -> li
     known = numbers.notna().to_numpy()
     ranks = np.nan_to_num((numbers.rank() - (numbers.count() + 1) / 2).to_numpy())
     if ordered:
-        wanted = (stats.rankdata(target) - (len(target) + 1) / 2)[:, None] * known
+        wanted = (_ranks(target) - (len(target) + 1) / 2)[:, None] * known
         # A rare level lowers the correlation even of the number that it was cut from.
         greatest = math.sqrt(1 - np.sum((np.unique(target, return_counts=True)[1] / len(target)) ** 3))
         lengths = np.linalg.norm(wanted, axis=0) * np.linalg.norm(ranks, axis=0)
@@ -100,14 +99,16 @@ def _is_disguise(column: pd.Series, target: np.ndarray, ordered: bool) -> bool:
         values = column.to_numpy()
     else:
         values = _ordered_by(column.to_numpy(), target)
-        log_orders += gammaln(column.nunique() + 1)
+        log_orders += math.lgamma(column.nunique() + 1)
     if not ordered:
         target = _ordered_by(target, values)
-        log_orders += gammaln(target.max() + 2)
+        log_orders += math.lgamma(target.max() + 2)
     coarser = min((np.unique(side, return_counts=True)[1] for side in (values, target)), key=len)
-    if log_orders + gammaln(coarser + 1).sum() - gammaln(len(values) + 1) > math.log(_CHANCE):
+    if log_orders + scipy.special.gammaln(coarser + 1).sum() - math.lgamma(len(values) + 1) > math.log(
+        _CHANCE
+    ):
         return False
-    ranks, wanted = stats.rankdata(values), stats.rankdata(target)
+    ranks, wanted = _ranks(values), _ranks(target)
     if np.corrcoef(ranks, wanted)[0, 1] < 0:
         values, ranks = -values, len(ranks) + 1 - ranks
     typos = np.argsort(np.abs(ranks - wanted))[len(ranks) - int(_TYPOS * len(ranks)) :]
@@ -115,7 +116,7 @@ def _is_disguise(column: pd.Series, target: np.ndarray, ordered: bool) -> bool:
     if (
         min(map(np.ptp, clean)) > 0
         and len(np.unique(target)) > len(target) / 2
-        and stats.spearmanr(*clean)[0] >= _SAME_RANKS
+        and np.corrcoef(*map(_ranks, clean))[0, 1] >= _SAME_RANKS
     ):
         return True
     if _never_crosses(values, target, ordered):
@@ -149,11 +150,15 @@ def _unedited(numbers: np.ndarray, levels: np.ndarray) -> np.ndarray | None:
     ):
         return None
     edges = np.r_[0, counts.sum(axis=0)[1:].cumsum()][[0, *cuts]]
-    position, own = stats.rankdata(numbers)[~right], level[~right]
+    position, own = _ranks(numbers)[~right], level[~right]
     reach = min(2 * wrong, 4) + 4 * wrong / (len(steps) - 1)
     beside = np.maximum(edges[own] - position, position - edges[own + 1]) <= reach
     stray = wrong <= min(_STRAYS * len(level), len(steps))
     return right if (stray or beside.sum() <= wrong / 2) and len(np.unique(level[right])) > 1 else None
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    return pd.Series(values).rank().to_numpy()
 
 
 def _ordered_by(labels: np.ndarray, numbers: np.ndarray) -> np.ndarray:
@@ -193,8 +198,10 @@ def _part_in_valleys(classes: list[np.ndarray]) -> bool:
     length = steps = 0.0
     for lower, upper in pairwise(classes):
         if (size := min(len(lower), len(upper))) >= 4:
-            usual = max(stats.iqr(each) / ((len(each) - 1) / 2) for each in (lower, upper))
+            usual = max(
+                np.ptp(np.quantile(each, (0.25, 0.75))) / ((len(each) - 1) / 2) for each in (lower, upper)
+            )
             rows = min(max(size // 6, 1), _NEARBY // 2)
             length += (upper[rows - 1] - lower[-rows]) / usual
             steps += 2 * rows - 1
-    return bool(length > _THINNER * steps and gammaincc(steps, length) < _THIN_BY_CHANCE)
+    return bool(length > _THINNER * steps and scipy.special.gammaincc(steps, length) < _THIN_BY_CHANCE)
