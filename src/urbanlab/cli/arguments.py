@@ -23,6 +23,7 @@ VERBS = (
     "typology",
     "efficiency",
     "panel",
+    "sample",
     "fetch",
 )
 # Hydra's flags: each one's short form, and the values that may follow it. `str` is any value.

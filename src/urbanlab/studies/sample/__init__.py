@@ -1,0 +1,1 @@
+"""The simulated country whose files the manual's examples read."""
