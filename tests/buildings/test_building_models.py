@@ -188,17 +188,21 @@ def test_the_geopackage_holds_the_predictions_on_the_users_footprints(trained):
     assert np.allclose(layer["area"], given.to_crs(32631).area)
 
 
-def test_the_report_is_offline_keeps_text_as_text_and_maps_every_building(trained):
+def test_the_report_keeps_text_as_text_and_maps_every_building(trained):
     page, rows = (trained[0] / "report.html").read_text(), read_csv(trained[0] / "predictions.csv")
     assert NAUGHTY not in page
-    assert not re.search(r"https?://", page)
-    city = json.loads(re.search(r"const CITY = (.*);", page)[1])
-    assert zlib.decompress(b64decode(city["ids"])).decode().split("\0") == rows["id"].tolist()
-    planes = np.frombuffer(zlib.decompress(b64decode(city["views"][0]["values"])), np.uint8).reshape(4, -1)
-    assert (planes[0] + 256.0 * planes[1]) / 2000 == pytest.approx(rows["p_1"], abs=6e-4)
+    layer, city = (
+        json.loads(re.search(pattern + "(.*?)</script>", page)[1])
+        for pattern in ('class="layer">', 'data-layer="0"><script[^>]*>')
+    )
+    assert json.loads(zlib.decompress(b64decode(layer["ids"]))) == rows["id"].tolist()
+    values, ranked = (zlib.decompress(b64decode(city["views"][0][name])) for name in ("values", "ranked"))
+    assert np.array(json.loads(values), float) == pytest.approx(rows["p_1"], abs=6e-4)
+    ranked = [1, 256] @ np.frombuffer(ranked, np.uint8).reshape(4, -1)[:2] // 2
     unseen = rows[(rows["target"] == "0") & rows["split"].isin(["test", "unused"])]
-    assert city["marked"][0] == unseen["p_1"].idxmax()
-    assert set(city["marked"]) <= set(unseen.index)
+    assert ranked[0] == unseen["p_1"].idxmax()
+    assert set(ranked) == set(unseen.index)
+    assert list(city["backdrop"]) == ["venues"]
 
 
 def test_a_moved_run_predicts_its_own_city_as_in_training(trained, cli, tmp_path):

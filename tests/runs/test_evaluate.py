@@ -58,4 +58,4 @@ def test_buildings_are_scored_against_another_citys_venues(cli):
     assert "venues=" in cli(*words, fails=True).output
     cli(*words, "venues=other_venues.parquet", "output_dir=scored")
     assert read_json(Path("scored/metrics.json"))["test"]["roc_auc"] > 0.6
-    assert "const CITY" in Path("scored/report.html").read_text("utf-8")
+    assert 'class="map"' in Path("scored/report.html").read_text("utf-8")

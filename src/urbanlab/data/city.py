@@ -14,6 +14,7 @@ from urbanlab.core.errors import UserError
 from urbanlab.core.spec import DataSpec
 from urbanlab.core.wording import listing
 from urbanlab.data.places import Places, Request
+from urbanlab.geo.buildings.backdrop import credit, write_backdrop
 from urbanlab.geo.buildings.blocks import block_splits, check_sides
 from urbanlab.geo.buildings.city import City
 from urbanlab.geo.buildings.new_area import labels_as_trained, new_area
@@ -132,6 +133,10 @@ class Buildings(Places):
     def write_companions(self, predictions: pd.DataFrame, path: Path) -> None:
         dataset, city = self.dataset, self.area.survey.city
         write_geopackage(dataset.marked(predictions), dataset.indicators, city, path.with_suffix(".gpkg"))
+
+    def write_for_report(self, folder: Path) -> dict[str, Any]:
+        write_backdrop(self.area, folder)
+        return {"credit": credit(self.area)}
 
     def returned(self, predictions: pd.DataFrame, source: Any) -> pd.DataFrame:
         return like(source, predictions, self.area.survey.city)

@@ -198,6 +198,10 @@ class Places:
     def write_companions(self, predictions: pd.DataFrame, path: Path) -> None:
         """Write the files that go beside the predictions at `path`, which are in the Dataset's order."""
 
+    def write_for_report(self, folder: Path) -> dict[str, Any]:
+        """Write what only the report reads, and return its entries for `metrics.json`."""
+        return {}
+
     def returned(self, predictions: pd.DataFrame, source: Any) -> pd.DataFrame:
         """The predictions as Python gives them back: with the index of a DataFrame that was given."""
         alike = isinstance(source, pd.DataFrame) and len(source) == len(predictions)

@@ -8,22 +8,25 @@ from typing import Any
 import jinja2
 import pandas as pd
 from matplotlib.figure import Figure
-from pandas.api.types import is_numeric_dtype
 
 from urbanlab.core.files import write_text
+from urbanlab.reports.cells import table_block
 from urbanlab.reports.figures.maps import PlaceMap
 from urbanlab.reports.figures.saving import save_figures
+from urbanlab.reports.links import Files
 from urbanlab.reports.methods import Methods
 from urbanlab.reports.outline import with_terms, without_empty
-from urbanlab.tables.writing import cell_text, printable
+from urbanlab.tables.writing import printable
 
+_FOLDER = Path(__file__).with_name("templates")
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("urbanlab.reports"),
+    loader=jinja2.FileSystemLoader(_FOLDER),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals["verbatim"] = lambda name: (_FOLDER / name).read_text("utf-8")
 
 
 class Page:
@@ -38,9 +41,10 @@ class Page:
         self._top: dict[str, Any] = {"title": title, "lead": lead, "notice": notice}
         self._subjects = subjects
         self._findings: list[str] = []
-        self._notice = notice
         self._blocks: list[dict[str, Any]] = []
         self._figures: dict[str, Figure] = {}
+        self._layers: list[dict[str, Any]] = []
+        self._names: dict[str, str] = {}
         self._methods: list[str | None] = []
 
     def heading(self, text: str) -> None:
@@ -71,38 +75,50 @@ class Page:
 
         `name` is the stem of the table's files. A cell whose text is in `links` leads to that file.
         """
-        self._blocks.append(
-            {
-                "kind": "table",
-                "caption": caption,
-                "columns": [str(name) for name in frame.columns],
-                "numeric": [is_numeric_dtype(kind) for kind in frame.dtypes],
-                "rows": [[cell_text(cell) for cell in row] for row in frame.itertuples(index=False)],
-            }
-        )
+        self._blocks.append(table_block(frame, caption, links or {}) | {"name": name})
 
     def figure(self, figure: Figure, name: str, caption: str) -> None:
         self._figures[name] = figure
         self._blocks.append({"kind": "figure", "name": name, "caption": caption})
 
-    def map(self, places: PlaceMap, name: str, caption: str) -> None:
-        self.figure(places.figure(), name, caption)
+    def names(self, names: pd.Series) -> None:
+        """What the maps and the search call places, by id. Tables name their own."""
+        self._names |= zip(map(str, names.index), map(str, names), strict=True)
 
-    def embed(self, template: str, **values: Any) -> None:
-        """A block drawn by its own file in `templates/`."""
-        self._blocks.append({"kind": "embed", "html": _TEMPLATES.get_template(template).render(values)})
+    def map(self, places: PlaceMap, name: str, caption: str) -> None:
+        """A live map on the page, and a still one in the files."""
+        from urbanlab.reports.live_map import place_layer, place_views
+
+        self._figures[name] = places.figure()
+        self.live_map(place_layer(places.basemap), place_views(places), caption, name)
+
+    def live_map(
+        self,
+        layer: dict[str, Any],
+        views: dict[str, Any],
+        caption: str,
+        name: str | None = None,
+        credit: str | None = None,
+    ) -> None:
+        """Maps of the same places share one layer of shapes."""
+        if layer not in self._layers:
+            self._layers.append(layer)
+        block = {"kind": "map", "name": name, "caption": caption, "credit": credit, "views": views}
+        self._blocks.append(block | {"layer": self._layers.index(layer)})
 
     def save(self, path: Path) -> None:
-        drawn = save_figures(self._figures, path.parent, self._notice)
-        for block in self._blocks:
-            if block["kind"] == "figure":
-                block["encoded"] = b64encode(drawn[block["name"]].encode()).decode()
+        """The page links to the files that are in its folder by now."""
+        svgs = save_figures(self._figures, path.parent, self._top["notice"])
         if (methods := Methods.of(self._methods)).paragraph:
             methods.save(path.parent)
         blocks = without_empty([{"kind": "findings", "lines": self._findings}, *self._blocks])
         html = _TEMPLATES.get_template("page.html").render(
             self._top,
             blocks=with_terms(blocks, self._top["lead"], self._subjects),
+            picture=lambda name: b64encode(svgs[name].encode()).decode(),
+            layers=self._layers,
+            names=self._names,
+            files=Files(path),
             methods=methods.paragraph,
             references=methods.references,
         )

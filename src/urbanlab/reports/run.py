@@ -14,6 +14,7 @@ from urbanlab.reports import sections
 from urbanlab.reports.effects import add_effects
 from urbanlab.reports.figures import run as charts
 from urbanlab.reports.page import Page
+from urbanlab.reports.predictions import add_predictions
 from urbanlab.reports.questions import second_column, with_both_questions
 from urbanlab.runs.results.parts import PARTS
 from urbanlab.tables.writing import cell_text, read_csv
@@ -101,6 +102,7 @@ def add_run(page: Page, folder: Path, metrics: dict[str, Any], about: dict[str, 
     add_sections(page, folder, metrics)
     add_effects(page, folder, metrics)
     _add_learning(page, folder, about)
+    add_predictions(page, folder, metrics, about["classes"])
     _add_record(page, metrics, about)
 
 

@@ -14,6 +14,7 @@ from urbanlab.core.wording import counted
 from urbanlab.data.forecasting.origins import Origins
 from urbanlab.data.places import Places, Request
 from urbanlab.reports.page import Page
+from urbanlab.reports.predictions import add_predictions
 from urbanlab.reports.run import add_errors, add_scores, add_sections, headline
 from urbanlab.runs.results.parts import part_scores, with_parts
 from urbanlab.runs.results.predictions import predict_rows, with_truth
@@ -101,7 +102,7 @@ def _evaluation(
 
 
 def write_evaluation(result: Evaluation, classes: list[str], folder: Path) -> None:
-    write_json(result.metrics, folder / "metrics.json")
+    write_json(result.metrics | result.places.write_for_report(folder), folder / "metrics.json")
     write_csv(result.predictions, folder / "predictions.csv")
     result.places.write_companions(result.predictions, folder / "predictions.csv")
     metrics = read_json(folder / "metrics.json")
@@ -111,6 +112,7 @@ def write_evaluation(result: Evaluation, classes: list[str], folder: Path) -> No
     page.heading("On the new rows")
     add_errors(page, result.predictions.query("split == 'test'"), classes)
     add_sections(page, folder, metrics)
+    add_predictions(page, folder, metrics, classes)
     page.heading("What was read")
     page.notes(result.notes)
     page.save(folder / "report.html")

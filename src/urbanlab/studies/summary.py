@@ -58,6 +58,8 @@ def summarise(sweep: SweepFolder) -> Summary:
     page.table(
         table,
         "The spread is the standard deviation. Choose settings by validation scores, not by test scores.",
+        "summary",
+        {job: f"{job}/report.html" for job in sweep.finished if (sweep.path / job / "report.html").exists()},
     )
     page.notes([*notes, *(f"{name}: {cause}" for name, cause in sweep.unfinished.items())])
     page.save(sweep.path / "report.html")

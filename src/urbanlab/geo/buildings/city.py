@@ -48,6 +48,8 @@ class City:
     centres: np.ndarray | None = None
     land: gpd.GeoDataFrame | None = field(default=None, repr=False)
     """Polygons with their `use`."""
+    sources: list[str] = field(default_factory=list)
+    """The names of the files that were laid over it."""
 
     @classmethod
     def read(cls, source: Source, text: Sequence[str] = (), height: str | None = None) -> "City":
@@ -150,6 +152,7 @@ class City:
             )
         kept, notes = usable(projected, name, polygons)
         self.notes += notes
+        self.sources.append(name)
         return kept
 
 

@@ -1,40 +1,37 @@
-"""A city's footprints and predictions, packed small for the page's map."""
+"""What `templates/scripts/buildings.js` is given: a city's footprints, their predictions and its backdrop."""
 
-import zlib
-from base64 import b64encode
 from dataclasses import replace
 from typing import Any
 
+import geopandas as gpd
 import numpy as np
 import pandas as pd
-import shapely
+from numpy.polynomial.polynomial import polyvander2d
 
 from urbanlab.geo.buildings.results import is_event
 from urbanlab.geo.buildings.shading import CLASSES, RAMP, Shading, shading
+from urbanlab.geo.outlines import packed_numbers, packed_shapes
+from urbanlab.reports import live_map
 
 SIDES = ("train", "val", "test", "unused")
 _UNKNOWN = "#a9c7d8"
-_UNIT = 0.5  # metres
+_UNIT = 0.25  # metres
+_DEGREE = 5  # exact to a metre over the largest map
 
 
-def map_values(buildings: pd.DataFrame, marked: pd.Index) -> dict[str, Any]:
-    """What `building_map.html` draws. `buildings` is in metres and indexed from 0."""
-    shapes = shapely.simplify(buildings["geometry"].to_numpy(), _UNIT, preserve_topology=False)
-    shapes = np.where(shapely.is_empty(shapes), buildings["geometry"].to_numpy(), shapes)
-    kind, xy, (ring_ends, *nesting) = shapely.to_ragged_array(shapes)
-    last_rings = nesting[0] if kind == shapely.GeometryType.POLYGON else nesting[0][nesting[1]]
-    corners = np.rint((np.delete(xy, ring_ends[1:] - 1, axis=0) - xy.min(axis=0)) / _UNIT)
-    steps = np.diff(corners, axis=0, prepend=0)
-    columns = {
-        "rings": np.diff(last_rings),
-        "corners": np.diff(ring_ends) - 1,
-        "x": steps[:, 0],
-        "y": -steps[:, 1],
+def building_map(
+    buildings: gpd.GeoDataFrame, candidates: pd.DataFrame, backdrop: gpd.GeoDataFrame | None
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The layer and its views. `buildings` is in metres and indexed from 0, and `candidates` are ranked."""
+    extent = buildings.total_bounds
+    extent += 0.02 * (extent[2:] - extent[:2]).max() * np.array([-1, -1, 1, 1])
+    layer = live_map.layer(buildings.geometry.to_numpy(), buildings["id"], extent, _UNIT, 1, 2 * _UNIT)
+    views = [_view(buildings, title, shades, candidates) for title, shades in _shadings(buildings).items()]
+    behind = {
+        name: packed_shapes(part.geometry.to_crs(buildings.crs).to_numpy(), extent[[0, 3]], _UNIT, 1)
+        for name, part in (() if backdrop is None else backdrop.groupby("layer"))
     }
-    packed = {name: _packed(_byte_planes(column)) for name, column in columns.items()}
-    ids = _packed("\0".join(buildings["id"]).encode())
-    views = [_view(buildings, title, shades) for title, shades in _shadings(buildings).items()]
-    return {"city": {"columns": packed, "ids": ids, "unit": _UNIT, "marked": marked.tolist(), "views": views}}
+    return layer, {"views": views, "backdrop": behind, "degrees": _to_degrees(extent, buildings.crs)}
 
 
 def _shadings(buildings: pd.DataFrame) -> dict[str, Shading]:
@@ -52,27 +49,25 @@ def _shadings(buildings: pd.DataFrame) -> dict[str, Shading]:
     return {"Probability": shading(buildings, "p_1"), **kinds, "Actual venues": actual} | sides
 
 
-def _view(buildings: pd.DataFrame, title: str, shades: Shading) -> dict[str, Any]:
-    """Each building's colour, of which the first is for no value, and any number in steps of `step`."""
-    column = buildings[shades.column]
-    view = {
-        "title": title,
-        "labels": ["unknown", *shades.labels],
-        "colours": [_UNKNOWN, *shades.colours],
-        "codes": _packed(_byte_planes(shades.codes(column) + 1)),
-    }
-    if len(shades.cuts or ()) < 2:
-        return view
-    step = 10 ** np.ceil(np.log10(max(column.abs().median() / 1e4, column.abs().max() / 1e8, 1e-9)))
-    step = 0.001 if title.startswith("Probability") else step
-    return view | {"step": step, "values": _packed(_byte_planes(np.rint(column.fillna(0) / step)))}
+def _view(buildings: pd.DataFrame, title: str, shades: Shading, candidates: pd.DataFrame) -> dict[str, Any]:
+    column, ranked = buildings[shades.column], None
+    values = column if len(shades.cuts or ()) > 1 else None
+    if title.startswith("Probability"):
+        values = column.round(3)
+        ranked = packed_numbers(candidates[shades.column].sort_values(ascending=False, kind="stable").index)
+    labels, colours = [*shades.labels, "unknown"], [*shades.colours, _UNKNOWN]
+    return live_map.view(title, labels, colours, shades.codes(column), values) | {"ranked": ranked}
 
 
-def _byte_planes(column: Any) -> bytes:
-    """Whole numbers with the sign in the lowest bit, and like bytes together, which compresses well."""
-    numbers = np.asarray(column, dtype="<i4")
-    return ((numbers << 1) ^ (numbers >> 31)).view(np.uint8).reshape(-1, 4).T.tobytes()
+def _to_degrees(extent: np.ndarray, crs: Any) -> list:
+    """Polynomials for longitude and latitude, in the shares of the map's width and height from its top left.
 
-
-def _packed(content: bytes) -> str:
-    return b64encode(zlib.compress(content, 3)).decode()
+    They spare the page a library of projections.
+    """
+    across, down = np.reshape(np.meshgrid(*[np.linspace(0, 1, 2 * _DEGREE)] * 2), (2, -1))
+    x, y = np.interp(across, [0, 1], extent[[0, 2]]), np.interp(down, [0, 1], extent[[3, 1]])
+    degrees = gpd.GeoSeries.from_xy(x, y, crs=crs).to_crs("EPSG:4326").get_coordinates().to_numpy()
+    factors = np.linalg.lstsq(
+        polyvander2d(across, down, [_DEGREE] * 2), np.unwrap(degrees, axis=0, period=360)
+    )
+    return factors[0].T.reshape(2, _DEGREE + 1, -1).tolist()

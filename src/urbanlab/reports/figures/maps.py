@@ -5,7 +5,7 @@ Values are a Series indexed by id, or a DataFrame with a column for each panel o
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -42,6 +42,8 @@ class PlaceMap:
     colours: list[str]
     codes: dict[str, np.ndarray]
     """For each panel, the class of each shape, or -1 for none."""
+    values: dict[str, pd.Series] = field(default_factory=dict)
+    """For each panel of a map of numbers, the value of each shape."""
 
     def figure(self) -> Figure:
         """The still map for a paper, with one legend and a scale bar."""
@@ -90,7 +92,11 @@ def number_map(
         colours = palette(len(tops), ordered=True)
     names = _ranges(known, tops, percent)
     classes = panels.map(lambda value: names[np.searchsorted(tops, value)], na_action="ignore")
-    return choropleth(basemap, classes, dict(zip(names[::-1], colours[::-1], strict=True)), label, aside)
+    exact = panels.map("{:.1%}".format, na_action="ignore") if percent else panels
+    return replace(
+        choropleth(basemap, classes, dict(zip(names[::-1], colours[::-1], strict=True)), label, aside),
+        values={str(name): exact[name].reindex(basemap.ids) for name in exact},
+    )
 
 
 def category_map(

@@ -7,15 +7,16 @@ import geopandas as gpd
 import pandas as pd
 
 from urbanlab.core.files import read_json
+from urbanlab.geo.buildings.backdrop import BACKDROP
 from urbanlab.geo.buildings.city import in_metres
 from urbanlab.geo.buildings.results import is_event, with_footprints
-from urbanlab.reports.figures.building_map import map_values
+from urbanlab.reports.figures.building_map import building_map
 from urbanlab.reports.figures.buildings import detection_curves, example_windows
 from urbanlab.reports.page import Page
 from urbanlab.runs.results.parts import PARTS
 from urbanlab.tables.writing import read_csv
 
-_LISTED = 30
+_LISTED = 100
 _EXAMPLES = 3
 
 
@@ -26,7 +27,7 @@ def add(page: Page, folder: Path) -> None:
     if not is_event(buildings):
         if buildings.filter(regex="^p_").shape[1] == 0:
             buildings[["target", "prediction"]] = buildings[["target", "prediction"]].astype(float)
-        _add_map(page, "The predictions on the map", buildings, buildings.index[:0], metrics)
+        _add_map(page, "The predictions on the map", buildings, buildings[:0], folder)
         return
     buildings["target"] = pd.to_numeric(buildings["target"])
     known = buildings[buildings["target"].notna()]
@@ -48,23 +49,22 @@ def add(page: Page, folder: Path) -> None:
     # A model has been told that its training buildings have no venue, and so ranks the likeliest too low.
     unseen = known[known["split"].isin(["test", "unused"]) & (known["target"] == 0)]
     likeliest = unseen.nlargest(_LISTED, "p_1")
-    _add_map(page, "Where venues fit", buildings, likeliest.index, metrics)
+    _add_map(page, "Where venues fit", buildings, unseen, folder)
     _add_likeliest(page, likeliest, len(unseen) / max((known["target"] == 0).sum(), 1))
     _add_windows(
         page, buildings, tested if len(tested) else known, "test buildings" if len(tested) else "buildings"
     )
 
 
-def _add_map(
-    page: Page, title: str, buildings: pd.DataFrame, marked: pd.Index, metrics: dict[str, Any]
-) -> None:
+def _add_map(page: Page, title: str, buildings: pd.DataFrame, candidates: pd.DataFrame, folder: Path) -> None:
     page.heading(title)
     seen = "The model has seen the labels of the training buildings. " * ("train" in set(buildings["split"]))
-    page.text(
-        "Drag to pan, scroll or pinch to zoom, and point at a building for its figures. "
-        f"{seen}predictions.gpkg has the map for QGIS."
+    backdrop = gpd.read_parquet(folder / BACKDROP) if (folder / BACKDROP).exists() else None
+    page.live_map(
+        *building_map(buildings, candidates, backdrop),
+        f"Point at a building for its figures. {seen}predictions.gpkg has the map for QGIS.",
+        credit=read_json(folder / "metrics.json").get("credit"),
     )
-    page.embed("building_map.html", **map_values(buildings, marked), notice=metrics["notice"])
 
 
 def _add_kinds(page: Page, kinds: dict[str, Any]) -> None:
@@ -104,7 +104,8 @@ def _add_likeliest(page: Page, likeliest: gpd.GeoDataFrame, share: float) -> Non
         "Latitude, longitude": [f"{place.y:.5f}, {place.x:.5f}" for place in places],
     }
     page.table(
-        pd.DataFrame(listed), "They are numbered on the map. A venue may also be missing from the data."
+        pd.DataFrame(listed).set_axis(pd.Index(likeliest["id"])),
+        "The map ranks the rest, in the part that is in view. A venue may also be missing from the data.",
     )
 
 

@@ -23,7 +23,7 @@ from urbanlab.tasks import Supervised
 log = logging.getLogger(__name__)
 
 MAP = "map.parquet"
-_MOST_DRAWN, _MOST_TESTED = 25_000, 5000
+_MOST_DRAWN, _MOST_TESTED = 100_000, 5000
 
 
 def both_scores(places: Places, fits: Fits, scores: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -67,9 +67,7 @@ def write_map(dataset: Dataset, predictions: pd.DataFrame, seed: int, folder: Pa
 
     shapes = dataset.location.shapes
     shapes = (
-        points(drawn)
-        if shapes is None or len(shapes) > _MOST_DRAWN * 4
-        else shapes[~shapes.is_empty].dropna()
+        points(drawn) if shapes is None or len(shapes) > _MOST_DRAWN else shapes[~shapes.is_empty].dropna()
     )
     layer = places[["prediction", "residual"]].reindex(shapes.index).rename_axis("id").reset_index()
     with atomic(folder / MAP) as partial:

@@ -54,7 +54,7 @@ def record_run(
     if first.predictor.explains:
         write_explanations([fits.pilot] if fits.pilot else fits.pairs, places, folder)
 
-    scores = _scores(places, fits, sides)
+    scores = _scores(places, fits, sides) | places.write_for_report(folder)
     scores |= part_scores({name: read_json(path / "metrics.json") for name, path in parts.items()})
     if isinstance(first.task, Supervised):
         scores |= _rival_scores(places, fits, first.task) | {"effect_unit": first.task.response_unit}

@@ -10,6 +10,7 @@ from urbanlab.reports.figures.ranked import for_reading
 from urbanlab.reports.page import Page
 from urbanlab.studies.geography import figures
 from urbanlab.studies.geography.study import Geography
+from urbanlab.tables.indicators.places import names_of
 from urbanlab.tables.periods import in_year, latest
 
 MOST_PANELS = 12
@@ -24,6 +25,7 @@ def add_geography(page: Page, found: Geography, aside: pd.Series | None = None) 
     findings = []
     if found.boundaries:
         places = found.places.assign(aside=aside)
+        page.names(names_of(places).set_axis(places["id"]))
         _maps(page, found, places)
         findings += _clustering(page, found, places)
     if "theil" in found.distribution and (len(found.distribution) > 1 or found.by_region is not None):

@@ -1,0 +1,62 @@
+"""A table as the plain HTML that `templates/scripts/table.js` reads."""
+
+import re
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+from urbanlab.tables.writing import cell_text
+
+# More rows than this take a browser many seconds to open.
+MOST_ROWS = 100_000
+_FEW_ROWS = 20
+_SHARE = re.compile(r"[+\-−]?[\d,]*\.?\d+(?:%| \(\d+%\))")
+
+
+def table_block(frame: pd.DataFrame, caption: str | None, links: Mapping[str, str]) -> dict[str, Any]:
+    if len(frame) > MOST_ROWS:
+        caption = (
+            f"{caption or ''} Only the first {MOST_ROWS:,} of {len(frame):,} rows fit on a page.".strip()
+        )
+        frame = frame.head(MOST_ROWS)
+    columns = [column_texts(column) for _, column in frame.items()]
+    numeric = [_is_amount(column) for _, column in frame.items()]
+    of_places = frame.index.name == "id"
+    starts = ["<tr>"] * len(frame)
+    if of_places:
+        starts = [f'<tr data-place="{escape(place)}">' for place in map(str, frame.index.tolist())]
+    return {
+        "kind": "table",
+        "caption": caption,
+        "columns": [str(name) for name in frame.columns],
+        "numeric": numeric,
+        # The names may follow a rank.
+        "names": int(numeric[:2] == [True, False]),
+        "rows": list(map("".join, zip(starts, *(_cells(texts, links) for texts in columns), strict=True))),
+        "labels": columns[0] if columns and not of_places and len(frame) < _FEW_ROWS else [],
+    }
+
+
+def column_texts(column: pd.Series) -> list[str]:
+    if column.dtype == object:  # 1, 1.0 and True would count as one value
+        return list(map(cell_text, column))
+    codes, values = pd.factorize(column)
+    return np.array([*map(cell_text, values.tolist()), ""], dtype=object)[codes].tolist()
+
+
+def _is_amount(column: pd.Series) -> bool:
+    if is_numeric_dtype(column):
+        return not is_bool_dtype(column)
+    return any(_SHARE.fullmatch(str(cell)) for cell in column.head(_FEW_ROWS).tolist())
+
+
+def _cells(texts: list[str], links: Mapping[str, str]) -> list[str]:
+    """HTML lets a cell go without its end tag, which takes a third off a long table."""
+    cells = {text: f"<td>{escape(text)}" for text in set(texts)}
+    cells |= {text: f'<td><a href="{quote(file)}">{escape(text)}</a>' for text, file in links.items()}
+    return [cells[text] for text in texts]

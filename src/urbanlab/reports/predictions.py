@@ -1,0 +1,37 @@
+"""Every place's prediction, beside the truth."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from urbanlab.reports.page import Page
+from urbanlab.tables.writing import read_csv
+
+_HEADERS = {
+    "id": "Place",
+    "time": "Period",
+    "split": "Split",
+    "target": "True",
+    "prediction": "Predicted",
+    "error": "True less predicted",
+    "probability": "Its probability",
+}
+
+
+def add_predictions(page: Page, folder: Path, metrics: dict[str, Any], classes: list[str]) -> None:
+    """The test rows come first. Buildings have their map instead, and forecasts a table of their own."""
+    if "buildings" in metrics["sections"] or (folder / "forecasts.csv").exists():
+        return
+    rows = read_csv(folder / "predictions.csv", ("id", "time", "target", "prediction"))
+    if not classes and "target" in rows and rows["target"].notna().any():
+        rows = rows.astype({"target": float, "prediction": float})
+        rows = rows.assign(error=rows["target"] - rows["prediction"])
+    if len((probabilities := rows.filter([f"p_{name}" for name in classes])).columns):
+        chosen = pd.Index(classes).get_indexer(rows["prediction"].astype("str"))
+        rows = rows.assign(probability=probabilities.to_numpy()[range(len(rows)), chosen])
+    shown = rows.filter(list(_HEADERS)).dropna(axis=1, how="all").set_index("id", drop=False)
+    shown = shown.sort_values("split", key=lambda split: split != "test", kind="stable")
+    seen = "The model has seen the true values of the train rows." * bool(shown["split"].eq("train").any())
+    page.heading("Each place")
+    page.table(shown.rename(columns=_HEADERS), seen or None, "predictions")
