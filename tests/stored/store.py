@@ -78,7 +78,7 @@ def store(folder, command):
         (folder / "FINISHED").unlink()
         assert run(["train", f"resume={folder}"]) == 0
     for path in folder.rglob("*"):
-        if path.suffix in {".svg", ".pdf", ".png", ".html", ".docx"} or path.name == "multirun.yaml":
+        if path.suffix in {".svg", ".pdf", ".png", ".html", ".docx", ".tex"} or path.name == "multirun.yaml":
             path.unlink()
         elif path.suffix in {".yaml", ".json"}:
             path.write_text(path.read_text("utf-8").replace(f"{Path.cwd()}/", ""), "utf-8")

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urbanlab.reports.page import Page
-from urbanlab.tables.writing import read_csv, write_csv, write_latex, write_workbook
+from urbanlab.tables.office import write_workbook
+from urbanlab.tables.writing import read_csv, write_csv
 
 NAMES = ["=1+1", "@x", "{=A1}", "'=quoted", "<b>x</b>", "01001", "NA", "-1", "北京", r"50% \input{x}_&"]
 FRAME = pd.DataFrame({"id": NAMES, "=value": -1.5})
@@ -32,11 +33,10 @@ def test_workbook_cells_are_text(tmp_path):
 
 
 def test_latex_and_html_are_escaped(tmp_path):
-    write_latex(FRAME, tmp_path / "t.tex")
-    assert r"50\% \textbackslash{}input\{x\}\_\&" in (tmp_path / "t.tex").read_text("utf-8")
     page = Page("<b>x</b>", "<b>x</b>")
-    page.table(FRAME)
+    page.table(FRAME, name="t")
     page.save(tmp_path / "t.html")
+    assert r"50\% \textbackslash{}input\{x\}\_\&" in (tmp_path / "latex/t.tex").read_text("utf-8")
     assert "<b>" not in (tmp_path / "t.html").read_text("utf-8")
 
 
@@ -65,3 +65,13 @@ def test_a_workbook_keeps_numbers_truth_values_and_gaps(tmp_path):
     rows = list(openpyxl.load_workbook(tmp_path / "t.xlsx")["sheet"].values)
     assert rows == [("a", "b", "c"), (1.5, None, True), (None, 2, None)]
     assert rows[1][2] is True
+
+
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
+def test_a_cell_too_long_for_excel_is_cut_and_costs_no_other_cell(tmp_path, caplog):
+    texts = ["first", "x" * 40_000, "😀" * 20_000, " _x0041_ & <b> ", "last"]
+    write_workbook({"sheet": pd.DataFrame({"text": texts, "n": range(5)})}, tmp_path / "t.xlsx")
+    read = pd.read_excel(tmp_path / "t.xlsx", engine="calamine")
+    assert read["text"].tolist() == ["first", "x" * 32_766 + "…", "😀" * 16_383 + "…", *texts[3:]]
+    assert read["n"].tolist() == list(range(5))
+    assert "32,767 characters" in caplog.text

@@ -6,11 +6,10 @@ from html import escape
 from typing import Any
 from urllib.parse import quote
 
-import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from urbanlab.tables.writing import cell_text
+from urbanlab.tables.writing import cell_text, each_cell
 
 # More rows than this take a browser many seconds to open.
 MOST_ROWS = 100_000
@@ -43,10 +42,7 @@ def table_block(frame: pd.DataFrame, caption: str | None, links: Mapping[str, st
 
 
 def column_texts(column: pd.Series) -> list[str]:
-    if column.dtype == object:  # 1, 1.0 and True would count as one value
-        return list(map(cell_text, column))
-    codes, values = pd.factorize(column)
-    return np.array([*map(cell_text, values.tolist()), ""], dtype=object)[codes].tolist()
+    return each_cell(column, cell_text)
 
 
 def _is_amount(column: pd.Series) -> bool:

@@ -11,7 +11,9 @@ from urbanlab.core.wording import listing
 from urbanlab.methods.evaluation.scores import label, lower_is_better
 from urbanlab.reports.figures.style import new_figure, shortened
 from urbanlab.reports.page import Page
-from urbanlab.tables.writing import cell_text, write_csv, write_latex
+from urbanlab.reports.paper.fitting import columns_of
+from urbanlab.reports.paper.latex import write_latex
+from urbanlab.tables.writing import cell_text, write_csv
 
 Order = Literal["test", "val", "none"]
 
@@ -145,7 +147,7 @@ def add_comparison(page: Page, comparison: Comparison, folder: Path) -> None:
     for name, (exact, readable) in tables.items():
         notice = {"note": comparison.notice} if comparison.notice else {}
         write_csv(exact.assign(score=comparison.score, **notice), folder / f"{name}.csv")
-        write_latex(readable, folder / f"{name}.tex", comparison.notice)
+        write_latex(columns_of(readable), folder / f"{name}.tex", name.capitalize(), comparison.notice)
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> None:

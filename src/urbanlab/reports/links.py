@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 from urllib.parse import quote
 
-FIGURE_FILES, TABLE_FILES = ("PDF", "PNG", "SVG"), ("CSV", "Word", "LaTeX")
+FIGURE_FILES, PAPER_FILES = ("PDF", "PNG", "SVG"), ("Word", "LaTeX")
 _FORMATS = {".docx": "Word", ".xlsx": "Excel", ".tex": "LaTeX", ".bib": "BibTeX", ".gpkg": "GeoPackage"} | {
     f".{suffix}": suffix.upper() for suffix in ("csv", "pdf", "png", "svg", "json", "yaml", "txt")
 }
@@ -24,8 +24,9 @@ class Files:
     def of_figure(self, name: str) -> dict[str, str]:
         return self._of(name, FIGURE_FILES)
 
-    def of_table(self, name: str | None) -> dict[str, str]:
-        return self._of(name, TABLE_FILES)
+    def of_table(self, name: str | None, paper: str) -> dict[str, str]:
+        """`paper` is the stem of the table as the page shows it, which may be a part of the CSV."""
+        return self._of(name, ("CSV",)) | self._of(paper, PAPER_FILES)
 
     @property
     def sweep(self) -> str | None:

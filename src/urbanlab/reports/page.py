@@ -16,6 +16,7 @@ from urbanlab.reports.figures.saving import save_figures
 from urbanlab.reports.links import Files
 from urbanlab.reports.methods import Methods
 from urbanlab.reports.outline import with_terms, without_empty
+from urbanlab.reports.paper.saving import PaperTable, save_tables
 from urbanlab.tables.writing import printable
 
 _FOLDER = Path(__file__).with_name("templates")
@@ -43,6 +44,7 @@ class Page:
         self._findings: list[str] = []
         self._blocks: list[dict[str, Any]] = []
         self._figures: dict[str, Figure] = {}
+        self._tables: list[PaperTable] = []
         self._layers: list[dict[str, Any]] = []
         self._names: dict[str, str] = {}
         self._methods: list[str | None] = []
@@ -75,11 +77,17 @@ class Page:
 
         `name` is the stem of the table's files. A cell whose text is in `links` leads to that file.
         """
+        headings = [block["text"] for block in self._blocks if block["kind"] == "heading"]
+        self._tables.append(PaperTable(frame, headings[-1] if headings else "Results", caption, name))
         self._blocks.append(table_block(frame, caption, links or {}) | {"name": name})
 
     def figure(self, figure: Figure, name: str, caption: str) -> None:
         self._figures[name] = figure
         self._blocks.append({"kind": "figure", "name": name, "caption": caption})
+
+    def still(self, figure: Figure, name: str) -> None:
+        """A figure that is only saved as files."""
+        self._figures[name] = figure
 
     def names(self, names: pd.Series) -> None:
         """What the maps and the search call places, by id. Tables name their own."""
@@ -89,7 +97,7 @@ class Page:
         """A live map on the page, and a still one in the files."""
         from urbanlab.reports.live_map import place_layer, place_views
 
-        self._figures[name] = places.figure()
+        self.still(places.figure(), name)
         self.live_map(place_layer(places.basemap), place_views(places), caption, name)
 
     def live_map(
@@ -106,8 +114,16 @@ class Page:
         block = {"kind": "map", "name": name, "caption": caption, "credit": credit, "views": views}
         self._blocks.append(block | {"layer": self._layers.index(layer)})
 
-    def save(self, path: Path) -> None:
-        """The page links to the files that are in its folder by now."""
+    def save(self, path: Path, results: Mapping[str, pd.DataFrame | None] | None = None) -> None:
+        """Write the page, and its figures and tables for a paper. `results` are a study's whole tables.
+
+        The page links to the files that are in its folder by now.
+        """
+        stems = save_tables(self._tables, results or {}, path.parent, self._top["notice"])
+        for block, stem in zip(
+            [each for each in self._blocks if each["kind"] == "table"], stems, strict=True
+        ):
+            block["paper"] = stem
         svgs = save_figures(self._figures, path.parent, self._top["notice"])
         if (methods := Methods.of(self._methods)).paragraph:
             methods.save(path.parent)

@@ -1,18 +1,14 @@
-"""A study's tables as CSV files, LaTeX files and one workbook."""
+"""A study's tables as CSV files and one workbook."""
 
-import logging
 from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
+from urbanlab.reports.paper.saving import MOST_ROWS
 from urbanlab.tables.dataset import SIMULATED
-from urbanlab.tables.writing import write_csv, write_latex, write_workbook
-
-log = logging.getLogger(__name__)
-
-# Beyond this, a workbook takes longer to write than the study to run, and no paper prints the table.
-MOST_IN_WORKBOOK = 20_000
+from urbanlab.tables.office import write_workbook
+from urbanlab.tables.writing import write_csv
 
 
 def write_tables(tables: Mapping[str, pd.DataFrame | None], workbook: Path, notice: str | None) -> None:
@@ -23,10 +19,7 @@ def write_tables(tables: Mapping[str, pd.DataFrame | None], workbook: Path, noti
             continue
         marked = table.assign(source=SIMULATED) if notice else table
         write_csv(marked, workbook.with_name(f"{name}.csv"))
-        if len(table) > MOST_IN_WORKBOOK:
-            log.info(f"{name}.csv has over {MOST_IN_WORKBOOK:,} rows, too many for the workbook and LaTeX.")
-        else:
+        if len(table) <= MOST_ROWS:
             sheets[name] = marked
-            write_latex(table, workbook.with_name("latex") / f"{name}.tex", notice)
     if sheets:
         write_workbook(sheets, workbook)

@@ -1,35 +1,22 @@
-"""Tables for spreadsheets and papers, in which users' text stays text."""
+"""Tables as CSV, in which users' text stays text, and cells as text for reading."""
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Mapping
-from io import BytesIO
+from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow.csv
-import xlsxwriter
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from urbanlab.core.errors import UserError
-from urbanlab.core.files import atomic, write_text
+from urbanlab.core.files import atomic
 
 # A spreadsheet runs a cell that starts with one of these signs, unless it is a plain number.
 _FORMULA = r"'*[=+\-@\t\r]"
 _NUMBER = r"[+\-]\d+(?:\.\d+)?"
-_SIGNS = {sign: "\\" + sign for sign in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "±": r"$\pm$",
-}
-_LATEX = str.maketrans(_SIGNS | dict.fromkeys("\t\n\r\u2028\u2029", " "))
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -55,38 +42,6 @@ def read_csv(path: Path, text: Collection[str] = ("id", "target", "prediction"))
     return frame.apply(_unguarded) if len(frame) else frame
 
 
-def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
-    content = BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
-        for name, frame in sheets.items():
-            sheet = workbook.add_worksheet(name)
-            # Otherwise XlsxWriter takes some text for a formula or a link.
-            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else 0)
-            sheet.write_row(0, 0, map(str, frame.columns), workbook.add_format({"bold": True}))
-            for position, (_, column) in enumerate(frame.items()):
-                sheet.write_column(1, position, column.astype(object).where(column.notna(), None))
-            sheet.freeze_panes(1, 0)
-            sheet.autofit()
-    with atomic(path) as partial:
-        partial.write_bytes(content.getvalue())
-
-
-def write_latex(frame: pd.DataFrame, path: Path, note: str | None = None) -> None:
-    """A `tabular` for the booktabs package, with `note` as its last line.
-
-    pandas' `Styler` takes over ten times as long, and leaves `<`, `|` and a row's first `[` unescaped.
-    """
-
-    def line(cells: Collection[object]) -> str:
-        return " & ".join(_for_latex(cell) for cell in cells) + r" \\"
-
-    alignment = "".join("r" if is_numeric_dtype(kind) else "l" for kind in frame.dtypes)
-    rows = [line(row) for row in frame.itertuples(index=False)]
-    foot = [rf"\multicolumn{{{frame.shape[1]}}}{{l}}{{{_for_latex(note)}}} \\"] if note else []
-    head = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", line(frame.columns), r"\midrule"]
-    write_text("\n".join([*head, *rows, r"\bottomrule", *foot, r"\end{tabular}", ""]), path)
-
-
 def printable(text: str) -> str:
     """The text with a space for each control character that XML or LaTeX would refuse."""
     return _CONTROLS.sub(" ", text)
@@ -102,6 +57,14 @@ def cell_text(value: object) -> str:
             return f"{value:,.0f}"
         return f"{value:.2g}" if 0 < size < 0.001 else f"{value:.3f}"
     return str(value)
+
+
+def each_cell(column: pd.Series, form: Callable[[Any], str], gap: str = "") -> list[str]:
+    """`form` of each value, or `gap` where there is none. It is called once for equal values."""
+    if column.dtype == object:  # 1, 1.0 and True would count as one value
+        return [gap if missing else form(cell) for cell, missing in zip(column, column.isna(), strict=True)]
+    codes, values = pd.factorize(column.array)
+    return np.array([*map(form, values.tolist()), gap], dtype=object)[codes].tolist()
 
 
 def _quoting(texts: list[pd.Series]) -> str:
@@ -126,7 +89,3 @@ def _unguarded(column: pd.Series) -> pd.Series:
     if not isinstance(column.dtype, pd.StringDtype):
         return column
     return column.mask(column.str.match("'" + _FORMULA), column.str[1:])
-
-
-def _for_latex(value: object) -> str:
-    return printable(cell_text(value)).translate(_LATEX)

@@ -11,10 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urbanlab.core.errors import UserError
+from urbanlab.tables.office import write_workbook
 from urbanlab.tables.reading.grid import Cells
 from urbanlab.tables.reading.table import ReadOptions, Table, read_table
 from urbanlab.tables.reading.values.numbers import parse_numbers, read_numbers
-from urbanlab.tables.writing import write_csv, write_workbook
+from urbanlab.tables.writing import write_csv
 
 floats = st.floats(allow_nan=False, allow_infinity=False)
 cents = st.integers(-(10**11), 10**11).map(lambda n: n / 100)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from urbanlab.core.files import write_json
 from urbanlab.reports.figures.maps import number_map
-from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading
+from urbanlab.reports.figures.ranked import MOST_NAMED
+from urbanlab.reports.headers import for_reading
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
 from urbanlab.studies.efficiency import figures, wording
@@ -32,7 +33,8 @@ def write_efficiency(result: Efficiency, folder: Path, notice: str | None) -> li
         "like_for_like": result.like_for_like,
         "paths": result.paths,
     }
-    write_tables(tables | result.spatial.tables, folder / "efficiency.xlsx", notice)
+    tables |= result.spatial.tables
+    write_tables(tables, folder / "efficiency.xlsx", notice)
     write_json(result.metrics | {"notice": notice}, folder / "metrics.json")
 
     findings = [wording.scores(result), *wording.growth(result)]
@@ -45,7 +47,7 @@ def write_efficiency(result: Efficiency, folder: Path, notice: str | None) -> li
     findings += [*_influence(page, result), *add_geography(page, result.spatial)]
     page.heading("Notes")
     page.notes(result.notes)
-    page.save(folder / "report.html")
+    page.save(folder / "report.html", tables)
     return findings
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from urbanlab.reports.figures import maps
-from urbanlab.reports.figures.ranked import for_reading
+from urbanlab.reports.headers import for_reading
 from urbanlab.reports.page import Page
 from urbanlab.studies.geography import figures
 from urbanlab.studies.geography.study import Geography

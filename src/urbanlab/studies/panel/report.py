@@ -21,7 +21,8 @@ def write_panel(panel: Panel, folder: Path, notice: str | None = None) -> str:
     for name in names:
         table = getattr(panel, name)
         write_csv(table.assign(source=SIMULATED) if notice else table, folder / f"{name}.csv")
-    write_tables({"descriptives": panel.descriptives}, folder / "descriptives.xlsx", notice)
+    tables = {"descriptives": panel.descriptives}
+    write_tables(tables, folder / "descriptives.xlsx", notice)
     write_json(panel.metrics | {"notice": notice}, folder / "metrics.json")
 
     page = Page("Panel", lead := _lead(panel), notice)
@@ -39,7 +40,7 @@ def write_panel(panel: Panel, folder: Path, notice: str | None = None) -> str:
         "Over all rows, filled and suspect cells included. For the paper: descriptives.xlsx and "
         "latex/descriptives.tex.",
     )
-    page.save(folder / "report.html")
+    page.save(folder / "report.html", tables)
     return lead
 
 

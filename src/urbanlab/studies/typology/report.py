@@ -52,7 +52,7 @@ def write_typology(result: Typology, folder: Path, notice: str | None = None) ->
         _readable(result.weights), "Filled: how many values were missing. filled.csv has what they became."
     )
     _places(page, result)
-    page.save(folder / "report.html")
+    page.save(folder / "report.html", tables)
     shown = summary[summary["type"].isin(colours.index)].itertuples()
     return [
         lead,

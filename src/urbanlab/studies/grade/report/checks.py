@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from urbanlab.reports.figures.ranked import for_reading
+from urbanlab.reports.headers import for_reading
 from urbanlab.reports.page import Page
 from urbanlab.studies.grade.report import figures
 from urbanlab.tables.periods import in_year, latest

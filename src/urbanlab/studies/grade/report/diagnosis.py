@@ -3,7 +3,7 @@
 import pandas as pd
 
 from urbanlab.core.wording import listing
-from urbanlab.reports.figures.ranked import for_reading
+from urbanlab.reports.headers import for_reading
 from urbanlab.reports.page import Page
 from urbanlab.studies.grade.report import figures
 from urbanlab.studies.grade.study import Grading

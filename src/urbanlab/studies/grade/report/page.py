@@ -7,7 +7,8 @@ import pandas as pd
 from urbanlab.core.files import write_json
 from urbanlab.core.wording import listing
 from urbanlab.reports.figures.maps import category_map
-from urbanlab.reports.figures.ranked import MOST_NAMED, for_reading
+from urbanlab.reports.figures.ranked import MOST_NAMED
+from urbanlab.reports.headers import for_reading
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
 from urbanlab.studies.geography.report import add_geography
@@ -70,7 +71,7 @@ def write_grading(result: Grading, folder: Path, notice: str | None = None) -> l
         findings.append(add_screening(page, screening, result.options.screen_by))
     page.heading("Notes")
     page.notes(result.notes)
-    page.save(folder / "report.html")
+    page.save(folder / "report.html", tables)
     return findings
 
 
