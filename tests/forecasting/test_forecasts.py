@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 import urbanlab
 from urbanlab.core.errors import UserError
 from urbanlab.data import TableDataModule
-from urbanlab.reports.run import headline
+from urbanlab.reports.scores import headline
 from urbanlab.studies.compare import compare
 
 KEYS = {"id": "town", "time": "year"}

@@ -6,7 +6,7 @@ from sklearn.linear_model import Ridge
 import urbanlab
 from urbanlab.core.errors import UserError
 from urbanlab.data import TableDataModule
-from urbanlab.reports.run import headline
+from urbanlab.reports.scores import headline
 
 
 def test_a_default_run_has_both_scores_and_says_what_each_is(villages):

@@ -19,7 +19,7 @@ def test_the_training_file_scores_as_the_test_rows_did_since_the_others_are_know
         assert now[key] == pytest.approx(then[key], rel=1e-4)
     assert "the run learned from them: 192 rows" in said
     assert len(pd.read_csv("scored/predictions.csv")) == 240
-    assert "How well logistic predicts towns.csv" in Path("scored/report.html").read_text("utf-8")
+    assert "hold up on towns.csv?" in Path("scored/report.html").read_text("utf-8")
 
 
 def test_a_number_is_cut_as_in_training_and_known_places_are_named(towns):

@@ -95,5 +95,5 @@ def evaluate(
     with lists_kept_in(folder):
         result = study.evaluate(run._saved.to(device), Request.of(table, options), target)
         if folder:
-            study.write_evaluation(result, run._saved.about["classes"], folder)
+            study.write_evaluation(result, run._saved, folder)
     return replace(result, predictions=result.places.returned(run.typed(result.predictions), table))

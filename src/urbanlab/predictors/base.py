@@ -56,6 +56,11 @@ class Predictor:
     def explains(self) -> bool:
         return isinstance(self.task, Supervised)
 
+    @property
+    def attribution(self) -> str:
+        """How `effects` works, for a report's methods."""
+        return "occlusion"
+
     def effects(self, features: np.ndarray, typical: np.ndarray) -> np.ndarray:
         """Each feature's part in each row's outcome: here, what is lost when it takes its `typical` value."""
         assert isinstance(self.task, Supervised)

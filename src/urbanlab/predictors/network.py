@@ -112,6 +112,10 @@ class Network(Predictor):
         parts = torch.from_numpy(features).split(512 if self.device.type == "cpu" else 8192)
         return torch.cat([self.infer(part.to(self.device)) for part in parts]).cpu().numpy()
 
+    @property
+    def attribution(self) -> str:
+        return "gradients" if self.smooth else super().attribution
+
     @falls_back
     def effects(self, features: np.ndarray, typical: np.ndarray) -> np.ndarray:
         """Integrated gradients (Sundararajan, Taly and Yan, 2017) along the line from the typical row."""

@@ -51,6 +51,10 @@ class Trees(Predictor):
             return self.task.scale.decode(scores)
         return probabilities(scores, self.spread, len(self.task.spec.classes)).astype(np.float32)
 
+    @property
+    def attribution(self) -> str:
+        return "shap"
+
     def effects(self, features: np.ndarray, typical: np.ndarray) -> np.ndarray:
         """TreeSHAP values, carried to the outcome by its slope in each score."""
         shares = np.asarray(self.booster.predict(features, pred_contrib=True))

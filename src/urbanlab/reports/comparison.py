@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from urbanlab.core.wording import listing
-from urbanlab.methods.evaluation.scores import label, lower_is_better
+from urbanlab.methods.evaluation.scores import in_a_sentence, label, lower_is_better
 from urbanlab.reports.figures.style import new_figure, shortened
 from urbanlab.reports.page import Page
 from urbanlab.reports.paper.fitting import columns_of
@@ -39,6 +39,8 @@ class Comparison:
         The validation score of each setting of the models that have several, and which was `chosen`.
     differences
         The `first` entry's test score minus the `second`'s, its interval, and whether they are `distinct`.
+    methods
+        The sentences of its methods paragraph.
     """
 
     data: str
@@ -50,6 +52,13 @@ class Comparison:
     differences: pd.DataFrame | None
     notes: list[str]
     notice: str | None
+    target: str
+    methods: list[str]
+
+    @property
+    def question(self) -> str:
+        models = "settings predict" if self.order == "val" else "model predicts"
+        return f"Which {models} {self.target} best in {self.data}?"
 
     @property
     def verdict(self) -> list[str]:
@@ -61,14 +70,14 @@ class Comparison:
         if self.order == "val":
             lines = [chosen_sentence(best["model"], self.score, best["val"], best["mean"])]
         else:
-            lines = [f"{best['model']} has the best mean: {label(self.score)} {cell_text(best['mean'])}."]
-            if len(self.settings):
-                lines.insert(0, "Each model's settings were chosen on validation rows.")
+            chosen = " Each model's settings were chosen on validation rows." * bool(len(self.settings))
+            score = f"its {in_a_sentence(self.score)} is {cell_text(best['mean'])} on the test rows"
+            lines = [f"{best['model']} comes first: {score}.{chosen}"]
         if self.differences["low"].isna().all():
             return [*lines, f"{label(self.score)} has no interval here, so no difference is tested."]
         against = self.readable_differences().head(len(self.leaderboard) - 1)
         for verdict, words in (
-            ("better", "It is better than"),
+            ("better", "Beyond what chance would explain, it is better than"),
             ("worse", "On these test rows, which must not be used to choose, it is worse than"),
             ("cannot be told apart", "On these test rows it cannot be told apart from"),
         ):
@@ -78,21 +87,25 @@ class Comparison:
 
     def readable_leaderboard(self) -> pd.DataFrame:
         board, name = self.leaderboard, label(self.score)
-        scores = {f"{name} (val)": "val", f"{name} (test)": "mean"} if len(self.settings) else {name: "mean"}
+        scores = (
+            {f"{name} (validation)": "val", f"{name} (test)": "mean"}
+            if len(self.settings)
+            else {name: "mean"}
+        )
         return pd.DataFrame(
             {
                 "Model": board["model"],
                 "Seeds": board["seeds"],
                 **{heading: board[column] for heading, column in scores.items()},
                 "95% interval": _spans(board),
-                "Training, s": board["train_seconds"],
-                "Size, MB": board["size_mb"],
+                "Training time (s)": board["train_seconds"],
+                "Size (MB)": board["size_mb"],
             }
         )
 
     def readable_settings(self) -> pd.DataFrame:
         settings = self.settings.assign(chosen=self.settings["chosen"].map({True: "yes", False: ""}))
-        return settings.set_axis(["Model", "Seeds", f"{label(self.score)} (val)", "Chosen"], axis=1)
+        return settings.set_axis(["Model", "Seeds", f"{label(self.score)} (validation)", "Chosen"], axis=1)
 
     def readable_differences(self) -> pd.DataFrame:
         pairs = self.differences
@@ -131,9 +144,10 @@ def add_comparison(page: Page, comparison: Comparison, folder: Path) -> None:
         comparison.readable_leaderboard(),
         f"{ranked}Intervals allow for the seeds, and the sample of {comparison.places:,} places or blocks.",
     )
-    page.figure(
-        _intervals(comparison), "leaderboard", "Overlap proves nothing here: see the paired differences."
+    overlap = " Two that overlap may still differ, which the next table tests." * (
+        comparison.differences is not None
     )
+    page.figure(_intervals(comparison), "leaderboard", f"Test scores with their 95% intervals.{overlap}")
     tables = {"leaderboard": (comparison.leaderboard, comparison.readable_leaderboard())}
     if comparison.differences is not None:
         page.heading("Paired differences")
@@ -143,7 +157,8 @@ def add_comparison(page: Page, comparison: Comparison, folder: Path) -> None:
         page.heading("Settings")
         page.table(comparison.readable_settings(), "Only the chosen settings are on the leaderboard.")
         tables["settings"] = comparison.settings, comparison.readable_settings()
-    page.notes(comparison.notes)
+    page.findings(comparison.notes)
+    page.methods(comparison.methods)
     for name, (exact, readable) in tables.items():
         notice = {"note": comparison.notice} if comparison.notice else {}
         write_csv(exact.assign(score=comparison.score, **notice), folder / f"{name}.csv")
@@ -151,7 +166,7 @@ def add_comparison(page: Page, comparison: Comparison, folder: Path) -> None:
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> None:
-    page = Page(f"Models on {comparison.data}", " ".join(comparison.verdict), comparison.notice)
+    page = Page(comparison.question, " ".join(comparison.verdict), comparison.notice)
     add_comparison(page, comparison, folder)
     page.save(folder / "report.html")
 

@@ -3,11 +3,15 @@
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
+from urbanlab.core.wording import joined
 from urbanlab.reports.figures.effects import effect_curves, importance_and_direction
 from urbanlab.reports.page import Page
 from urbanlab.tables.writing import read_csv
 
 _TEXT = ["indicator", "class", "direction"]
+_NAMED = 3
 
 
 def add_effects(page: Page, folder: Path, metrics: dict[str, Any]) -> None:
@@ -15,6 +19,7 @@ def add_effects(page: Page, folder: Path, metrics: dict[str, Any]) -> None:
         return
     page.heading("What it relies on")
     importance = read_csv(folder / "importance.csv", _TEXT)
+    page.findings([_strongest(importance)])
     unit = metrics["effect_unit"] if "effect" in importance and importance["effect"].notna().any() else None
     caption = "Bars: how much each indicator moves predictions, whichever way."
     if unit:
@@ -34,3 +39,16 @@ def add_effects(page: Page, folder: Path, metrics: dict[str, Any]) -> None:
             "another value. The dots are at its 2nd, 10th, 25th, 50th, 75th, 90th and 98th percentiles."
         )
         page.figure(effect_curves(curves, unit), "effect_curves", caption)
+
+
+def _strongest(importance: pd.DataFrame) -> str:
+    """A direction is given for a number, where it is clear and the same for every class."""
+    strongest = importance[importance["importance"] > 0].head(_NAMED)
+    names = []
+    for row in strongest.to_dict("records"):
+        low, high = pd.to_numeric([row.get("from"), row.get("to")], errors="coerce")
+        clear = low < high and row["direction"] in ("raises", "lowers") and "class" not in row
+        names.append(
+            f"“{row['indicator']}”" + (f" (more {row['direction']} the prediction)" if clear else "")
+        )
+    return f"The model relies most on {joined(names)}." if names else ""

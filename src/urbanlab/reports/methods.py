@@ -1,5 +1,6 @@
 """A report's methods paragraph, and the works that it cites."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from urbanlab.core.files import write_text
 from urbanlab.core.wording import joined
 
 METHODS, BIBLIOGRAPHY = "methods.txt", "references.bib"
+SIMULATED_DATA = "The data were simulated."
 # Where a work appeared, and the kind of BibTeX entry that this makes it.
 _OUTLETS = {"journal": "article", "booktitle": "inproceedings", "publisher": "book", "howpublished": "misc"}
 _TEX = str.maketrans({"&": r"\&", "–": "--", "—": "---", "ä": r"{\"a}"})
@@ -43,7 +45,17 @@ class Methods:
     @classmethod
     def of(cls, sentences: Iterable[str | None]) -> Self:
         """Empty sentences are passed over."""
-        return cls(" ".join(filter(None, sentences)))
+        return cls(" ".join(" ".join(filter(None, sentences)).split()))
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """The paragraph that was saved there, if any."""
+        path = folder / METHODS
+        return cls(path.read_text("utf-8").partition("\n")[0] if path.exists() else "")
+
+    @property
+    def sentences(self) -> list[str]:
+        return re.split(r"(?<=\.) (?=[A-Z])", self.paragraph)
 
     @property
     def cited(self) -> dict[str, Work]:

@@ -13,16 +13,22 @@ from urbanlab.core.files import read_json, write_json
 from urbanlab.core.wording import counted
 from urbanlab.data.forecasting.origins import Origins
 from urbanlab.data.places import Places, Request
+from urbanlab.methods.evaluation.scores import lower_is_better
+from urbanlab.reports.methods import SIMULATED_DATA, software
+from urbanlab.reports.model_methods import described
 from urbanlab.reports.page import Page
 from urbanlab.reports.predictions import add_predictions
-from urbanlab.reports.run import add_errors, add_scores, add_sections, headline
+from urbanlab.reports.run import add_errors, add_scores, add_sections, subjects_of
+from urbanlab.reports.run_findings import answer
+from urbanlab.reports.run_methods import forecast_testing, interval_sentence
+from urbanlab.reports.scores import headline
 from urbanlab.runs.results.parts import part_scores, with_parts
 from urbanlab.runs.results.predictions import predict_rows, with_truth
 from urbanlab.runs.results.seen import were_seen
 from urbanlab.runs.saved import SavedRun
 from urbanlab.studies.forecast.later import score_later
 from urbanlab.tables.dataset import SIMULATED, marked
-from urbanlab.tables.writing import read_csv, write_csv
+from urbanlab.tables.writing import cell_text, read_csv, write_csv
 from urbanlab.tasks import Supervised
 
 log = logging.getLogger(__name__)
@@ -101,21 +107,57 @@ def _evaluation(
     )
 
 
-def write_evaluation(result: Evaluation, classes: list[str], folder: Path) -> None:
+def write_evaluation(result: Evaluation, saved: SavedRun, folder: Path) -> None:
     write_json(result.metrics | result.places.write_for_report(folder), folder / "metrics.json")
     write_csv(result.predictions, folder / "predictions.csv")
     result.places.write_companions(result.predictions, folder / "predictions.csv")
     metrics = read_json(folder / "metrics.json")
-    title = f"How well {metrics['model']} predicts {result.places.dataset.name}"
-    page = Page(title, headline(metrics), metrics["notice"])
+    about, classes = saved.about, saved.about["classes"]
+    title = f"Does the model of {about['target']} hold up on {result.places.dataset.name}?"
+    page = Page(title, answer(metrics), metrics["notice"], subjects_of(metrics))
+    page.findings([_against_training(metrics), headline(metrics)])
     add_scores(page, metrics, classes)
-    page.heading("On the new rows")
+    page.heading("Where it errs on the new rows")
     add_errors(page, result.predictions.query("split == 'test'"), classes)
     add_sections(page, folder, metrics)
     add_predictions(page, folder, metrics, classes)
-    page.heading("What was read")
+    page.heading("Notes on the data")
     page.notes(result.notes)
+    page.methods(_methods(result, saved, metrics))
     page.save(folder / "report.html")
+
+
+def _against_training(metrics: dict[str, Any]) -> str:
+    name = metrics["judged_by"]
+    now, before = metrics["test"].get(name), (metrics["in_training"] or {}).get(name)
+    if now is None or before is None:
+        return ""
+    verdict = (
+        "as well as"
+        if cell_text(now) == cell_text(before)
+        else "better than"
+        if (now < before) == lower_is_better(name)
+        else "worse than"
+    )
+    return (
+        f"It scores {verdict} on the test rows of its own run: {cell_text(now)} against {cell_text(before)}."
+    )
+
+
+def _methods(result: Evaluation, saved: SavedRun, metrics: dict[str, Any]) -> list[str | None]:
+    about, fits, seen = saved.about, len(saved.models), int(result.predictions["split"].eq("train").sum())
+    rows = counted(metrics["test_size"]["rows"], "forecast" if "forecast" in metrics else "labelled row")
+    return [
+        SIMULATED_DATA if metrics["source"] == SIMULATED else None,
+        f"A model of {about['target']} that had been trained on {about['name']} was scored, without "
+        f"refitting, on {rows} of {result.places.dataset.name}.",
+        f"The model was {described(saved.run.settings['model'], about)}.",
+        f"Its predictions were the mean of its {fits} cross-validation fits." if fits > 1 else None,
+        f"We did not score the {counted(seen, 'row')} that it had learned from." if seen else None,
+        *(forecast_testing(metrics) if "forecast" in metrics else []),
+        interval_sentence(metrics),
+        software(),
+    ]
 
 
 def _cautions(seen: int, ids: np.ndarray, trained: pd.DataFrame, id_column: str | None) -> list[str]:

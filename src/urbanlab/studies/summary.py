@@ -10,7 +10,8 @@ from urbanlab.core.files import read_json
 from urbanlab.methods.evaluation.scores import label
 from urbanlab.reports.comparison import NO_VALIDATION, Comparison, add_comparison, chosen_sentence
 from urbanlab.reports.page import Page
-from urbanlab.reports.run import scored_side
+from urbanlab.reports.scores import scored_side
+from urbanlab.reports.sweep import question, ranges, readable, sweep_methods
 from urbanlab.runs.sweep import SweepFolder
 from urbanlab.studies.compare import compare
 from urbanlab.studies.compare.entries import by_validation, entries_by_model
@@ -49,19 +50,32 @@ def summarise(sweep: SweepFolder) -> Summary:
     choices = _choices(sweep) if varied and not comparison else []
 
     write_csv(table.assign(**{"note": notice} if notice else {}), sweep.path / "summary.csv")
-    verdict = comparison.verdict if comparison else choices
-    lead = " ".join(verdict) or f"{len(metrics)} of {len(sweep.jobs)} jobs finished."
-    page = Page(f"Sweep {sweep.path.resolve().name}", lead, notice)
     if comparison:
+        page = Page(comparison.question, " ".join(comparison.verdict), notice)
         add_comparison(page, comparison, sweep.path)
+    else:
+        lines = choices or ranges(sweep, metrics, varied)
+        page = Page(
+            question(sweep, swept), lines[0], notice, ["models", "indices", "types", "sofm", "efficiency"]
+        )
+        page.findings(lines[1:])
+        page.methods(sweep_methods(sweep, swept))
+    page.findings(
+        [*notes, f"{len(metrics):,} of {len(sweep.jobs):,} jobs finished." * bool(sweep.unfinished)]
+    )
     page.heading("Jobs")
+    spread = "The spread is the standard deviation over the seeds. " * (len(table) > len(jobs))
+    advice = "Choose settings by validation scores, not by test scores." * bool(
+        varied and len(jobs.filter(regex="^test_").columns)
+    )
     page.table(
-        table,
-        "The spread is the standard deviation. Choose settings by validation scores, not by test scores.",
+        table.rename(columns=lambda name: name if name in swept else readable(name)),
+        spread + advice or None,
         "summary",
         {job: f"{job}/report.html" for job in sweep.finished if (sweep.path / job / "report.html").exists()},
     )
-    page.notes([*notes, *(f"{name}: {cause}" for name, cause in sweep.unfinished.items())])
+    page.heading("Jobs with no result")
+    page.notes(f"{name}: {cause}" for name, cause in sweep.unfinished.items())
     page.save(sweep.path / "report.html")
     choosing = bool(len(comparison.settings) if comparison else choices)
     return Summary(

@@ -33,4 +33,4 @@ def run(settings: Settings, folder: RunFolder) -> None:
     saved = SavedRun(RunFolder.open(Path(str(path)).expanduser()), settings["trust"]).to(settings["device"])
     result = evaluate(saved, Request.of(source, settings), settings["target"])
     log.info("Predicted on %s.", saved.device)
-    write_evaluation(result, saved.about["classes"], folder.path)
+    write_evaluation(result, saved, folder.path)

@@ -14,11 +14,12 @@ def run(settings: Settings, folder: RunFolder) -> None:
 
 
 def show(folder: RunFolder) -> None:
-    from urbanlab.reports.run import headline, score_table
+    from urbanlab.reports.run_findings import answer
+    from urbanlab.reports.scores import headline, score_table
 
     metrics = read_json(folder / "metrics.json")
     if len(scores := score_table(metrics)):
-        terminal.show_table(scores, headline(metrics))
+        terminal.show_table(scores, f"{answer(metrics)}\n{headline(metrics)}")
     if metrics["notice"]:
         terminal.say(metrics["notice"])
     terminal.say(f"Report: {folder / 'report.html'}")

@@ -108,6 +108,7 @@ def training_area(options: AreaOptions, fold_column: str | None = None) -> Study
         "landuse_column": options.landuse_column,
         "land_uses": survey.land_uses,
         "event": labels.event,
+        "blocks": {"side": side, "buffer": buffer},
         "venue_rule": asdict(replace(rule, kinds=rule.kinds and list(rule.kinds), each=list(labels.each))),
     }
     return StudyArea(survey, dataset, saved, labels, buffer)

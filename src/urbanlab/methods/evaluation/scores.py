@@ -37,6 +37,12 @@ def label(score: str) -> str:
     return LABELS.get(RENAMED.get(score, score), score.replace("_", " ").capitalize())
 
 
+def in_a_sentence(score: str) -> str:
+    """The label without its capital, unless that belongs to a name or an abbreviation."""
+    name = label(score)
+    return name[0].lower() + name[1:] if name[1].islower() and score != "brier" else name
+
+
 def lower_is_better(score: str) -> bool:
     return score.endswith("error") or score in {"brier", "rmse", "mae"}
 

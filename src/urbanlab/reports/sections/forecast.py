@@ -11,7 +11,7 @@ from urbanlab.methods.evaluation.scores import label
 from urbanlab.reports.figures.forecast import series_with_forecasts
 from urbanlab.reports.page import Page
 from urbanlab.tables.history import History
-from urbanlab.tables.writing import read_csv
+from urbanlab.tables.writing import cell_text, read_csv
 
 _DRAWN, _PERIODS_DRAWN = 6, 60
 _TEXT = ("id", "time", "origin")
@@ -24,9 +24,9 @@ def add(page: Page, folder: Path) -> None:
         _add_forecasts(page, folder)
     score = label(summary["score"])
     if summary["origins"]:
-        page.heading("At each origin")
+        page.heading("How the forecasts did from each origin")
         origins = pd.DataFrame(summary["origins"]).astype({"origin": "str", "time": "str"})
-        names = {"time": "Forecast of", "prediction": "This run", "covered": "Inside the 90% interval, %"}
+        names = {"time": "Forecast of", "prediction": "This run", "covered": "Inside the 90% interval (%)"}
         page.table(
             origins.assign(covered=100 * origins["covered"]).rename(columns=lambda n: names.get(n, label(n))),
             f"{score} of forecasts made with nothing from after the origin. All places share an origin's "
@@ -38,8 +38,8 @@ def add(page: Page, folder: Path) -> None:
         pd.DataFrame(
             {
                 "Guess": guesses["guess"].str.capitalize(),
-                "Weight, %": (100 * guesses["weight"]).round().astype(int),
-                f"{score} alone": guesses["error"].astype(float),
+                "Weight (%)": (100 * guesses["weight"]).round().astype(int),
+                f"{score}, if used alone": guesses["error"].astype(float),
             }
         ),
         "A forecast is the common trend, plus a weighted mean of these guesses at how far the place will "
@@ -59,6 +59,7 @@ def _add_forecasts(page: Page, folder: Path) -> None:
     known = history.frame[["id", "target"]].assign(step=line.steps, kind="known")
     series = pd.concat([known, said.assign(step=said["time"].map(_key).map(step_of))])
     series = pd.concat(series[series["id"] == place].nlargest(_PERIODS_DRAWN, "step") for place in drawn)
+    page.findings([_outlook(ahead)])
     page.heading("The forecasts")
     page.figure(
         series_with_forecasts(series, line, read_json(folder / "data.json")["target"]),
@@ -66,10 +67,38 @@ def _add_forecasts(page: Page, folder: Path) -> None:
         "Places from the largest to the smallest, evenly spaced. The bars are 90% intervals.",
     )
     listed = ahead[["id", "origin", "last_value", "time", "prediction", "lower", "upper"]]
-    names = {"id": "Place", "time": "Forecast of", "prediction": "Forecast"}
+    names = {
+        "id": "Place",
+        "time": "Forecast of",
+        "prediction": "Forecast",
+        "lower": "90% interval, from",
+        "upper": "90% interval, to",
+    }
     page.table(
         listed.set_index("id", drop=False).rename(columns=lambda name: names.get(name, label(name))),
-        "With 90% intervals. forecasts.csv holds every place.",
+        "Each place's forecast from its last known period.",
+        "forecasts",
+    )
+
+
+def _outlook(ahead: pd.DataFrame) -> str:
+    """How the places that reach the last period are forecast to change."""
+    ahead = ahead.dropna(subset=["prediction", "last_value"])
+    ahead = ahead[ahead["time"] == ahead["time"].mode().iloc[0]].set_index("id")
+    relative = (ahead["last_value"] > 0).all()
+    change = (
+        ahead["prediction"] / ahead["last_value"] - 1
+        if relative
+        else ahead["prediction"] - ahead["last_value"]
+    )
+
+    def said(amount: float) -> str:
+        return f"{amount:+.1%}" if relative else "+" * (amount > 0) + cell_text(amount)
+
+    return (
+        f"By {_key(ahead['time'].iloc[0])}, the median place is forecast to change by "
+        f"{said(change.median())} from its last value. The forecasts run from {said(change.min())} for "
+        f"{change.idxmin()} to {said(change.max())} for {change.idxmax()}."
     )
 
 

@@ -24,7 +24,7 @@ def add(page: Page, folder: Path) -> None:
         if classes
         else number_map(basemap, said, label),
         "prediction_map",
-        "Predictions of trained and held-out places"
+        "The model's prediction for every place, whether it was trained on or held out"
         + (", in their last period." if about["periods"] else "."),
     )
     if residuals.empty:
@@ -51,6 +51,6 @@ def _autocorrelation(found: dict[str, Any]) -> str:
     else:
         meaning = "Neighbours err in opposite ways."
     return (
-        f"The residuals' Moran's I is {found['morans_i']:.3f} (p = {found['p_value']:.3f}), among "
-        f"{found['places']:,} held-out places and the eight nearest to each. {meaning}"
+        f"{meaning} The residuals' Moran's I is {found['morans_i']:.3f} (p = {found['p_value']:.3f}), among "
+        f"{found['places']:,} held-out places and the eight nearest to each."
     )

@@ -13,16 +13,21 @@ from urbanlab.tables.writing import read_csv
 def add(page: Page, folder: Path) -> None:
     saved, units = read_json(folder / "lattice.json"), read_csv(folder / "units.csv")
     lattice = Lattice(**{field.name: saved[field.name] for field in fields(Lattice)})
-    page.heading("The map")
+    page.heading("The self-organising map")
     page.text(
         f"A {lattice.grid} grid of {lattice} units, with rows in {units['rows'].gt(0).sum():,}. "
-        "Units count from 0 at the top left, row by row. The quantisation error is the mean distance from a "
-        "scaled row to its unit. The topographic error is the share of rows whose two nearest units do not "
-        "touch."
+        "Units count from 0 at the top left, row by row."
+    )
+    fullest = units.loc[units["rows"].idxmax()]
+    page.findings(
+        [
+            f"The rows fill {units['rows'].gt(0).sum():,} of the {len(units):,} units of a {lattice} "
+            f"self-organising map. The fullest, unit {int(fullest['unit'])}, holds {int(fullest['rows']):,}."
+        ]
     )
     numbers = units["unit"].astype("str").tolist()
     u_matrix = unit_figure(lattice, units["u_matrix"].to_numpy(), "U-matrix", numbers)
-    page.figure(u_matrix, "u_matrix", "Mean distance to the neighbouring units: dark ridges part clusters.")
+    page.figure(u_matrix, "u_matrix", "The U-matrix: dark ridges part clusters.")
     page.figure(unit_figure(lattice, units["rows"].to_numpy(), "Rows", numbers), "hits", "Rows in each unit.")
     planes = units.filter(regex="^mean_").rename(columns=lambda name: name.removeprefix("mean_"))
     if not planes.empty:

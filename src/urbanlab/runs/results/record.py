@@ -20,6 +20,7 @@ from urbanlab.runs.fitting.training import Fits
 from urbanlab.runs.job import Job
 from urbanlab.runs.results import predictions as tables
 from urbanlab.runs.results.baselines import future_baselines
+from urbanlab.runs.results.design import design_of
 from urbanlab.runs.results.explain import write_explanations
 from urbanlab.runs.results.geography import both_scores, write_map
 from urbanlab.runs.results.parts import part_folders, part_scores, with_parts
@@ -99,6 +100,7 @@ def facts_of_run(places: Places, fits: Fits, job: Job, notices: list[str | None]
         "threshold": tables.threshold_of(fits.models),
         "data_hash": places.dataset.digest,
         "split_hash": split_hash(fits.splits),
+        "design": design_of(places, fits),
         **_costs(fits),
         "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
     }

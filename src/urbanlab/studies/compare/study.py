@@ -11,9 +11,17 @@ from urbanlab.core.wording import counted, listing
 from urbanlab.methods.evaluation.intervals import interval
 from urbanlab.methods.evaluation.paired import over_seeds, paired_differences
 from urbanlab.methods.evaluation.resampling import effective_places
-from urbanlab.methods.evaluation.scores import RENAMED, lower_is_better, places_of, resampled_scores, salt_of
+from urbanlab.methods.evaluation.scores import (
+    RENAMED,
+    in_a_sentence,
+    lower_is_better,
+    places_of,
+    resampled_scores,
+    salt_of,
+)
 from urbanlab.reports.comparison import Comparison, Order
 from urbanlab.studies.compare.entries import Entry, by_validation, entries_by_model
+from urbanlab.studies.compare.methods import comparison_methods
 from urbanlab.studies.compare.results import Result, check_paired, finished_results
 
 
@@ -61,10 +69,15 @@ def compare(paths: Sequence[Path], score: str | None = None) -> Comparison:
         if own and len(own) > 1
         for entry in own
     ]
+    pairs = "the best against each other" if order == "val" else "all pairs"
+    tested = None if board["low"].isna().all() else pairs * (len(board) > 1)
+    units, name = len(pd.unique(places)), in_a_sentence(score)
     return Comparison(
+        target=results[0].about["target"],
+        methods=comparison_methods(entries, len(settings), name, units, tested),
         data=results[0].about["name"],
         score=score,
-        places=len(pd.unique(places)),
+        places=units,
         leaderboard=board,
         order=order,
         settings=pd.DataFrame(settings, columns=["model", "seeds", "val", "chosen"]),
