@@ -6,9 +6,11 @@ import rasterio
 import shapely
 import torch
 from affine import Affine
+from scipy.spatial import KDTree
 
 import urbanlab
 from urbanlab.core.errors import UserError
+from urbanlab.geo.buildings.layer_leakage import _copies
 from urbanlab.geo.buildings.measures import totals_near
 from urbanlab.geo.buildings.new_area import new_area
 from urbanlab.geo.buildings.raster import BUILT
@@ -101,11 +103,26 @@ def test_the_target_under_another_name_is_left_out(town, load, shops, metres, ki
     )
     area = load(layers={"shops": pd.concat([shops, copies])}, measures=False).places.area
     kept = area.survey.overlays[0].features
-    assert kept.intersects(copies.buffer(0.01).union_all()).sum() <= 2
-    # Copies that are off their venue, and of no kind of their own, take some true neighbours with them.
-    assert len(kept) >= (0.85 if metres and kind == "Bakery" else 1) * len(shops)
+    assert kept.intersects(copies.buffer(0.01).union_all()).sum() <= len(copies) / 8
+    assert len(kept) >= (0.9 if metres and kind == "Bakery" else 1) * len(shops)
     assert "the target under another name" in " ".join(area.dataset.notes)
     assert ("food" in area.saved["overlays"][0]["left_out"]) == (kind == "food")
+
+
+@pytest.mark.parametrize(("share", "metres"), [(0, 0), (0.4, 2), (1, 3)])
+def test_leaving_out_copies_leaves_no_gap_around_the_venues(share, metres):
+    random = np.random.default_rng(0)
+    doors = np.stack(np.meshgrid(np.arange(0, 1400, 7), np.arange(0, 3000, 100)), -1).reshape(-1, 2)
+    doors = random.permutation(doors + random.normal(0, 1, doors.shape))
+    venues, shops = doors[:800], doors[800:2400]
+    copies = venues[: int(share * 800)] + random.normal(0, metres, (int(share * 800), 2))
+    mixed = np.vstack([shops, copies])
+    for reach in (4, 8, 16):
+        clean, cleared = (
+            (KDTree(points).query(venues)[0] < reach).mean()
+            for points in (shops, mixed[~_copies(mixed, venues)])
+        )
+        assert cleared == pytest.approx(clean, abs=0.08 if share else 0)
 
 
 def test_true_neighbours_stay_and_the_venues_themselves_go(town, load, shops):

@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 import shapely
 from scipy.spatial import KDTree
-from scipy.stats import binom
+from scipy.stats import binom, poisson
 
 from urbanlab.core.wording import listing
 from urbanlab.geo.buildings.city import City
 from urbanlab.geo.buildings.overlays import Overlay
 from urbanlab.geo.buildings.venues import match_venues
 
-_RADII = (0.25, 0.5, 1, 2, 3, 4, 6, 8, 12, 16)  # metres that two records of one venue may lie apart
-_SAME_SPOT = 0.025
+# Metres that two records of one venue may lie apart. The first is the same spot.
+_RINGS = np.array([0.025, 0.25, 0.5, 1, 2, 3, 4, 6, 8, 12, 16, 24])
+_DOOR_TO_DOOR = 4  # metres
+_CLEARLY = 1.5
 _PREMISES = 5000  # m²: a larger polygon is a district, not a venue
 _CHANCE = 1e-4
 
@@ -53,27 +55,56 @@ def without_target(
 
 
 def _copies(places: np.ndarray, venues: np.ndarray) -> np.ndarray:
-    """Each venue's nearest feature, at the radii where such pairs are too many to be neighbours."""
-    found = np.zeros(len(places), bool)
-    for radius in (_SAME_SPOT, *_RADII):
-        rest = np.flatnonzero(~found)
-        if len(rest) and len(venues) and (radius == _SAME_SPOT or _too_many(places[rest], venues, radius)):
-            gaps, nearest = KDTree(places[rest]).query(venues)
-            # One venue for each feature. Another that shares it looks again at the next radius.
-            close = np.flatnonzero(gaps <= 1.5 * radius)
-            taken, first = np.unique(nearest[close], return_index=True)
-            found[rest[taken]], venues = True, np.delete(venues, close[first], axis=0)
+    """The features at a venue's spot, and as many of those around one as are too many to be neighbours.
+
+    A copy that is metres off cannot be told from a neighbour. Taking both would leave a gap around each
+    venue, which gives it away as a copy does. So each ring keeps as many as neighbours would have put there.
+    """
+    found, copied = np.zeros(len(places), bool), np.zeros(len(venues), bool)
+    if not (len(places) and len(venues)):
+        return found
+    pairs = KDTree(venues).sparse_distance_matrix(KDTree(places), _RINGS[-1], output_type="ndarray")
+    pairs = np.random.default_rng(0).permutation(np.sort(pairs, order=["i", "j"]))
+
+    def take(ring: np.ndarray, count: float) -> None:
+        for venue, feature, _ in pairs[ring].tolist():
+            if count >= 0.5 and not (copied[venue] or found[feature]):
+                copied[venue], found[feature], count = True, True, count - 1
+
+    take(pairs["v"] <= _RINGS[0], np.inf)
+    for ring, excess in enumerate(_excess(KDTree(places[~found]), KDTree(venues)), start=1):
+        take(_RINGS.searchsorted(pairs["v"]) == ring, excess)
     return found
 
 
-def _too_many(places: np.ndarray, venues: np.ndarray, radius: float) -> bool:
-    """Pairs of true neighbours grow with the radius along a street, and with its square over an area.
+def _excess(features: KDTree, venues: KDTree) -> np.ndarray:
+    """In each ring that copies reach, the pairs of a venue and a feature beyond those of true neighbours.
 
-    The rings from r to 2r and from 2r to 4r tell which, and so how many to expect within r.
+    Neighbours are spaced as the venues are among themselves, and the features among themselves. Beyond the
+    next door they are at least as many as if they were scattered at random.
     """
-    disc, double, fourfold = KDTree(places).count_neighbors(KDTree(venues), radius * np.array([1, 2, 4]))
-    growth = np.clip((fourfold - double) / max(double - disc, 1), 2, 3.5)
-    return bool(binom.sf(disc - 1, double, 1 / growth) < _CHANCE)
+
+    def within(one: KDTree, other: KDTree, radii: np.ndarray) -> np.ndarray:
+        return np.asarray(one.count_neighbors(other, radii) - one.count_neighbors(other, _RINGS[0]))
+
+    radii = np.append(_RINGS, 2 * _RINGS[-1])
+    pairs, alike = (
+        within(features, venues, radii),
+        within(features, features, radii) + within(venues, venues, radii),
+    )
+    spaced, scattered = (np.diff(law) / max(law[-1] - law[-2], 1) for law in (alike, radii**2))
+    shares = np.maximum(spaced, scattered * (radii[:-1] >= _DOOR_TO_DOOR))
+    neighbours = np.append(0, shares.cumsum()) * (pairs[-1] - pairs[-2])
+    # Pairs of neighbours also double with the radius along a street, and grow fourfold over an area.
+    disc, double, fourfold = (within(features, venues, times * _RINGS) for times in (1, 2, 4))
+    growth = np.clip((fourfold - double) / np.maximum(double - disc, 1), 2, 3.5)
+    too_many = (binom.sf(disc - 1, double, 1 / growth) < _CHANCE) & (disc > _CLEARLY * neighbours[:-1])
+    most = np.maximum(neighbours, radii**2 / (radii[-1] ** 2 - radii[-2] ** 2) * (pairs[-1] - pairs[-2]))[:-1]
+    too_many |= poisson.sf(disc - 1, 2 * _CLEARLY * most) < _CHANCE
+    if not too_many.any():
+        return np.empty(0)
+    surest = np.argmax((disc - neighbours[:-1]) / np.sqrt(double + 1) * too_many)
+    return np.diff(pairs - neighbours)[: (_RINGS[1:] <= 2 * _RINGS[surest]).sum()]
 
 
 def _sure_kinds(kind: pd.Series, holder: np.ndarray, positive: np.ndarray, city: City) -> list[str]:
