@@ -100,6 +100,16 @@ def test_districts_where_venues_were_not_mapped_are_found(mapped, strays):
     assert not unmapped(places * 1000, drawn & (inside | (random.random(5000) < 0.3))).any()
 
 
+@pytest.mark.parametrize(("buildings", "stations_known"), [(2500, True), (12000, False)])
+def test_a_steep_falloff_from_stations_is_not_unmapped(buildings, stations_known):
+    for seed in range(3):
+        random = np.random.default_rng(seed)
+        places, stations = (random.uniform(0, 2000, (count, 2)) for count in (buildings, 4))
+        distance = np.linalg.norm(places[:, None] - stations, axis=-1).min(axis=1)
+        positive = random.random(buildings) < 0.6 * np.exp(-distance / 110)
+        assert not unmapped(places, positive, [stations] if stations_known else []).any()
+
+
 def test_unmapped_buildings_have_no_label_unless_the_user_says_so(town, load):
     venues = town["venues"][town["venues"].geometry.x < town["venues"].geometry.x.median()]
     dataset = load(venues=venues, measures=False).dataset

@@ -26,6 +26,7 @@ Coordinates = NDArray[np.float32]
 @dataclass(frozen=True)
 class Facades:
     points: NDArray[np.float64]  # (building, point, xy) in metres
+    normals: NDArray[np.float32]  # (building, point): the angle that the wall faces
     sight: NDArray[np.uint8]  # (building, point, direction): steps before a building is met
     open_share: NDArray[np.float64]  # (building,) share of the outline that has no building against it
 
@@ -34,7 +35,7 @@ def find_facades(footprints: Shapes, raster: Raster) -> Facades:
     """Spread points evenly over the open part of each outline, and look outwards from them."""
     count = len(footprints)
     points, sight = np.empty((count, POINTS, 2)), np.empty((count, POINTS, SIGHT_LINES), np.uint8)
-    open_share = np.empty(count)
+    facing, open_share = np.empty((count, POINTS), np.float32), np.empty(count)
     for column, row, members in by_square(shapely.bounds(footprints)[:, :2], _REGION * PIXEL):
         corner = np.array([column, row]) * _REGION - _MARGIN
         built = raster.crop(corner, _REGION + 2 * _MARGIN)[..., BUILT].astype(bool)
@@ -42,9 +43,10 @@ def find_facades(footprints: Shapes, raster: Raster) -> Facades:
         pixels = (probes / PIXEL - corner).astype(np.float32)
         is_open = ~_at(built, pixels[..., 0], pixels[..., 1])
         kept = np.arange(len(members))[:, None], _spread(is_open)
-        points[members], open_share[members] = probes[kept], is_open.mean(axis=1)
+        points[members], facing[members] = probes[kept], normals[kept]
+        open_share[members] = is_open.mean(axis=1)
         sight[members] = _views(built, pixels[kept], normals[kept])
-    return Facades(points, sight, open_share)
+    return Facades(points, facing, sight, open_share)
 
 
 def _around(footprints: Shapes) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -63,7 +63,7 @@ class Grid:
     def at(self, places: np.ndarray) -> np.ndarray:
         """(place, band): the value of the pixel under each place, or NaN."""
         with _opened(self.path) as file, np.errstate(invalid="ignore"):
-            pixels = np.floor(np.column_stack(~file.transform * self.to_file.transform(*places.T)))
+            pixels = np.floor(np.column_stack(~file.transform @ self.to_file.transform(*places.T)))
             inside = np.flatnonzero(((pixels >= 0) & (pixels < [file.width, file.height])).all(axis=1))
             values = np.full((len(places), file.count), np.nan)
             for _, _, members in by_square(pixels[inside], _WINDOW) if len(inside) else ():

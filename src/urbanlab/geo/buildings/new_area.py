@@ -47,10 +47,10 @@ def new_area(
     id_column = id or city.table.find(str(saved["id"]))
     ids = rows.ids_of(city, id_column)
     rows.join_side_table(city, layers.get("side_table"), id_column, list(categories))
-    labels = label(city) if label else None
     city.add_layers(
         layers.get("stations"), layers.get("landuse"), layers.get("centres"), saved["landuse_column"]
     )
+    labels = label(city) if label else None
     if city.land is not None:
         known = sorted({*saved["land_uses"], *categories.get("land_use", [])})
         city.land = city.land.assign(use=as_learned("Land use", city.land["use"], known))

@@ -52,6 +52,7 @@ def training_area(options: AreaOptions, fold_column: str | None = None) -> Study
     id_column = rows.named_column(city, options.id, usual="id")
     ids = rows.ids_of(city, id_column)
     rows.join_side_table(city, options.side_table, id_column)
+    city.add_layers(options.stations, options.landuse, options.centres, options.landuse_column)
     rule = VenueRule(
         options.snap, options.venue_tag, options.venue_kinds, options.mapped_everywhere, options.each_kind
     )
@@ -60,7 +61,6 @@ def training_area(options: AreaOptions, fold_column: str | None = None) -> Study
         labels = from_venues(city, source, rule, own_extract=options.venues is None)
     else:
         labels = from_column(city, str(options.target), options.levels, options.binning, options.ordered)
-    city.add_layers(options.stations, options.landuse, options.centres, options.landuse_column)
     overlays = cleared(training_layers(city, options.layers, options.buildings), city, labels)
     emptied = [layer.name for layer in overlays if isinstance(layer, Overlay) and not len(layer.shapes)]
     overlays = [

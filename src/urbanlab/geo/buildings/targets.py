@@ -147,7 +147,8 @@ def _matched(city: City, venues: np.ndarray, name: str, snap: float) -> np.ndarr
 
 
 def _unmapped(city: City, held: np.ndarray, name: str) -> np.ndarray:
-    if (found := unmapped(city.places, held)).any():
+    hubs = [points for points in (city.stations, city.centres) if points is not None]
+    if (found := unmapped(city.places, held, hubs)).any():
         city.notes.append(
             f"{found.sum():,} buildings ({found.mean():.0%}) lie in districts where {name} has next to no "
             "venue. These are taken as unmapped: predicted, but not trained on or scored. If they truly have "
