@@ -12,6 +12,7 @@ import pandas as pd
 from urbanlab.core.errors import UserError
 from urbanlab.core.spec import DataSpec
 from urbanlab.methods.target_scale import TargetScale
+from urbanlab.tables.columns.identity import names_by_id
 from urbanlab.tables.columns.percentages import percentages_as_trained
 from urbanlab.tables.columns.target_leakage import leaking_columns
 from urbanlab.tables.columns.unseen import unseen_dataset
@@ -22,11 +23,13 @@ from urbanlab.tables.reading.table import Table
 from urbanlab.tables.source import ReadOptions, open_table
 from urbanlab.tables.splits import Split, SplitPlan, make_splits
 from urbanlab.tables.target import target_as_trained
+from urbanlab.tables.writing import write_csv
 
 if TYPE_CHECKING:
     from urbanlab.data.views import TableView
 
 SUBLEVELS = 40
+NAMES = "names.csv"
 
 
 @dataclass(frozen=True)
@@ -60,9 +63,11 @@ class Request:
 
     def dataset(self, table: Table, about: Mapping[str, Any], transforms: Sequence[Transform]) -> Dataset:
         keys = self.id, about["id_column"], about["time_column"]
-        return unseen_dataset(
+        dataset = unseen_dataset(
             table, self.reading, *keys, transforms, self.check_units, about.get("periods") or ()
         )
+        named = about.get("name_column") and table.find(about["name_column"])
+        return replace(dataset, names=names_by_id(table.frame[[named]], dataset.ids)) if named else dataset
 
 
 class Places:
@@ -200,6 +205,8 @@ class Places:
 
     def write_for_report(self, folder: Path) -> dict[str, Any]:
         """Write what only the report reads, and return its entries for `metrics.json`."""
+        if (names := self.dataset.names) is not None:
+            write_csv(pd.DataFrame({"id": names.index, "name": names.array}), folder / NAMES)
         return {}
 
     def returned(self, predictions: pd.DataFrame, source: Any) -> pd.DataFrame:

@@ -34,8 +34,7 @@ def table_block(frame: pd.DataFrame, caption: str | None, links: Mapping[str, st
         "caption": caption,
         "columns": [str(name) for name in frame.columns],
         "numeric": numeric,
-        # The names may follow a rank.
-        "names": int(numeric[:2] == [True, False]),
+        "names": _name_column([str(name).casefold() for name in frame.columns], numeric, of_places),
         "rows": list(map("".join, zip(starts, *(_cells(texts, links) for texts in columns), strict=True))),
         "labels": columns[0] if columns and not of_places and len(frame) < _FEW_ROWS else [],
     }
@@ -43,6 +42,12 @@ def table_block(frame: pd.DataFrame, caption: str | None, links: Mapping[str, st
 
 def column_texts(column: pd.Series) -> list[str]:
     return each_cell(column, cell_text)
+
+
+def _name_column(headers: list[str], numeric: list[bool], of_places: bool) -> int:
+    """The column that stays in view. Names may follow a rank."""
+    named = [headers.index(word) for word in ("name", "place", "id") if of_places and word in headers]
+    return named[0] if named else int(numeric[:2] == [True, False])
 
 
 def _is_amount(column: pd.Series) -> bool:

@@ -5,11 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from urbanlab.data.places import NAMES
 from urbanlab.reports.page import Page
 from urbanlab.tables.writing import read_csv
 
 _HEADERS = {
     "id": "Place",
+    "code": "Id",
     "time": "Period",
     "split": "Split",
     "target": "True",
@@ -30,8 +32,17 @@ def add_predictions(page: Page, folder: Path, metrics: dict[str, Any], classes: 
     if len((probabilities := rows.filter([f"p_{name}" for name in classes])).columns):
         chosen = pd.Index(classes).get_indexer(rows["prediction"].astype("str"))
         rows = rows.assign(probability=probabilities.to_numpy()[range(len(rows)), chosen])
-    shown = rows.filter(list(_HEADERS)).dropna(axis=1, how="all").set_index("id", drop=False)
+    shown = by_name(rows, folder).filter(list(_HEADERS)).dropna(axis=1, how="all")
     shown = shown.sort_values("split", key=lambda split: split != "test", kind="stable")
     seen = "The model has seen the true values of the train rows." * bool(shown["split"].eq("train").any())
     page.heading("Each place")
     page.table(shown.rename(columns=_HEADERS), seen or None, "predictions")
+
+
+def by_name(rows: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    """Indexed by id. Where the run knows names, they stand in `id`, and the ids move to `code`."""
+    rows = rows.set_axis(pd.Index(rows["id"]))
+    if not (folder / NAMES).exists():
+        return rows
+    names = read_csv(folder / NAMES, ("id", "name")).set_index("id")["name"]
+    return rows.assign(id=rows["id"].map(names).fillna(rows["id"]), code=rows["id"])

@@ -45,6 +45,7 @@ def describe_data(places: Places, splits: Sequence[Split], folder: Path) -> None
         "lines": dataset.describe(),
         "id_column": dataset.id_column,
         "time_column": dataset.time_column,
+        "name_column": None if dataset.names is None else dataset.names.name,
         "periods": [] if dataset.time is None else [str(period) for period in pd.unique(dataset.time)],
         "target": target.name if target else None,
         "classes": target.classes if target else [],

@@ -44,6 +44,8 @@ class Dataset:
     """Indicators that are never suspected of being the target in disguise. None trusts all."""
     id_column: str | None = None
     time_column: str | None = None
+    names: pd.Series | None = None
+    """Where the ids are codes: the column that names the places, by id."""
     percentages: frozenset[str] = frozenset()
     """The table's columns where 0.05 was typed as 5%."""
     notes: tuple[str, ...] = ()

@@ -101,6 +101,7 @@ def derived(panel: Dataset, history: History, outlook: pd.DataFrame, horizon: in
         themes=themes,
         id_column=panel.id_column,
         time_column=panel.time_column,
+        names=panel.names,
         notes=(
             f"A forecast looks {history.timeline.span(horizon)} ahead.",
             *history.describe(),

@@ -53,7 +53,7 @@ def _view(buildings: pd.DataFrame, title: str, shades: Shading, candidates: pd.D
     column, ranked = buildings[shades.column], None
     values = column if len(shades.cuts or ()) > 1 else None
     if title.startswith("Probability"):
-        values = column.round(3)
+        values = column
         ranked = packed_numbers(candidates[shades.column].sort_values(ascending=False, kind="stable").index)
     labels, colours = [*shades.labels, "unknown"], [*shades.colours, _UNKNOWN]
     return live_map.view(title, labels, colours, shades.codes(column), values) | {"ranked": ranked}

@@ -9,7 +9,10 @@ from urbanlab.core.files import read_json
 from urbanlab.data.forecasting.reading import PANEL
 from urbanlab.methods.evaluation.scores import label
 from urbanlab.reports.figures.forecast import series_with_forecasts
+from urbanlab.reports.figures.maps import number_map
 from urbanlab.reports.page import Page
+from urbanlab.reports.predictions import by_name
+from urbanlab.runs.results.geography import MAP
 from urbanlab.tables.history import History
 from urbanlab.tables.writing import cell_text, read_csv
 
@@ -59,6 +62,7 @@ def _add_forecasts(page: Page, folder: Path) -> None:
     known = history.frame[["id", "target"]].assign(step=line.steps, kind="known")
     series = pd.concat([known, said.assign(step=said["time"].map(_key).map(step_of))])
     series = pd.concat(series[series["id"] == place].nlargest(_PERIODS_DRAWN, "step") for place in drawn)
+    series, ahead = by_name(series, folder).reset_index(drop=True), by_name(ahead, folder)
     page.findings([_outlook(ahead)])
     page.heading("The forecasts")
     page.figure(
@@ -66,31 +70,51 @@ def _add_forecasts(page: Page, folder: Path) -> None:
         "forecasts",
         "Places from the largest to the smallest, evenly spaced. The bars are 90% intervals.",
     )
-    listed = ahead[["id", "origin", "last_value", "time", "prediction", "lower", "upper"]]
+    if (folder / MAP).exists():
+        _add_map(page, ahead, folder)
+    listed = ahead.filter(["id", "code", "origin", "last_value", "time", "prediction", "lower", "upper"])
     names = {
         "id": "Place",
+        "code": "Id",
         "time": "Forecast of",
         "prediction": "Forecast",
         "lower": "90% interval, from",
         "upper": "90% interval, to",
     }
     page.table(
-        listed.set_index("id", drop=False).rename(columns=lambda name: names.get(name, label(name))),
+        listed.rename(columns=lambda name: names.get(name, label(name))),
         "Each place's forecast from its last known period.",
         "forecasts",
     )
 
 
-def _outlook(ahead: pd.DataFrame) -> str:
-    """How the places that reach the last period are forecast to change."""
-    ahead = ahead.dropna(subset=["prediction", "last_value"])
-    ahead = ahead[ahead["time"] == ahead["time"].mode().iloc[0]].set_index("id")
-    relative = (ahead["last_value"] > 0).all()
-    change = (
-        ahead["prediction"] / ahead["last_value"] - 1
-        if relative
-        else ahead["prediction"] - ahead["last_value"]
+def _add_map(page: Page, ahead: pd.DataFrame, folder: Path) -> None:
+    from urbanlab.geo.basemap import Basemap
+    from urbanlab.geo.layers import gpd
+
+    basemap, (shown, relative) = (
+        Basemap(gpd.read_parquet(folder / MAP).set_index("id").geometry),
+        _changes(ahead),
     )
+    page.map(
+        number_map(basemap, shown["change"], "Forecast\nchange", diverging=True, percent=relative),
+        "forecast_map",
+        f"The change from each place's last value to its forecast for {_key(shown['time'].iloc[0])}.",
+    )
+
+
+def _changes(ahead: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
+    """The places that reach the last period, with their forecast `change`, and whether that is a share."""
+    ahead = ahead.dropna(subset=["prediction", "last_value"])
+    ahead = ahead[ahead["time"] == ahead["time"].mode().iloc[0]]
+    relative = bool((ahead["last_value"] > 0).all())
+    change = ahead["prediction"] - ahead["last_value"]
+    return ahead.assign(change=change / ahead["last_value"] if relative else change), relative
+
+
+def _outlook(ahead: pd.DataFrame) -> str:
+    ahead, relative = _changes(ahead)
+    change = ahead.set_index("id")["change"]
 
     def said(amount: float) -> str:
         return f"{amount:+.1%}" if relative else "+" * (amount > 0) + cell_text(amount)

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,10 +15,13 @@ from urbanlab.methods.evaluation.scores import codes_of
 from urbanlab.methods.sampling import subsample
 from urbanlab.runs.fitting.training import Fits
 from urbanlab.runs.results import predictions as tables
-from urbanlab.tables.dataset import Dataset
+from urbanlab.tables.dataset import Dataset, Location
 from urbanlab.tables.periods import period_ranks
 from urbanlab.tables.writing import write_csv
 from urbanlab.tasks import Supervised
+
+if TYPE_CHECKING:
+    from geopandas import GeoSeries
 
 log = logging.getLogger(__name__)
 
@@ -48,35 +51,49 @@ def write_map(dataset: Dataset, predictions: pd.DataFrame, seed: int, folder: Pa
     """Save each place's shape with its last prediction and residual, and return the residuals' Moran's I."""
     if not (dataset.location and dataset.target):
         return {}
-    try:
-        from urbanlab.geo.autocorrelation import morans_i
-        from urbanlab.geo.basemap import Basemap
-        from urbanlab.geo.layers import gpd
-        from urbanlab.geo.neighbours import Neighbours
-    except UserError as lack:
-        log.warning("The report has no map and no Moran's I. %s", lack)
-        return {}
     places = _by_place(dataset, predictions)
+    if not _save_map(dataset.location, places, folder):
+        return {}
+    from urbanlab.geo.autocorrelation import morans_i
+    from urbanlab.geo.basemap import Basemap
+    from urbanlab.geo.neighbours import Neighbours
+
     tested = _around_the_middle(places.dropna(subset="residual"), _MOST_TESTED)
-    drawn = places.iloc[subsample(np.arange(len(places)), _MOST_DRAWN)]
-
-    def points(rows: pd.DataFrame) -> gpd.GeoSeries:
-        assert dataset.location
-        crs = "EPSG:4326" if dataset.location.degrees else None
-        return gpd.GeoSeries.from_xy(rows["x"], rows["y"], crs=crs)
-
-    shapes = dataset.location.shapes
-    shapes = (
-        points(drawn) if shapes is None or len(shapes) > _MOST_DRAWN else shapes[~shapes.is_empty].dropna()
-    )
-    layer = places[["prediction", "residual"]].reindex(shapes.index).rename_axis("id").reset_index()
-    with atomic(folder / MAP) as partial:
-        gpd.GeoDataFrame(layer, geometry=shapes.to_numpy(), crs=shapes.crs).to_parquet(partial)
     if len(tested) < 2:
         return {"residuals": {"places": len(tested)}}
     # By distance also for polygons, since few of the held-out ones touch.
-    links = Neighbours(Basemap(points(tested))).among(tested["residual"])
+    links = Neighbours(Basemap(_points(dataset.location, tested))).among(tested["residual"])
     return {"residuals": morans_i(tested["residual"], links, seed) | {"places": len(tested)}}
+
+
+def write_bare_map(dataset: Dataset, folder: Path) -> None:
+    """Save each located place's shape alone."""
+    if dataset.location:
+        rows = pd.DataFrame(dataset.location.coordinates, dataset.ids, ["x", "y"])
+        _save_map(dataset.location, rows.dropna().groupby(level=0).last(), folder)
+
+
+def _save_map(location: Location, places: pd.DataFrame, folder: Path) -> bool:
+    """`places` has `x` and `y` by id, and the values to save. False without the geo extra."""
+    try:
+        from urbanlab.geo.layers import gpd
+    except UserError as lack:
+        log.warning("The report has no map and no Moran's I. %s", lack)
+        return False
+    shapes = location.shapes
+    if shapes is None or len(shapes) > _MOST_DRAWN:
+        shapes = _points(location, places.iloc[subsample(np.arange(len(places)), _MOST_DRAWN)])
+    shapes = shapes[~shapes.is_empty].dropna()
+    layer = places.drop(columns=["x", "y"]).reindex(shapes.index).rename_axis("id").reset_index()
+    with atomic(folder / MAP) as partial:
+        gpd.GeoDataFrame(layer, geometry=shapes.to_numpy(), crs=shapes.crs).to_parquet(partial)
+    return True
+
+
+def _points(location: Location, rows: pd.DataFrame) -> "GeoSeries":
+    from urbanlab.geo.layers import gpd
+
+    return gpd.GeoSeries.from_xy(rows["x"], rows["y"], crs="EPSG:4326" if location.degrees else None)
 
 
 def _by_place(dataset: Dataset, predictions: pd.DataFrame) -> pd.DataFrame:

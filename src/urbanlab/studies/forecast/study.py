@@ -28,6 +28,7 @@ from urbanlab.runs.fitting.training import Fits, rehearse
 from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.job import Job
 from urbanlab.runs.results.explain import write_explanations
+from urbanlab.runs.results.geography import write_bare_map
 from urbanlab.runs.results.record import facts_of_run
 from urbanlab.runs.results.tracking import tracked
 from urbanlab.studies.forecast.scores import COVERAGE, forecast_table, scores_of, summary_of
@@ -98,6 +99,8 @@ def _record(
     write_json(asdict(blend) | {"rival": linear_blend.weights}, folder / BLEND)
     write_json({"models": [final.name]}, folder / "predictor.json")
     places.history.save(folder / PANEL)
+    places.write_for_report(folder)
+    write_bare_map(places.panel, folder)
     if model.predictor.explains:
         # The last fit that has outcomes it did not learn from.
         stage, fitted = fits[max(len(fits) - 2, 0)]

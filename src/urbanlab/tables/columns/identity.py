@@ -12,6 +12,7 @@ from urbanlab.tables.spellings import spelling_keys
 from urbanlab.tables.target import Target
 
 # Text with more values than this is more likely a list of places than a category.
+_SEEN = 1000
 _MOST_CATEGORIES = 40
 
 
@@ -69,6 +70,22 @@ def other_names(frame: pd.DataFrame, ids: pd.Series) -> list[str]:
         if (size >= max(0.7 * places, 5) and distinct_pairs(frame[name], ids) <= 1.1 * max(places, size))
         or (size >= max(0.3 * places, _MOST_CATEGORIES) and distinct_pairs(frame[name], ids) == places)
     ]
+
+
+def names_by_id(columns: pd.DataFrame, ids: np.ndarray) -> pd.Series | None:
+    """Where the ids hold digits: the first of the columns that is in words. Namesakes also get their id."""
+    worded = [name for name in columns if not _are_coded(columns[name])]
+    if not (worded and _are_coded(pd.Series(ids[:_SEEN]))):
+        return None
+    names = columns[worded[0]].astype("str").set_axis(ids).dropna()
+    names = names[~names.index.duplicated(keep="last")]
+    return names.mask(names.duplicated(keep=False), names + " (" + names.index.astype("str") + ")").rename(
+        worded[0]
+    )
+
+
+def _are_coded(column: pd.Series) -> bool:
+    return column.head(_SEEN).astype("str").str.contains(r"\d").mean() > 0.5
 
 
 def same_places(

@@ -11,7 +11,7 @@ import pandas as pd
 from urbanlab.core.errors import UserError
 from urbanlab.core.options import Options
 from urbanlab.core.wording import listing
-from urbanlab.tables.columns.identity import find_place_column, other_names, same_places
+from urbanlab.tables.columns.identity import find_place_column, names_by_id, other_names, same_places
 from urbanlab.tables.columns.keys import find_years, sole_number
 from urbanlab.tables.columns.repeats import find_repeats
 from urbanlab.tables.dataset import Dataset
@@ -126,6 +126,7 @@ def dataset_of(
         percentages=table.percentages,
         id_column=id_column,
         time_column=time_column,
+        names=names_by_id(labels[aliases], ids.to_numpy(dtype=object)),
         notes=tuple(notes),
     )
 

@@ -19,8 +19,8 @@ function columnWidths(header, cells) {
 /** Lists of columns, each with its `width`, that fit in `room` ems. Those that are `repeated` start each. */
 function bandsOf(columns, repeated, room) {
   const total = (some, size) => some.reduce((sum, column) => sum + column[size], 0);
-  const bands = [[...repeated]];
-  for (const column of columns.filter(column => !repeated.includes(column))) {
+  const bands = total(columns, "need") <= room ? [columns] : [[...repeated]];
+  for (const column of columns.filter(column => !bands[0].includes(column))) {
     const band = bands.at(-1);
     if (band.length > repeated.length && total(band, "need") + column.need > room) bands.push([...repeated, column]);
     else band.push(column);

@@ -13,7 +13,7 @@ class BuildingMap extends PlaceMap {
     this.list = make("div", { className: "likeliest" });
     this.likeliest = [];
     super.start();
-    this.legend.after(this.list);
+    this.element.append(this.list);
   }
 
   colourBy(view) {

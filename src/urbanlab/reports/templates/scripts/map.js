@@ -21,7 +21,7 @@ class PlaceMap {
     this.stills = make("div", { className: this.data.panels ? "stills panels" : "stills" });
     this.element.prepend(
       make("div", { className: "tools" }, this.choice, button("Whole map", () => this.viewport.showAll()), make("small", {}, hint)),
-      make("div", { className: "live" }, pane, this.bar), this.stills, this.legend);
+      make("div", { className: "live" }, pane, this.bar), this.legend, this.stills);
     this.viewport = new Viewport(pane, this.extent, (pen, frame) => this.repaint(pen, frame));
     this.viewport.on("mousemove", point => this.hover(point));
     this.viewport.on("click", point => places.choose(this.ids[this.shapeAt(point)] ?? null, this));
@@ -45,7 +45,7 @@ class PlaceMap {
   paint(pen, frame, { colours, codes }) {
     const colourOf = shape => colours[codes[shape]], across = this.extent[0] * frame.scale;
     if (this.shapes.kind === "polygons") return paintPolygons(pen, this.shapes, frame, colourOf, this.edge);
-    paintPoints(pen, this.shapes, frame, colourOf, clamp(Math.sqrt(across * 70 / this.shapes.count), 1, 5), this.edge);
+    paintPoints(pen, this.shapes, frame, colourOf, clamp(Math.sqrt(across * 70 / this.shapes.count), 1, 5), "#0004");
   }
 
   repaint(pen, frame) {
@@ -53,14 +53,15 @@ class PlaceMap {
     this.paint(pen, frame, this.view);
     paintMarks(pen, this.shapes, frame, this.marked);
     this.bar.replaceChildren(scaleBar((seen.right - seen.left) * this.metres));
-    if (chosen >= 0 && this.shapes.meets(chosen, seen)) this.viewport.label("pinned", this.shapes.anchor(chosen), this.card(chosen));
-    else this.viewport.unlabel("pinned");
+    if (chosen < 0 || !this.shapes.meets(chosen, seen)) return this.viewport.unlabel("pinned");
+    const gap = Math.min(this.shapes.size(chosen) * seen.scale / 2, 40) + 8;
+    this.viewport.label("pinned", this.shapes.anchor(chosen), this.card(chosen), gap);
   }
 
   /** The whole map for print, or the small multiples. */
   paintStills() {
     const views = this.data.panels ? this.views : [this.view], [right, bottom] = this.extent;
-    const frame = { left: 0, top: 0, right, bottom, scale: (this.data.panels ? 340 : 680) / Math.max(right, 1.2 * bottom) };
+    const frame = { left: 0, top: 0, right, bottom, scale: (this.data.panels ? 400 : 680) / Math.max(right, 1.6 * bottom) };
     this.stills.replaceChildren(...views.map((view, position) => {
       const canvas = make("canvas", { onclick: () => this.colourBy(view) });
       this.paint(penFor(canvas, frame, 3), frame, view);

@@ -19,10 +19,11 @@ class Table {
       filter: make("input", { placeholder: className ? "> 0" : "", ariaLabel: `Filter ${header}`, oninput: () => this.select() }),
     }));
     this.numbering = this.columns.pop();
-    this.names = this.columns.slice(0, +element.dataset.names + 1);
-    this.alike = new Set(this.rows.map(row => row.cells.slice(0, this.names.length).join())).size < lines.length;
+    const named = +element.dataset.names;
+    this.names = this.columns.slice(named > 1 ? named : 0, named + 1);
+    this.alike = new Set(this.rows.map(row => this.names.map(({ index }) => row.cells[index]).join())).size < lines.length;
     this.ids = new Set(this.rows.map(row => row.id).filter(id => id !== null));
-    for (const row of this.ids.size ? this.rows : []) places.add(row.id, row.cells[this.names.length - 1]);
+    for (const row of this.ids.size ? this.rows : []) places.add(row.id, row.cells[named]);
     this.sorted = this.shown = this.rows;
     this.first = 0;
     this.body = make("div", { className: "bands" });

@@ -49,14 +49,14 @@ class Viewport {
     this.map.on(type, ({ latlng }) => handle([latlng.lng, -latlng.lat]));
   }
 
-  /** Put a label beside a point, on the side that has room. */
-  label(name, [x, y], content) {
+  /** Put a label `gap` pixels from a point, on the side that has room. */
+  label(name, [x, y], content, gap = 6) {
     this.unlabel(name);
     const { x: across, y: down } = this.map.latLngToContainerPoint([-y, x]), size = this.map.getSize();
     const direction = down > size.y / 2 ? "top" : "bottom";
     this[name] = L.tooltip([-y, x], { content, direction, permanent: true, className: name, opacity: 1 }).addTo(this.map);
     const half = this[name].getElement().offsetWidth / 2 + 2;
-    this[name].options.offset = [clamp(across, half, size.x - half) - across, direction === "top" ? -6 : 6];
+    this[name].options.offset = [clamp(across, half, size.x - half) - across, direction === "top" ? -gap : gap];
     this[name].update();
   }
 
