@@ -43,11 +43,9 @@ def test_the_example_runs_every_stage_and_says_that_it_is_simulated(cli, tmp_pat
     assert "unit length" in (tmp_path / "paper/report.html").read_text(encoding="utf-8")
 
 
-def test_without_standards_and_screening_torch_stays_out_and_names_stay_text(tmp_path):
+def test_names_stay_text(cli, tmp_path):
     files(tmp_path)
-    words = [*OWN, "screening=false", "output_dir=out"]
-    code = f"import sys; from urbanlab.cli.main import run; sys.exit(run({words}) or 'torch' in sys.modules)"
-    subprocess.run([sys.executable, "-W", "error", "-c", code], cwd=tmp_path, check=True)
+    cli(*OWN, "screening=false", "output_dir=out")
     out = tmp_path / "out"
     assert read_csv(out / "scores.csv")["id"].tolist() == ["=1+1", "<b>x</b>", "01001"]
     assert load_workbook(out / "grade.xlsx")["scores"]["A2"].data_type == "s"
@@ -112,3 +110,13 @@ def test_control_characters_in_names_break_no_file(cli, tmp_path):
         assert path.read_text(encoding="utf-8").replace("\n", "").isprintable(), path.name
     assert "New Town" in (out / "ranking.svg").read_text(encoding="utf-8")
     assert load_workbook(out / "grade.xlsx")["scores"].max_row == 4
+
+
+def test_grade_and_typology_load_no_slow_library(tmp_path):
+    code = (
+        "import sys; from urbanlab.cli.main import run\n"
+        "assert run(['grade', 'output_dir=g']) == run(['typology', 'output_dir=t']) == 0\n"
+        "assert not sys.modules.keys() & {'torch', 'sklearn', 'scipy', 'matplotlib.pyplot'}"
+    )
+    subprocess.run([sys.executable, "-W", "error", "-c", code], cwd=tmp_path, check=True)
+    assert all((tmp_path / name).exists() for name in ("g/standards.csv", "g/impacts.csv", "t/sizes.csv"))

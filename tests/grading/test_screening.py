@@ -6,9 +6,11 @@ import pytest
 import torch
 
 import urbanlab
+from urbanlab.methods.ranking.backprop import fit_backprop
 from urbanlab.methods.ranking.impact import mean_impact_values
-from urbanlab.nets.backprop import fit_backprop
+from urbanlab.methods.ranking.kernel_mean import KernelMean
 from urbanlab.nets.mlp import MLP
+from urbanlab.nets.parzen import ProbabilisticNet, RegressionNet
 from urbanlab.studies.grade import screening
 
 WEIGHTS = {"a": 1, "b": 20, "c": 1, "d": 1, "e": 20, "f": 0}
@@ -88,6 +90,20 @@ def test_the_bp_network_takes_the_steps_of_torchs_own_optimizer():
         (net(features).squeeze(1) - values).square().mean().backward()
         optimizer.step()
         schedule.step()
-    torch.testing.assert_close(
-        fit_backprop(features, values, seed=1)(features), net(features), atol=0.02, rtol=0
-    )
+    ours = fit_backprop(features.numpy(), values.numpy(), seed=1)(features.numpy())
+    assert ours == pytest.approx(net(features).detach().numpy().ravel(), abs=0.02)
+
+
+@pytest.mark.parametrize("sigma", [None, 0.01])
+def test_the_kernel_mean_is_the_grnn_and_the_pnn(sigma, monkeypatch):
+    monkeypatch.setattr("urbanlab.methods.ranking.kernel_mean._CELLS", 1)
+    rows = torch.randn(250, 3, generator=torch.Generator().manual_seed(0))
+    known, new, places = rows[:150], rows[150:] * 3, torch.arange(150) // 2
+    values, classes = known.prod(1), known[:, 0].round().clamp(0, 2).long()
+    grnn = RegressionNet(150, 3, sigma=sigma).fit(known, values, places)
+    ours = KernelMean(known.numpy(), values.numpy(), sigma, places.numpy())
+    assert ours.sigma == pytest.approx(float(grnn.sigma))
+    assert ours(new.numpy()).ravel() == pytest.approx(grnn(new).numpy(), abs=1e-3)
+    pnn = ProbabilisticNet(150, 3, 3, sigma=sigma, prior="equal", unit_length=False).fit(known, classes)
+    ours = KernelMean(known.numpy(), np.eye(3)[classes], sigma, weights=1 / np.bincount(classes)[classes])
+    assert ours(new.numpy()) == pytest.approx(pnn(new).numpy(), abs=1e-3)

@@ -1,7 +1,6 @@
 """Ranks and grades, and how far ranks move when the weights are in doubt."""
 
 import numpy as np
-import pandas as pd
 
 # Scores that differ by rounding alone are a tie.
 _DECIMALS = 12
@@ -34,11 +33,17 @@ def grades(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
 
 def rank_correlations(columns: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """Spearman's correlation of each column with `reference`, and 0 where either has no order at all."""
-    ranked = pd.DataFrame(np.column_stack([reference, columns])).rank().to_numpy()
-    centred = ranked - ranked.mean(axis=0)
+    centred = _centred_ranks(np.vstack([reference, columns.T])).T
     lengths = np.linalg.norm(centred, axis=0)
     unit = centred / np.where(lengths > 0, lengths, 1)
     return unit[:, 0] @ unit[:, 1:]
+
+
+def _centred_ranks(lines: np.ndarray) -> np.ndarray:
+    """Each line's ranks less their mean. Ties share their mean rank."""
+    rising = _rising_ranks(lines)
+    cells = rising + np.arange(len(lines))[:, None] * lines.shape[1]
+    return rising + (np.bincount(cells.ravel())[cells] - 1) / 2 - (lines.shape[1] + 1) / 2
 
 
 def doubted_weights(

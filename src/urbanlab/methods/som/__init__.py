@@ -1,1 +1,1 @@
-"""The grid, the schedule and the consensus of self-organising maps."""
+"""Self-organising maps: their grid and schedule, and many small ones with their consensus."""

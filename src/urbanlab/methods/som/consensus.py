@@ -1,7 +1,8 @@
 """One grouping out of several, whose groups are numbered each in its own way."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+
+from urbanlab.methods.som.matching import best_matching
 
 # A grouping's vote halves with each such share of squared error above the best one's.
 HALVING = 0.002
@@ -11,7 +12,7 @@ _MOST_ROUNDS = 10
 def aligned(labels: np.ndarray, reference: np.ndarray, groups: int) -> np.ndarray:
     """`labels` renumbered one to one, to agree with `reference` on as many rows as possible."""
     overlap = np.bincount(labels.astype(np.int64) * groups + reference, minlength=groups**2)
-    return linear_sum_assignment(overlap.reshape(groups, groups), maximize=True)[1][labels]
+    return best_matching(overlap.reshape(groups, groups))[labels]
 
 
 def consensus(labels: np.ndarray, errors: np.ndarray, groups: int) -> np.ndarray:

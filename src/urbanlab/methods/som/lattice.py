@@ -61,8 +61,11 @@ class Lattice:
 
     def u_matrix(self, codebook: np.ndarray) -> np.ndarray:
         """Each unit's mean distance, in the data's space, to the units that it touches (Ultsch 1990)."""
-        from scipy.spatial import KDTree
-
-        pairs = KDTree(self.positions).query_pairs(1.5, output_type="ndarray")
+        later = np.arange(self.units)[:, None] + np.unique(
+            [1, self.columns - 1, self.columns, self.columns + 1]
+        )
+        pairs = np.column_stack([np.arange(self.units).repeat(later.shape[1]), later.ravel()])
+        pairs = pairs[(pairs[:, 0] < pairs[:, 1]) & (pairs[:, 1] < self.units)]
+        pairs = pairs[self.touch(*pairs.T)]
         gaps = np.linalg.norm(codebook[pairs[:, 0]] - codebook[pairs[:, 1]], axis=1)
         return np.bincount(pairs.ravel(), gaps.repeat(2)) / np.bincount(pairs.ravel())

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import torch
 
+from urbanlab.methods.ranking.backprop import fit_backprop
 from urbanlab.methods.ranking.impact import mean_impact_values
+from urbanlab.methods.ranking.kernel_mean import KernelMean
 from urbanlab.methods.ranking.ranks import rank_correlations
 from urbanlab.methods.sampling import subsample
-from urbanlab.nets.backprop import fit_backprop
-from urbanlab.nets.parzen import RegressionNet
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.studies.grade.ranking import Ranking
 from urbanlab.tables.features.scaling import Scaler
@@ -121,10 +120,10 @@ def _regression(
 ) -> Callable[[np.ndarray], np.ndarray]:
     """From scaled indicators to scores, through a network that sees the scores standardised."""
     mean, spread = scores.mean(), scores.std() or 1.0
-    inputs, target = torch.from_numpy(features), torch.from_numpy((scores - mean) / spread).float()
-    net: torch.nn.Module
-    if network == "grnn":
-        net = RegressionNet(*features.shape, sigma=None).fit(inputs, target, torch.from_numpy(places))
-    else:
-        net = fit_backprop(inputs, target, seed)
-    return lambda rows: mean + spread * net(torch.from_numpy(rows)).double().numpy().ravel()
+    target = (scores - mean) / spread
+    net = (
+        KernelMean(features, target, places=places)
+        if network == "grnn"
+        else fit_backprop(features, target, seed)
+    )
+    return lambda rows: mean + spread * net(rows).astype(float).ravel()

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import torch
 
 from urbanlab.methods.ranking.bands import Bands
-from urbanlab.nets.parzen import ProbabilisticNet
+from urbanlab.methods.ranking.kernel_mean import KernelMean
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.tables.indicators.places import Places
 
@@ -28,17 +27,12 @@ class Grader:
     def __init__(self, bands: Bands, options: GradeOptions, rng: np.random.Generator) -> None:
         self._bands, self._options = bands, options
         values, grades = bands.patterns(options.pnn_rows, rng)
-        self.net = ProbabilisticNet(
-            len(values),
-            len(bands.columns),
-            bands.grades,
-            sigma=options.pnn_sigma,
-            prior="equal",
-            unit_length=options.pnn_unit_length,
-        ).fit(self._features(values), torch.from_numpy(grades))
+        equal_priors = 1 / np.bincount(grades)[grades]
+        classes = np.eye(bands.grades)[grades]
+        self.net = KernelMean(self._features(values), classes, options.pnn_sigma, weights=equal_priors)
 
     def probabilities(self, values: np.ndarray) -> np.ndarray:
-        return self.net(self._features(values)).numpy()
+        return self.net(self._features(values))
 
     def verdicts(self, values: np.ndarray, weights: np.ndarray) -> pd.DataFrame:
         """Grades count from 1."""
@@ -53,10 +47,10 @@ class Grader:
         chances = {f"p_{k + 1}": column.astype(float).round(6) for k, column in enumerate(probabilities.T)}
         return pd.DataFrame(grades, columns=RULES).assign(disagree=np.ptp(grades, axis=1) > 0, **chances)
 
-    def _features(self, values: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(
-            values if self._options.pnn_unit_length else self._bands.positions(values)
-        ).float()
+    def _features(self, values: np.ndarray) -> np.ndarray:
+        if self._options.pnn_unit_length:
+            return values / np.linalg.norm(values, axis=1, keepdims=True).clip(min=1e-12)
+        return self._bands.positions(values)
 
 
 def grade_by_standards(
@@ -81,7 +75,7 @@ def stability_test(bands: Bands, weights: np.ndarray, options: GradeOptions) -> 
         grader = Grader(bands, options, rng)
         values, grades = bands.sample(draws, rng)
         errors = int((grader.probabilities(values).argmax(axis=1) != grades).sum())
-        rows.append({"set": number, "draws": draws, "errors": errors, "sigma": float(grader.net.sigma)})
+        rows.append({"set": number, "draws": draws, "errors": errors, "sigma": grader.net.sigma})
     return Stability(pd.DataFrame(rows), _mixed(bands, weights, options))
 
 

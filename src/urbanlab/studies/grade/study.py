@@ -17,7 +17,9 @@ from urbanlab.studies.geography.study import Geography, geography, join_boundari
 from urbanlab.studies.grade import diagnosis
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.studies.grade.ranking import Ranking
+from urbanlab.studies.grade.screening import Screening, screen
 from urbanlab.studies.grade.sensitivity import other_choices, rank_intervals, sensitivity
+from urbanlab.studies.grade.standards import Stability, grade_by_standards, stability_test
 from urbanlab.studies.scaled import Scaled
 from urbanlab.tables.indicators.places import Places, read_places
 from urbanlab.tables.indicators.system import IndicatorSystem
@@ -26,9 +28,6 @@ from urbanlab.tables.reading.table import Table
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
-
-    from urbanlab.studies.grade.screening import Screening
-    from urbanlab.studies.grade.standards import Stability
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +57,8 @@ class Grading:
     paths: pd.DataFrame | None = None
     """With years: each place's closeness in each."""
     standards: pd.DataFrame | None = None
-    screening: "Screening | None" = None
-    stability: "Stability | None" = None
+    screening: Screening | None = None
+    stability: Stability | None = None
 
     @property
     def geography(self) -> pd.DataFrame | None:
@@ -86,7 +85,7 @@ def grade(
     boundaries: "str | Path | GeoDataFrame | None" = None,
     boundaries_id: str | None = None,
 ) -> Grading:
-    """Scale, weigh, score and rank. Only standards and screening load torch."""
+    """Scale, weigh, score and rank."""
     everyone, bands = read_places(table, system), Bands.of(system)
     if options.stability and not bands.columns:
         raise UserError("stability=true tests the grades of standards, and no indicator has standards.")
@@ -159,8 +158,6 @@ def _paths(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_standards(result: Grading, places: Places, weights: np.ndarray, bands: Bands) -> Grading:
-    from urbanlab.studies.grade.standards import grade_by_standards, stability_test
-
     options = result.options
     standards = grade_by_standards(places, bands, weights, options)
     notes = []
@@ -187,6 +184,4 @@ def _with_screening(result: Grading, ranking: Ranking) -> Grading:
             f"No screening: it needs {FEWEST_TO_SCREEN} places that differ, and two indicators with a weight."
         )
         return replace(result, notes=(*result.notes, note))
-    from urbanlab.studies.grade.screening import screen
-
     return replace(result, screening=screen(ranking, result.options))

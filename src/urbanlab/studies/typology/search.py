@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
 from urbanlab.methods.sampling import subsample
+from urbanlab.methods.som import codebooks
 from urbanlab.methods.som.consensus import agreement, consensus
 from urbanlab.methods.som.lattice import Lattice
-from urbanlab.nets.som import SelfOrganisingMaps
+from urbanlab.methods.twister import Twister
 from urbanlab.studies.typology.options import TypologyOptions
 
 FINALISTS = 40
@@ -16,7 +16,7 @@ MOST_STARTS = 2000
 STEPS = {"batch": 20, "online": 1000}
 # All starts learn from a sample and the finalists from a larger one, so time does not grow with the table.
 _HEAT_ROWS, _FINAL_ROWS = 2000, 50_000
-_MOST_SETTLING_STEPS = 100
+_MOST_SETTLING_STEPS, _SETTLED = 100, 1e-6
 # Starts x units x rows x (features + 16), which is about a second's work.
 _WORK = 2e8
 
@@ -35,57 +35,48 @@ class Grouping:
 
 def search(points: np.ndarray, lattice: Lattice, options: TypologyOptions, effort: float = 1) -> Grouping:
     """The starts run in 40 heats. The best map of each is trained until it settles, and those 40 vote."""
-    rows, sample, large_sample = (
-        torch.as_tensor(subsample(points, most), dtype=torch.float32)
-        for most in (len(points), _HEAT_ROWS, _FINAL_ROWS)
-    )
+    centre = points.mean(axis=0)
+    rows = (points - centre).astype(np.float32)
+    sample = subsample(rows, _HEAT_ROWS)
     affordable = _WORK / (lattice.units * len(sample) * (points.shape[1] + 16))
     usual = min(affordable, MOST_STARTS) * effort if options.consensus else 0
     starts = options.starts or max(int(usual) // FINALISTS, 1) * FINALISTS
-    maps = SelfOrganisingMaps(lattice, points.shape[1], starts)
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(options.seed)
-        _train(maps, sample, options)
-    heats = torch.arange(starts).tensor_split(min(starts, FINALISTS))
-    errors = _errors(maps, sample)
-    maps.codebook = maps.codebook[
-        [int(heat[errors[heat].argmin() if options.consensus else 0]) for heat in heats]
-    ]
+    maps = _trained(sample, lattice, starts, options)
+    heats = np.array_split(np.arange(starts), min(starts, FINALISTS))
+    errors = codebooks.squared_errors(maps, sample)
+    maps = maps[[heat[errors[heat].argmin() if options.consensus else 0] for heat in heats]]
     if options.rule == "batch":
-        _settle(maps, large_sample, options.final_radius)
+        maps = _settled(maps, subsample(rows, _FINAL_ROWS), lattice, options.final_radius)
 
-    labels = np.hstack([maps(part).to(torch.int16).numpy() for part in rows.split(_FINAL_ROWS)])
-    errors = _errors(maps, rows)
-    best = int(errors.argmin()) if options.consensus else 0
-    units = consensus(labels, errors.numpy(), lattice.units) if options.consensus else labels[0]
+    labels, errors = codebooks.nearest(maps, rows), codebooks.squared_errors(maps, rows)
+    best = maps[errors.argmin() if options.consensus else 0]
+    units = consensus(labels, errors, lattice.units) if options.consensus else labels[0]
     stability = agreement(labels, units, lattice.units) if starts > 1 else np.full(len(rows), np.nan)
-    maps.codebook = maps.codebook[best : best + 1]
-    distances, torn = maps.errors(rows)
-    return Grouping(units, stability, maps.codebook[0].numpy(), starts, distances.mean(), torn.mean())
+    return Grouping(units, stability, best + centre, starts, *codebooks.map_errors(best, rows, lattice))
 
 
-def _train(maps: SelfOrganisingMaps, rows: torch.Tensor, options: TypologyOptions) -> None:
-    schedule, steps = options.schedule(maps.lattice), options.steps or STEPS[options.rule]
-    maps.start_from_samples(rows.unique(dim=0))
+def _trained(rows: np.ndarray, lattice: Lattice, starts: int, options: TypologyOptions) -> np.ndarray:
+    """Each map starts from its own random rows, all different where there are enough."""
+    schedule, steps = options.schedule(lattice), options.steps or STEPS[options.rule]
+    draws, distinct = Twister(options.seed), np.unique(rows, axis=0)
+    maps = distinct[
+        draws.permutations(max(len(distinct), lattice.units), starts, lattice.units) % len(distinct)
+    ]
     for step in range(steps):
         radius = schedule.radius_at(step / steps)
         if schedule.online:
-            drawn = rows[torch.randint(len(rows), (len(maps.codebook),))]
-            maps.online_update(drawn, schedule.rate_at(step / steps), radius)
+            drawn = rows[draws.integers(len(rows), starts)]
+            maps = codebooks.online_update(maps, drawn, lattice, schedule.rate_at(step / steps), radius)
         else:
-            maps.batch_update(maps.totals(rows), radius)
+            maps = codebooks.batch_update(maps, rows, lattice, radius)
+    return maps
 
 
-def _settle(maps: SelfOrganisingMaps, rows: torch.Tensor, radius: float) -> None:
+def _settled(maps: np.ndarray, rows: np.ndarray, lattice: Lattice, radius: float) -> np.ndarray:
+    moving = np.arange(len(maps))
     for _ in range(_MOST_SETTLING_STEPS):
-        previous = maps.codebook.clone()
-        maps.batch_update(maps.totals(rows), radius)
-        if torch.allclose(previous, maps.codebook, atol=1e-5):
+        before = maps[moving]
+        maps[moving] = after = codebooks.batch_update(before, rows, lattice, radius)
+        if not len(moving := moving[np.abs(after - before).max(axis=(1, 2)) > _SETTLED]):
             break
-
-
-def _errors(maps: SelfOrganisingMaps, rows: torch.Tensor) -> torch.Tensor:
-    """Each map's sum of squared distances from the rows to the means of their units."""
-    totals = maps.totals(rows).double()
-    explained = (totals[..., :-1].square().sum(2) / totals[..., -1].clamp(min=1)).sum(1)
-    return (rows.square().sum(1).double().sum() - explained).clamp(min=0)
+    return maps

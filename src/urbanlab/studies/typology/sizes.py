@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import KMeans
-from sklearn.metrics import pairwise_distances, silhouette_score
 
 from urbanlab.methods.sampling import subsample
+from urbanlab.methods.som.k_means import k_means, silhouette, squared_distances
 from urbanlab.studies.typology.options import TypologyOptions
 from urbanlab.studies.typology.search import Grouping, search
 
@@ -19,12 +18,8 @@ _EFFORT = 0.2
 def compare_sizes(points: np.ndarray, chosen: Grouping, options: TypologyOptions) -> pd.DataFrame:
     """A row per map size, on at most 2,000 evenly spaced places. Sizes with too few places are skipped."""
     sample = subsample(points, MOST_COMPARED)
-    distances = pairwise_distances(sample)
-    distinct = len(np.unique(sample, axis=0))
-
-    def silhouette(labels: np.ndarray) -> float:
-        defined = 1 < len(np.unique(labels)) < len(labels)
-        return silhouette_score(distances, labels, metric="precomputed") if defined else np.nan
+    gaps = squared_distances(sample)
+    distances, distinct = np.sqrt(gaps), len(np.unique(sample, axis=0))
 
     def explained(labels: np.ndarray) -> float:
         within = sample - pd.DataFrame(sample).groupby(labels).transform("mean").to_numpy()
@@ -37,7 +32,7 @@ def compare_sizes(points: np.ndarray, chosen: Grouping, options: TypologyOptions
         is_chosen = lattice == options.lattice
         grouping = chosen if is_chosen else search(sample, lattice, replace(options, starts=None), _EFFORT)
         units = subsample(grouping.units, MOST_COMPARED)
-        means = KMeans(lattice.units, n_init=K_MEANS_STARTS, random_state=options.seed).fit_predict(sample)
+        means = k_means(sample, gaps, lattice.units, K_MEANS_STARTS, options.seed)
         rows.append(
             {
                 "map": str(lattice),
@@ -45,8 +40,8 @@ def compare_sizes(points: np.ndarray, chosen: Grouping, options: TypologyOptions
                 "types": len(np.unique(grouping.units)),
                 "smallest_type": np.unique(units, return_counts=True)[1].min(),
                 "stability": grouping.stability.mean(),
-                "silhouette": silhouette(units),
-                "k_means_silhouette": silhouette(means),
+                "silhouette": silhouette(distances, units),
+                "k_means_silhouette": silhouette(distances, means),
                 "explained": explained(units),
                 "k_means_explained": explained(means),
             }

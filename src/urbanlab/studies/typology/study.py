@@ -13,7 +13,9 @@ from urbanlab.studies.geography.study import Geography, geography, join_boundari
 from urbanlab.studies.typology.change import by_region, population_change
 from urbanlab.studies.typology.options import TypologyOptions
 from urbanlab.studies.typology.profiles import Profiles
+from urbanlab.studies.typology.search import search
 from urbanlab.studies.typology.selection import check_enough, places_to_type
+from urbanlab.studies.typology.sizes import compare_sizes
 from urbanlab.tables.indicators.places import Places, read_places
 from urbanlab.tables.indicators.system import IndicatorSystem
 from urbanlab.tables.reading.table import Table
@@ -73,9 +75,6 @@ def typology(
     score = scaled @ weights
     points, order = _points(scaled, weights, options)
     check_enough(_distinct(points), "places differ in their indicators", table, options)
-
-    from urbanlab.studies.typology.search import search  # after the checks, since torch is slow to load
-    from urbanlab.studies.typology.sizes import compare_sizes
 
     grouping = search(points, options.lattice, options)
     back = np.argsort(order)
