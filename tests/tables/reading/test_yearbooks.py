@@ -76,6 +76,14 @@ def test_one_sheet_a_year(book, cells):
     assert cells(book(sheets, sheet=3)) == cells(book(sheets, sheet="2020年"))
 
 
+def test_what_each_years_sheet_repeats_is_said_once(book):
+    rows = [["城市", "产值", "人口"], *(row[:3] for row in BODY)]
+    table = book({str(year): [[f"{year}年主要指标"], *rows] for year in (2019, 2020, 2021)})
+    assert [note for note in table.notes if "header" in note] == [
+        "Sheet '2019': Left out above the header: row 1 (2019年主要指标). Likewise on 2020, 2021."
+    ]
+
+
 def test_a_column_that_one_year_lacks_is_noted(book):
     table = book(
         {

@@ -22,7 +22,7 @@ def gather(sheets: Sheets, name: str, options: ReadOptions) -> Columns:
     if not (grids := {title: grid for title in titles if len(grid := sheets.grids[title]())}):
         raise UserError(f"{name} is empty{f' on {listing(titles)}' * (len(sheets.grids) > 1)}.")
     if years := _years(list(grids)):
-        parts = {year: _on_sheet(tidy(grids[title], options), title) for year, title in years.items()}
+        parts = _noted_once({year: tidy(grids[title], options) for year, title in years.items()}, years)
         chosen, columns = list(years.values()), stack(parts, name)
     else:
         chosen = [title for title, grid in grids.items() if len(grids) == 1 or _holds_table(grid)]
@@ -63,5 +63,14 @@ def _is_continued(title: str, grid: Grid) -> bool:
     return any(says(text, "continued") for text in (title, *map(first_cell, grid.lines(range(2)))))
 
 
-def _on_sheet(columns: Columns, title: str) -> Columns:
-    return replace(columns, notes=tuple(f"Sheet '{title}': {note}" for note in columns.notes))
+def _noted_once(parts: dict[str, Columns], titles: dict[str, str]) -> dict[str, Columns]:
+    """Each note names its sheet. One that other sheets repeat, but for their year, names those too."""
+    alike: dict[str, list[tuple[str, str]]] = {}
+    for year, part in parts.items():
+        for note in part.notes:
+            alike.setdefault(note.replace(year, ""), []).append((year, note))
+    notes: dict[str, list[str]] = {year: [] for year in parts}
+    for (year, note), *others in alike.values():
+        likewise = f" Likewise on {listing([titles[other] for other, _ in others])}." if others else ""
+        notes[year].append(f"Sheet '{titles[year]}': {note}{likewise}")
+    return {year: replace(part, notes=tuple(notes[year])) for year, part in parts.items()}
