@@ -33,7 +33,6 @@ import pandas as pd
 from PIL import Image
 
 from urbanlab.cli.main import run
-from urbanlab.tables.writing import cell_text
 
 DOCS = Path(__file__).parent.resolve()
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -44,6 +43,7 @@ PART = re.compile(
 )
 _FILE = re.compile(r"(?:# @package.*\n)?# (\S+\.\w+)\n")
 _WIDTH = 900
+_LOG = logging.getLogger("urbanlab")
 
 
 def commands(code: str) -> list[list[str]]:
@@ -85,7 +85,9 @@ class Example:
                     Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
                     Path(file[1]).write_text(block["code"], "utf-8")
                 elif block["language"] == "python":
-                    logging.getLogger("urbanlab").setLevel(logging.WARNING)
+                    # Warnings appear as in a new interpreter, and not as the last command printed them.
+                    _LOG.handlers = [logging.StreamHandler(printed)]
+                    _LOG.setLevel(logging.WARNING)
                     exec(block["code"], self.names)
                 elif is_shell(block):
                     for words in commands(block["code"]):
@@ -109,8 +111,8 @@ def run_command(words: list[str]) -> None:
 
 def markdown(table: pd.DataFrame) -> str:
     rules = ["---:" if kind.kind in "fiu" else "---" for kind in table.dtypes]
-    rows = [table.columns, rules, *(map(cell_text, row) for row in table.itertuples(index=False))]
-    return "".join("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |\n" for row in rows)
+    cells = table.map(lambda cell: f"{round(cell, 3):.10g}" if isinstance(cell, float) else str(cell))
+    return "".join(f"| {' | '.join(row)} |\n" for row in [table.columns, rules, *cells.to_numpy()])
 
 
 def save_picture(source: Path, path: Path) -> None:

@@ -9,16 +9,16 @@ import pandas as pd
 from urbanlab.core.files import atomic, write_text
 from urbanlab.studies.sample import places
 from urbanlab.studies.sample.island import city_map
-from urbanlab.tables.writing import write_csv, write_workbook
+from urbanlab.tables.writing import write_csv
 
 CONTENTS = """\
 Every place and number in these files is simulated.
-  cities.csv, cities.geojson   cities from 2010 to 2023, and their boundaries
-  system.yaml                  an indicator system for cities.csv
-  census.csv, census.yaml      the cities in 2023, with their populations of 2010, and a system for them
-  raw/                         the cities as statistical offices would publish them, mistakes included
-  towns.xlsx, new_towns.csv    towns with their incomes, and further ones
-  districts.csv, new_districts.csv   points with their rents, and further ones
+  cities.csv, cities.geojson        cities from 2010 to 2023, and their boundaries
+  system.yaml                       an indicator system for them
+  census.csv, census.yaml           the same in 2023, with populations of 2010
+  raw/                              the same as offices publish them, with mistakes
+  towns.xlsx, new_towns.csv         towns with their incomes, and further ones
+  districts.csv, new_districts.csv  points with their rents, and further ones
 """
 _SYSTEM = """\
 id: city
@@ -59,7 +59,8 @@ def write_sample(folder: Path, seed: int) -> None:
     }
     for name, table in tables.items():
         write_csv(table, folder / name)
-    write_workbook({"Simulated towns": towns[:500]}, folder / "towns.xlsx")
+    with atomic(folder / "towns.xlsx") as path:
+        towns[:500].to_excel(path, sheet_name="Simulated towns", index=False, engine="xlsxwriter")
     texts = {
         "README.txt": CONTENTS,
         "cities.geojson": json.dumps(boundaries),

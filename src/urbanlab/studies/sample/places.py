@@ -55,7 +55,7 @@ def towns(random: np.random.Generator, count: int) -> pd.DataFrame:
     size, schooling, remoteness, work, rain = random.normal(size=(5, count))
     schooling, coast = 0.5 * size + 0.85 * schooling, random.random(count) < 0.3
     income = 0.06 * size + 0.16 * schooling + 0.1 * work - 0.2 * expit(3 * remoteness) + 0.08 * coast
-    income += 0.05 * schooling * work + random.normal(0, 0.05, count)
+    income += 0.08 * np.tanh(2 * schooling * work) + random.normal(0, 0.05, count)
     return pd.DataFrame(
         {
             "town": [f"Town {number + 1}" for number in range(count)],
@@ -65,7 +65,7 @@ def towns(random: np.random.Generator, count: int) -> pd.DataFrame:
             "km_to_city": np.exp(3.3 + 0.6 * remoteness).round(1),
             "rainfall": (900 + 150 * rain).round(),
             "coast": np.where(coast, "yes", "no"),
-            "income": np.exp(10.3 + income).round(-1),
+            "income": (30_000 + 20_000 * income).round(-1),
         }
     )
 
