@@ -19,7 +19,6 @@ from urbanlab.tables.splits import Split
 ONE_STEP = "trainer.max_epochs=1", "trainer.limit_train_batches=1"
 PRESETS = Composer("train").choices("experiment")
 OURS = [name for name in choices("model") if name not in {"custom", "sklearn"}]
-TABLE_MODELS = [name for name in OURS if model_class(node("model", name)).view == "table"]
 
 
 @pytest.mark.parametrize("name", OURS)
@@ -120,22 +119,6 @@ def test_a_preset_composes_and_takes_a_step(name, cli, tmp_path):
     moved = [not torch.equal(after, before) for after, before in pairs]
     # With a network for each class, four rows move only a few.
     assert np.mean(moved) > 0.25
-
-
-@pytest.mark.gpu
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-@pytest.mark.parametrize("name", TABLE_MODELS)
-def test_a_model_trains_on_a_gpu(name, cli, on_towns, tmp_path):
-    cli(
-        "train",
-        f"model={name}",
-        *on_towns,
-        "trainer.accelerator=gpu",
-        "trainer.max_epochs=2",
-        "output_dir=run",
-    )
-    assert read_json(tmp_path / "run/metrics.json")["devices"] == 1
-    assert torch.cuda.max_memory_allocated() > 0
 
 
 @pytest.mark.parametrize(

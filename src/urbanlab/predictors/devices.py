@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 DEVICES = ("auto", "cpu", "gpu", "cuda", "mps")
 # CUDA's errors are RuntimeErrors. MPS raises one for an operation that it lacks, and a TypeError for float64.
 GPU_ERRORS = (RuntimeError, TypeError)
+_NO_GPU = "PyTorch finds none on this machine"
 
 
 def check_device(option: str, wanted: object) -> None:
@@ -31,13 +32,7 @@ def usable_device(wanted: str, number: int = 0) -> str:
     """
     if wanted == "cpu":
         return "cpu"
-    import torch
-
-    if wanted == "mps" or (wanted == "gpu" and torch.backends.mps.is_available()):
-        device, obstacle = "mps", _mps_obstacle()
-    else:
-        device = wanted if ":" in wanted else f"cuda:{number}"
-        obstacle = _cuda_obstacle(device)
+    device, obstacle = _sought(wanted, number)
     if obstacle and (wanted != "auto" or obstacle != _NO_GPU):
         log.warning("No GPU can be used, so the CPU does the work: %s.", obstacle)
     return "cpu" if obstacle else device
@@ -62,13 +57,14 @@ def warn_of_failure(device: "str | torch.device", error: Exception) -> None:
     log.warning("%s failed, so the CPU takes over: %s.", device_name(device), _gist(error))
 
 
-_NO_GPU = "PyTorch finds none on this machine"
-
-
-def _mps_obstacle() -> str | None:
+def _sought(wanted: str, number: int) -> tuple[str, str | None]:
+    """The GPU that is meant, and what keeps it from being used."""
     import torch
 
-    return _trial("mps") if torch.backends.mps.is_available() else _NO_GPU
+    if wanted in ("mps", "gpu") and torch.backends.mps.is_available():
+        return "mps", _trial("mps")
+    device = wanted if ":" in wanted else f"cuda:{number}"
+    return device, _NO_GPU if wanted == "mps" else _cuda_obstacle(device)
 
 
 def _cuda_obstacle(device: str) -> str | None:
