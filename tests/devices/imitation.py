@@ -18,6 +18,7 @@ from torch.utils._pytree import tree_leaves, tree_map
 
 from urbanlab.predictors import devices
 from urbanlab.runs.fitting import trainer
+from urbanlab.studies import train
 
 NAME = "imitation"
 aten = torch.ops.aten
@@ -184,4 +185,6 @@ def install():
     nn.LSTM.forward = lambda layer, steps: _lstm(forward, layer, steps)
     devices._sought = lambda *_: (f"{NAME}:0", None)
     trainer.Trainer = _trainer
+    # A report takes longer than all the rest, and is made from files.
+    train.write_run_report = lambda _: None
     Dispatch().__enter__()

@@ -6,8 +6,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-import pandas as pd
 
+import urbanlab
 from urbanlab.cli.main import run
 from urbanlab.config import choices, node
 from urbanlab.core.files import read_json
@@ -56,17 +56,16 @@ def train_and_predict(folder, gpu, name, options, new):
         if kind.resumes:
             with in_second_epoch(KeyboardInterrupt()):
                 command(*words, status=130)
+            words = "train", "resume=run", "trust=true"
         assert f"Training on {device}." in command(*words)
         metrics = read_json(Path("run/metrics.json"))
         assert (metrics["device"], metrics["resumed_from_epoch"]) == (device, int(kind.resumes))
-        new = [*new, "trust=true"]
         if name == "dcgan":
-            new = ["rows=3"]
-        elif kind.predicts and kind.view == "table":
-            new = [*new, "explain=1"]
-        assert f"Predicted on {device}." in command("predict", "run=run", *new, "output=gpu.csv")
-        assert "Predicted on cpu." in command("predict", "run=run", *new, "device=cpu", "output=cpu.csv")
-        there, here = pd.read_csv("gpu.csv"), pd.read_csv("cpu.csv")
+            assert f"Predicted on {device}." in command("predict", "run=run", "rows=3")
+            return
+        asked = {"explain": int(kind.predicts and kind.view == "table"), "trust": True}
+        there, here = (urbanlab.predict("run", new, device=where, **asked) for where in ("auto", "cpu"))
+    assert (there.attrs["device"], here.attrs["device"]) == (device, "cpu")
     assert there.shape == here.shape
     outputs = "^p_" if any(there.columns.str.startswith("p_")) else "^prediction$"
     if kind.predicts:

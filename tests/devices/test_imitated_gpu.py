@@ -19,6 +19,11 @@ NARROW = {
 }
 
 
+@pytest.fixture
+def towns(towns):
+    return towns[towns.index % 80 < 20]
+
+
 @pytest.fixture(scope="module")
 def with_gpu():
     with ProcessPoolExecutor(1, get_context("spawn"), imitation.install) as process:

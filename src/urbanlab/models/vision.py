@@ -200,8 +200,9 @@ class Timm(GradientClassifier):
             backbone.load_state_dict(fetched.state_dict())
             self._to_fetch = False
         try:
+            # By now `self.device` is the Trainer's, though the weights have not moved there.
             with torch.no_grad():
-                self.net.eval()(torch.zeros(2, self.spec.features, device=self.device))
+                self.net.eval()(next(self.parameters()).new_zeros(2, self.spec.features))
         except (RuntimeError, AssertionError, ValueError) as error:
             raise UserError(
                 f"'{self.backbone}' cannot read pictures of {size} x {size}: give a larger model.size."
