@@ -73,7 +73,8 @@ class Elsewhere(Tensor):
 def _as_tensors(index):
     if isinstance(index, tuple):
         return tuple(map(_as_tensors, index))
-    return torch.tensor(index) if isinstance(index, np.ndarray | list) and len(index) else index
+    listed = isinstance(index, np.ndarray | list)
+    return torch.tensor(index, dtype=None if len(index) else torch.long) if listed else index
 
 
 def _compute(operation, arguments, options):
