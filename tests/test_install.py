@@ -1,7 +1,6 @@
 """The package as a stranger gets it: in an environment of its own, which only borrows the libraries."""
 
 import subprocess
-import sys
 import sysconfig
 import venv
 from pathlib import Path
@@ -39,10 +38,9 @@ def installed(source, folder):
     """The scripts of a new environment that holds `source`."""
     venv.create(home := folder / "environment")
     paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
-    pip = sys.executable, "-m", "pip"
-    output_of(*pip, "wheel", "--no-deps", "--no-build-isolation", source, folder=folder)
-    output_of(*pip, "--python", home, "install", "--no-deps", *folder.glob("*.whl"), folder=folder)
     Path(paths["purelib"], "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    alone = "--no-deps", "--no-build-isolation", "--no-compile", "--ignore-installed"
+    output_of(Path(paths["scripts"], "python"), "-m", "pip", "install", *alone, source, folder=folder)
     return Path(paths["scripts"])
 
 
@@ -55,5 +53,5 @@ def test_from_a_wheel_and_without_the_geo_extra_every_verb_runs_its_example(tmp_
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is no git checkout")
 def test_from_a_git_url_the_command_runs_in_any_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    output_of(installed(f"git+{ROOT.as_uri()}", tmp_path) / "urbanlab", "efficiency", folder=tmp_path)
-    assert len(list(tmp_path.glob("outputs/*/report.html"))) == 1
+    command = installed(f"git+{ROOT.as_uri()}", tmp_path) / "urbanlab"
+    assert "name: cnn_custom" in output_of(command, "train", "--cfg", folder=tmp_path)

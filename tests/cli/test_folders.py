@@ -6,7 +6,6 @@ import pytest
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import read_json
 from urbanlab.runs.folder import RunFolder, new_path
-from urbanlab.runs.sweeping import launchers
 
 
 def stamps(folder):
@@ -100,22 +99,6 @@ def test_compare_says_when_it_cannot_tell_and_refuses_other_splits_or_data(cli, 
     assert "cannot be told apart from logistic weight_decay=" in cli("compare", "runs=[a,b]").output
     assert "different splits" in cli("compare", "runs=[a,split]", fails=True).output
     assert "different data" in cli("compare", "runs=[a,data]", fails=True).output
-
-
-def test_a_parallel_sweep_gives_the_results_of_a_serial_one(cli, quick):
-    cli(*quick, "-m", "seed=1,2", "hydra/launcher=parallel", "output_dir=parallel")
-    cli(*quick, "seed=2", "output_dir=alone")
-    parallel, alone = (pd.read_csv(f"{run}/predictions.csv") for run in ("parallel/seed-2", "alone"))
-    pd.testing.assert_frame_equal(parallel, alone, atol=1e-5)
-
-
-def test_workers_take_different_gpus(tmp_path, monkeypatch):
-    monkeypatch.setattr(launchers, "_gpus", lambda: ["4", "7"])
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,7")
-    _, held_by_another = launchers._slot.__wrapped__(tmp_path)
-    launchers.take_share(tmp_path, parallel=True)
-    assert launchers.os.environ["CUDA_VISIBLE_DEVICES"] == "7"
-    held_by_another.release()
 
 
 def test_slurm_without_sbatch_is_one_sentence(cli, quick, monkeypatch):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 from joblib.externals.loky import get_reusable_executor
@@ -99,7 +100,7 @@ def test_the_users_experiment_runs_in_a_sweep(cli, myconf):
     assert "test" in read_json(Path("sweep/seed-2/metrics.json"))
 
 
-def test_workers_find_the_users_files_and_modules(cli, myconf):
+def test_workers_find_the_users_files_and_modules_and_give_the_results_of_one_process(cli, myconf):
     Path("myconf/model/mine.yaml").write_text(MINE)
     Path("mynet.py").write_text(NET)
     # Workers from an earlier test would stand in that test's folder.
@@ -107,6 +108,9 @@ def test_workers_find_the_users_files_and_modules(cli, myconf):
     words = "hydra.searchpath=[myconf]", "data=towns", "trainer.max_epochs=2", "hydra/launcher=parallel"
     assert "Leaderboard" in cli("train", *words, "model=mine,logistic", "output_dir=sweep").output
     assert saved("sweep/model-mine")["model"]["net"]["width"] == 32
+    cli("train", *words[:-1], "model=logistic", "output_dir=alone")
+    parallel, alone = (pd.read_csv(f"{run}/predictions.csv") for run in ("sweep/model-logistic", "alone"))
+    pd.testing.assert_frame_equal(parallel, alone, atol=1e-5)
 
 
 def test_a_rehearsed_sweep_leaves_its_folder_to_the_real_one(cli, quick):

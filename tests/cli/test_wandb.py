@@ -3,17 +3,18 @@
 import json
 import os
 import struct
-import subprocess
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+import wandb
 import yaml
 from wandb.proto.wandb_internal_pb2 import Record
 from wandb.sdk.launch.sweeps.utils import create_sweep_command_args
 
+from urbanlab.config import node
 from urbanlab.config.sources import CONF
 from urbanlab.core.files import read_json
 
@@ -37,21 +38,18 @@ def server():
 
 
 @pytest.fixture
-def urbanlab(tmp_path, server):
+def urbanlab(cli, tmp_path, server):
     """The command, for a user who has no login."""
 
     def command(*words, **variables):
         kept = {name: value for name, value in os.environ.items() if not name.startswith(("WANDB", "NETRC"))}
         own = {"HOME": str(tmp_path), "WANDB_BASE_URL": f"http://127.0.0.1:{server.server_port}"}
-        done = subprocess.run(
-            [sys.executable, "-m", "urbanlab", *words],
-            cwd=tmp_path,
-            env=kept | own | variables,
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, done.stderr
-        return done.stdout + done.stderr
+        with patch.dict(os.environ, kept | own | variables, clear=True):
+            try:
+                return cli(*words).output
+            finally:
+                # It reads the environment once.
+                wandb.teardown()
 
     return command
 
@@ -77,6 +75,7 @@ def test_each_job_is_one_offline_run_in_the_sweeps_group_without_the_users_rows(
 ):
     output = urbanlab(*quick, "logger=wandb", "-m", "seed=1,2", "output_dir=sweep", WANDB_RUN_ID="agent")
     assert output.count("wandb sync") == 2
+    assert "you are not logged in" in output
     (first, logged), (second, _) = (read_run(tmp_path / f"sweep/seed-{seed}") for seed in (1, 2))
     assert first.run_id != second.run_id
     assert first.run_group == second.run_group == "sweep"
@@ -92,13 +91,14 @@ def test_each_job_is_one_offline_run_in_the_sweeps_group_without_the_users_rows(
 
 def test_a_server_that_is_down_means_offline_and_rows_go_only_on_request(urbanlab, quick, server, tmp_path):
     options = "logger=wandb", "logger.upload_rows=true", "output_dir=run"
-    assert "wandb sync" in urbanlab(*quick, *options, WANDB_API_KEY="0" * 40, WANDB_INIT_TIMEOUT="2")
+    output = urbanlab(*quick, *options, WANDB_API_KEY="0" * 40, WANDB_INIT_TIMEOUT="1")
+    assert all(part in output for part in ("W&B cannot log online", "wandb sync"))
     assert server.requests > 0
     assert "predictions" in read_run(tmp_path / "run")[1]
 
 
 @pytest.mark.parametrize("name", ["baselines", "bayes"])
-def test_a_sweep_file_reaches_our_entry_point_and_its_metric_is_logged(name, urbanlab, tmp_path):
+def test_a_sweep_file_reaches_our_entry_point_and_its_metric_is_logged(name, urbanlab, on_towns, tmp_path):
     sweep = yaml.safe_load((CONF / "wandb" / f"{name}.yaml").read_text())
     chosen = {
         key: {"value": space.get("values", [space.get("min")])[-1]}
@@ -106,6 +106,7 @@ def test_a_sweep_file_reaches_our_entry_point_and_its_metric_is_logged(name, urb
     }
     program, *fixed, macro = sweep["command"]
     arguments = create_sweep_command_args({"args": chosen})[macro.strip("${}")]
-    assert program == "urbanlab"
-    urbanlab(*fixed, *arguments, "trainer.max_steps=1", "output_dir=run")
+    assert program == sweep["program"] == "urbanlab"
+    assert sweep["project"] == node("logger", "wandb")["project"]
+    urbanlab(*fixed, *arguments, *on_towns, "trainer.max_steps=1", "output_dir=run")
     assert sweep["metric"]["name"] in read_run(tmp_path / "run")[1]

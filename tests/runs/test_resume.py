@@ -67,14 +67,35 @@ def test_a_resumed_run_equals_an_unbroken_one(cli, on_towns, interrupt, options,
 
 def test_a_real_ctrl_c_stops_cleanly_and_says_how_to_go_on(on_towns, tmp_path):
     words = ["train", "model=mlp", *on_towns, "trainer.max_epochs=100000", "output_dir=run"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "urbanlab", *words], cwd=tmp_path, stderr=subprocess.PIPE, text=True
-    ) as job:
+    # A shell starts background jobs with Ctrl-C ignored, and their children inherit that.
+    script = "import signal; from urbanlab.cli.main import main; "
+    script += "signal.signal(signal.SIGINT, signal.default_int_handler); main()"
+    job = subprocess.Popen(
+        [sys.executable, "-c", script, *words], cwd=tmp_path, stderr=subprocess.PIPE, text=True
+    )
+    try:
+        deadline = time.monotonic() + 120
         while not (tmp_path / "run/model/last.ckpt").exists() and job.poll() is None:
+            assert time.monotonic() < deadline
             time.sleep(0.05)
         job.send_signal(signal.SIGINT)
         assert job.communicate(timeout=60)[1] == "Stopped. To go on: urbanlab train resume=run\n"
+    finally:
+        job.kill()
     assert job.returncode == 130
+
+
+@pytest.mark.parametrize("handled", [True, False])
+def test_sigterm_stops_training_unless_a_launcher_handles_it(cli, quick, monkeypatch, handled):
+    """submitit does, since SLURM sends it ahead of the signal on which a preempted job is requeued."""
+    monkeypatch.setattr(Reseed, "on_train_epoch_start", lambda *_: signal.raise_signal(signal.SIGTERM))
+    caught = []
+    before = signal.signal(signal.SIGTERM, (lambda *_: caught.append(1)) if handled else signal.SIG_DFL)
+    try:
+        said = cli(*quick, "trainer.max_epochs=3", "output_dir=run", fails=not handled).output
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    assert (len(caught), "resume=run" in said) == ((3, False) if handled else (0, True))
 
 
 def test_changed_data_is_refused_and_the_checkpoint_stays(cli, quick, towns, interrupt):

@@ -74,7 +74,7 @@ class Run:
     def __reduce__(self) -> tuple[Any, ...]:
         paths = (path for path in self.folder.rglob("*") if path.is_file())
         return _unpacked, (
-            {str(path.relative_to(self.folder)): path.read_bytes() for path in paths},
+            {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths},
             self.trust,
         )
 

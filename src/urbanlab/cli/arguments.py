@@ -2,14 +2,12 @@
 
 import logging
 import re
-import shlex
-import subprocess
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from urbanlab.config.composer import Composer
 from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.shell import command_line
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +68,7 @@ class Command:
             *filter(None, (word for flag in self.flags.items() for word in flag)),
             *(key if value is None else f"{key}={value}" for key, value in options.items()),
         ]
-        return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+        return command_line(words)
 
 
 def parse(verb: str, words: Sequence[str]) -> Command:

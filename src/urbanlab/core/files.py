@@ -33,7 +33,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
 def write_text(text: str, path: Path) -> None:
     with atomic(path) as partial:
-        partial.write_text(text, encoding="utf-8")
+        partial.write_text(text, encoding="utf-8", newline="")
 
 
 def write_bytes(content: bytes, path: Path) -> None:

@@ -143,6 +143,8 @@ class Timm(GradientClassifier):
         Any of timm.list_models().
     pretrained : bool
         Start from weights that timm downloads.
+    normalise : bool
+        For pretrained weights, give the grid the mean and spread that they expect of a picture.
     size : int
         The side of the picture that the grid is enlarged to.
     enlarge : {"repeat", "pad"}
@@ -165,6 +167,7 @@ class Timm(GradientClassifier):
         *,
         backbone: str = "resnet18",
         pretrained: bool = False,
+        normalise: bool = True,
         size: int = 32,
         enlarge: Literal["repeat", "pad"] = "repeat",
         weight_decay: float = 5.0,
@@ -181,7 +184,8 @@ class Timm(GradientClassifier):
             steps=steps,
             **recipe,
         )
-        self.build(architectures.timm, backbone=backbone, size=size, enlarge=enlarge)
+        scaling = self.scaling if pretrained and normalise else None
+        self.build(architectures.timm, backbone=backbone, size=size, enlarge=enlarge, normalise=scaling)
         self.backbone, self._to_fetch = backbone, pretrained
 
     @property
@@ -193,8 +197,8 @@ class Timm(GradientClassifier):
         """Weights are fetched only to train, so prediction needs no network."""
         from urbanlab.nets.backbones import named_backbone
 
-        _, enlarge, backbone = self.net.children()
-        size = getattr(enlarge, "size", 0)
+        _, picture, backbone = self.net.children()
+        size = getattr(next(picture.children()), "size", 0)
         if stage == "fit" and self._to_fetch:
             fetched = named_backbone(self.backbone, size, self.head.inputs, pretrained=True)
             backbone.load_state_dict(fetched.state_dict())

@@ -1,6 +1,7 @@
 """The networks that read a row of features. Each is made by name, so prediction needs no LightningModule."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import torch
 from torch import nn
@@ -57,12 +58,19 @@ def vit(spec: DataSpec, outputs: int, patch: int | None, width: int, depth: int,
     return nn.Sequential(grid, vit_net(grid.side, patch, width, depth, heads, outputs))
 
 
-def timm(spec: DataSpec, outputs: int, backbone: str, size: int, enlarge: str) -> nn.Module:
-    from urbanlab.nets.backbones import Enlarge, named_backbone
+def timm(
+    spec: DataSpec, outputs: int, backbone: str, size: int, enlarge: str, normalise: str | None
+) -> nn.Module:
+    """`normalise` is the scaling of the features, where they are to suit pretrained weights."""
+    from urbanlab.nets.backbones import Enlarge, Normalise, named_backbone
 
     grid = Grid(spec.features, spec.themes)
     enlarged = Enlarge(grid.side, size, enlarge)
-    return _channels_last(grid, enlarged, named_backbone(backbone, enlarged.size, outputs, pretrained=False))
+    net: Any = named_backbone(backbone, enlarged.size, outputs, pretrained=False)
+    picture = nn.Sequential(enlarged)
+    if normalise:
+        picture.append(Normalise(net.pretrained_cfg, standardised=normalise not in ("minmax", "none")))
+    return _channels_last(grid, picture, net)
 
 
 ARCHITECTURES: dict[str, Callable[..., nn.Module]] = {

@@ -1,9 +1,12 @@
 """Image networks from timm, sized to read a grid of indicators."""
 
 import math
+from collections.abc import Mapping
+from statistics import fmean
 from typing import Any
 
 import timm
+from timm.data.constants import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from timm.models import vgg
 from timm.models.vision_transformer import VisionTransformer
 from torch import Tensor, nn
@@ -30,6 +33,23 @@ class Enlarge(nn.Module):
             grid = functional.interpolate(grid, scale_factor=self.repeats)
         spare = self.size - grid.shape[-1]
         return functional.pad(grid, (spare // 2, spare - spare // 2) * 2)
+
+
+class Normalise(nn.Module):
+    """Gives a grid the range of the pictures that a backbone's pretrained weights have seen.
+
+    The grid's cells are taken for grey values from 0 to 1, or, if `standardised`, for their z-scores among
+    photographs. The backbone's own mean and deviation then apply, as in timm's loaders.
+    """
+
+    def __init__(self, pretrained_cfg: Mapping[str, Any], standardised: bool) -> None:
+        super().__init__()
+        mean, deviation = (fmean(pretrained_cfg[name]) for name in ("mean", "std"))
+        grey = (fmean(IMAGENET_DEFAULT_MEAN), fmean(IMAGENET_DEFAULT_STD)) if standardised else (0, 1)
+        self.offset, self.gain = (grey[0] - mean) / deviation, grey[1] / deviation
+
+    def forward(self, grid: Tensor) -> Tensor:
+        return grid * self.gain + self.offset
 
 
 def vgg_net(layers: str, width: float, batch_norm: bool, dense: bool, outputs: int) -> nn.Module:

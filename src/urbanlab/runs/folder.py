@@ -20,6 +20,7 @@ from urbanlab.runs.input_files import input_files, input_hashes
 FORMAT = 2
 CONFIG = "config.yaml"
 FINISHED = "FINISHED"
+_LEFTOVERS = (PARTIAL, ".DS_Store", "desktop.ini", "Thumbs.db")
 
 
 class Rehearsed(Exception):
@@ -33,7 +34,7 @@ def new_path(verb: str) -> Path:
 def contents(path: Path) -> list[Path]:
     """What a folder holds, less what a killed write or a file browser left there."""
     try:
-        return [item for item in path.iterdir() if not item.name.startswith((PARTIAL, ".DS_Store"))]
+        return [item for item in path.iterdir() if not item.name.startswith(_LEFTOVERS)]
     except FileNotFoundError:
         return []
     except OSError as error:

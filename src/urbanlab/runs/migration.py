@@ -20,8 +20,13 @@ def config_from_1(config: dict[str, Any], finished: bool) -> dict[str, Any]:
         config["data"] = {"coordinates": False} | config["data"]
     for group in config.keys() & {"model", "generator", "data"}:
         if isinstance(config[group], dict) and config[group].get("name") in choices(group):
-            config[group] = node(group, config[group]["name"]) | config[group]
+            config[group] = node(group, config[group]["name"]) | _model_from_1(config[group])
     return config
+
+
+def _model_from_1(model: dict[str, Any]) -> dict[str, Any]:
+    """Pretrained weights read the grid as it was."""
+    return model | {"normalise": False} if model.get("pretrained") and model.get("name") == "timm" else model
 
 
 def about_from_1(about: dict[str, Any]) -> dict[str, Any]:
@@ -43,7 +48,7 @@ def fitted_from_1(saved: dict[str, Any], folder: Path) -> dict[str, Any]:
     finished = on_map and (run / "predictor.json").exists()
     saved["spec"] |= {"rare_event": on_map, "copies": scaling.count("+") + 1}
     saved["threshold"] = read_json(run / "predictor.json")["threshold"] if finished else None
-    saved["factor"] = 1.0
+    saved["factor"], saved["model"] = 1.0, _model_from_1(saved["model"])
     saved["predictor"] = {"kind": "model", "format": 1}
     return saved
 

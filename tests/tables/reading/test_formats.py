@@ -2,6 +2,7 @@ import datetime
 import decimal
 import gzip
 import io
+import sys
 import zipfile
 
 import numpy as np
@@ -53,8 +54,11 @@ def ods_row(*texts, skipped=0):
     return f"<table:table-row>{gap}{cells}</table:table-row>"
 
 
+@pytest.mark.parametrize("has_chardetng", [True, False])
 @pytest.mark.parametrize(("encoding", "text"), TEXTS.items(), ids=TEXTS)
-def test_the_encoding_is_detected(read, cells, encoding, text):
+def test_the_encoding_is_detected(read, cells, encoding, text, has_chardetng, monkeypatch):
+    if not has_chardetng:
+        monkeypatch.setitem(sys.modules, "chardetng_py", None)
     assert cells(read(text.encode(encoding))) == cells(read(text))
 
 

@@ -46,6 +46,10 @@ def test_a_workbook_under_the_built_in_key_or_a_password(read, book, cells, tmp_
 
     book(ROWS)
     assert cells(read(encrypted("VelvetSweatshop"), "e.xlsx")) == ROWS
+    # An OLE file may end in an archive, as one with a theme does.
+    also_a_zip = encrypted("VelvetSweatshop") + b"PK\x05\x06".ljust(512, b"\0")
+    assert zipfile.is_zipfile(io.BytesIO(also_a_zip))
+    assert cells(read(also_a_zip, "e.xlsx")) == ROWS
     with pytest.raises(UserError, match="protected by a password"):
         read(encrypted("secret"), "e.xlsx")
 

@@ -3,6 +3,7 @@
 import logging
 import math
 import signal
+import threading
 import traceback
 import warnings
 from collections.abc import Iterator
@@ -93,6 +94,8 @@ def _arguments(model: Model, data: PlacesDataModule, job: Job, folder: Path | No
     ours: list[Callback] = [Reseed(job.seed), History(folder and folder / HISTORY), Hush()]
     if hardware["accelerator"] == "cuda":
         ours.append(CUDAGraphs(theirs))
+    if not isinstance(hardware["strategy"], SpawnedDDP):
+        ours.append(LeaveSigterm())
     if folder and further.get("enable_checkpointing", True):
         ours.append(Checkpoints(folder / CHECKPOINT))
     if folder and model.keep_best and validated:
@@ -182,6 +185,20 @@ def _raised_by_lightning(error: Exception) -> bool:
     """Its own errors are about options. Any other is in a model's code, where the traceback helps."""
     frames = list(traceback.walk_tb(error.__traceback__))
     return frames[-1][0].f_globals["__name__"].startswith("lightning.")
+
+
+class LeaveSigterm(Callback):
+    """Leaves SIGTERM to a program that handles it, where Lightning would exit.
+
+    SLURM warns by SIGTERM of a preemption, and submitit works on until the signal on which it requeues.
+    """
+
+    def __init__(self) -> None:
+        self._handler = signal.getsignal(signal.SIGTERM)
+
+    def on_train_start(self, *_: Any) -> None:
+        if callable(self._handler) and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, self._handler)
 
 
 class Hush(Callback):

@@ -3,14 +3,14 @@
 import logging
 import os
 import secrets
-import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from urbanlab.core.files import read_json, write_text
 from urbanlab.core.settings import flattened
+from urbanlab.core.shell import command_line
 from urbanlab.runs.fitting.ranks import is_writer
 from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.sweep import SWEEP
@@ -33,7 +33,7 @@ def tracked(folder: RunFolder) -> Iterator[Any]:
         _log_results(run, folder.path, folder.settings["logger"]["upload_rows"])
         status = 0
     finally:
-        sync = f"wandb sync {shlex.quote(str(Path(run.dir).parent))}"
+        sync = command_line(["wandb", "sync", str(Path(run.dir).parent)])
         log.info(
             f"W&B logged offline. To upload, log in and run: {sync}" if run.offline else f"W&B: {run.url}"
         )
@@ -57,7 +57,7 @@ def _start(folder: RunFolder) -> Any:
         write_text(os.environ.get("WANDB_RUN_ID") or secrets.token_hex(6), folder / "wandb-id")
     options = folder.settings["logger"]
     arguments: dict[str, Any] = {
-        "id": (folder / "wandb-id").read_text(),
+        "id": (folder / "wandb-id").read_text("utf-8"),
         "name": folder.path.resolve().name,
         "group": options["group"] or (root.name if in_sweep else None),
         "project": options["project"],
@@ -69,9 +69,13 @@ def _start(folder: RunFolder) -> Any:
         "settings": wandb.Settings(console="off", disable_git=True, save_code=False),
     }
     if not options["offline"] and os.environ.get("WANDB_MODE", "online") == "online":
-        with suppress(wandb.Error):
+        try:
             if wandb.login(prompt=False, verify=False):
                 return wandb.init(**arguments, resume="allow")
+            reason = "you are not logged in. `wandb login` does that"
+        except wandb.Error as error:
+            reason = str(error).strip().partition("\n")[0].rstrip(".")
+        log.warning("W&B cannot log online: %s.", reason)
         wandb.teardown()
     return wandb.init(**arguments, mode="offline")
 

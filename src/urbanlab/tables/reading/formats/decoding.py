@@ -2,9 +2,9 @@
 
 import codecs
 import re
+from importlib.util import find_spec
 from itertools import islice
 
-import chardetng_py
 import numpy as np
 
 from urbanlab.core.errors import UserError
@@ -12,7 +12,13 @@ from urbanlab.core.wording import listing
 from urbanlab.tables.reading.text import shortened
 
 # Python's names for what browsers, and so the detector, mean by these.
-_CODECS = {"Shift_JIS": "cp932", "EUC-KR": "cp949", "Big5": "big5hkscs"}
+_CODECS = {
+    "shift_jis": "cp932",
+    "euc-kr": "cp949",
+    "big5": "big5hkscs",
+    "iso-8859-1": "cp1252",
+    "ascii": "utf-8",
+}
 
 
 def detect_encoding(data: bytes) -> str:
@@ -20,10 +26,19 @@ def detect_encoding(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     start = max(int((np.frombuffer(data or b" ", np.int8) < 0).argmax()) - 100, 0)
-    found = chardetng_py.detect(
-        data[start : data.find(b"\n", start + (1 << 17)) + 1 or None], allow_utf8=True
-    )
+    found = _guess(data[start : data.find(b"\n", start + (1 << 17)) + 1 or None]).lower()
     return _CODECS.get(found, found)
+
+
+def _guess(data: bytes) -> str:
+    """chardetng guesses better, but has no wheels for Python 3.14 on macOS and Windows."""
+    if find_spec("chardetng_py"):
+        import chardetng_py
+
+        return chardetng_py.detect(data, allow_utf8=True)
+    import cchardet
+
+    return cchardet.detect(data)["encoding"] or "utf-8"
 
 
 def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, tuple[str, ...]]:
