@@ -12,6 +12,7 @@ import pytest
 
 from urbanlab.core.errors import UserError
 from urbanlab.tables.reading import limits
+from urbanlab.tables.reading.formats.decoding import decode
 from urbanlab.tables.reading.table import Table, read_table
 
 ROWS = [["city", "gdp"], ["A", 1.5], ["B", 2]]
@@ -54,12 +55,18 @@ def ods_row(*texts, skipped=0):
     return f"<table:table-row>{gap}{cells}</table:table-row>"
 
 
-@pytest.mark.parametrize("has_chardetng", [True, False])
 @pytest.mark.parametrize(("encoding", "text"), TEXTS.items(), ids=TEXTS)
-def test_the_encoding_is_detected(read, cells, encoding, text, has_chardetng, monkeypatch):
-    if not has_chardetng:
-        monkeypatch.setitem(sys.modules, "chardetng_py", None)
+def test_the_encoding_is_detected(read, cells, encoding, text):
     assert cells(read(text.encode(encoding))) == cells(read(text))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "cp1251", "cp1252"])
+def test_the_encoding_is_detected_where_chardetng_has_no_wheel(read, cells, encoding, monkeypatch):
+    text = TEXTS.get(encoding, CHINESE)
+    expected = cells(read(text))
+    monkeypatch.setitem(sys.modules, "chardetng_py", None)
+    assert cells(read(text.encode(encoding))) == expected
+    assert decode(b"city,x", "t.csv", None) == ("city,x", ())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
