@@ -3,8 +3,8 @@
 Simulated predictions, 400 test sets for each row, with the true score from a million rows. "Covered" is the
 share of intervals that hold it. "Equal models told apart" is for two models drawn alike, and "A worse model
 found" for one with errors 1.5 times as frequent, a signal 1.5 times as weak, or 2.25 times the noise of its
-own. All are in %, with a standard error of about one point. The method was chosen on other simulations.
-Best F1 and the calibration error have no interval.
+own. Each cell is the range over the target's scores, in %, with a standard error of about one point. The
+method was chosen on other simulations. Best F1 and the calibration error have no interval.
 """
 
 from collections.abc import Iterator
@@ -62,4 +62,5 @@ def trials(case: Levels | Events | Numbers, places: int, repeats: int, populatio
 def measure() -> pd.DataFrame:
     parts = {name: pd.DataFrame(trials(*case, 400, 1_000_000)) for name, case in CASES.items()}
     shares = pd.concat(parts, names=["Test rows"]).groupby(["Test rows", "Score"], sort=False).mean()
-    return shares.map(lambda share: f"{100 * share:.1f}").reset_index()
+    spans = (100 * shares).groupby("Test rows", sort=False)
+    return spans.agg(lambda share: f"{share.min():.1f} to {share.max():.1f}").reset_index()

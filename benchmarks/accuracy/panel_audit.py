@@ -1,9 +1,9 @@
 """How many planted misprints the audit of `panel` finds.
 
 One hundred cells of the ten measured columns of `china_panel` are multiplied or divided by a factor, in all
-24 years, or in 2017 alone (20 cells, five times). "Others" are the further suspects of a run: they are in the
-table as compiled, and were not checked against the yearbooks. This table was seen while the rules were made,
-and the rule for misfits was added after a first run of this test.
+24 years, or in 2017 alone (20 cells, five times). Each column counts those found. "Others" are the most
+further suspects at any factor: they are in the table as compiled, and were not checked against the yearbooks.
+This table was seen while the rules were made, so it is no independent test.
 """
 
 import numpy as np
@@ -28,7 +28,10 @@ def measure() -> pd.DataFrame:
     cities = pd.read_csv(real_data() / "china_panel/cities.csv", index_col=["city", "year"])
     cities, rng, rows = cities.drop(columns=["code", "province"]), np.random.default_rng(0), []
     for name, table, runs in (("2000 to 2023", cities, 1), ("2017 alone", cities.query("year == 2017"), 5)):
+        row, others = {"Years": name, "Cells": f"{table.count().sum():,}"}, []
         for factor in (3, 10, 100, 10_000):
-            found, others = np.array([trial(table, factor, 100 // runs, rng) for _ in range(runs)]).T
-            rows.append((name, f"{table.count().sum():,}", f"{factor:,}", found.sum(), round(others.mean())))
-    return pd.DataFrame(rows, columns=["Years", "Cells", "Factor", "Found, of 100", "Others"])
+            found, further = np.array([trial(table, factor, 100 // runs, rng) for _ in range(runs)]).T
+            row[f"Factor {factor:,}"] = found.sum()
+            others.append(round(further.mean()))
+        rows.append(row | {"Others": max(others)})
+    return pd.DataFrame(rows)
