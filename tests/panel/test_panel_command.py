@@ -13,7 +13,7 @@ def test_the_example_is_a_template_that_runs(cli):
     assert all(word in said for word in ("simulated", "Northfield", "Eastbrok and Eastbrook"))
     frame, report = pd.read_csv("out/panel.csv"), Path("out/report.html").read_text("utf-8")
     assert frame["source"].eq("simulated").all()
-    assert report.rpartition("<h2>")[2].startswith("Descriptive statistics")
+    assert "Descriptive statistics" in report
     assert list(pd.read_csv("out/filled.csv")["id"]) == ["Ashgate", "Millmoor"]
     pd.testing.assert_frame_equal(
         urbanlab.panel("out/panel.yaml"), frame.drop(columns="source"), check_dtype=False

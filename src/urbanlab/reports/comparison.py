@@ -143,6 +143,7 @@ def add_comparison(page: Page, comparison: Comparison, folder: Path) -> None:
     page.table(
         comparison.readable_leaderboard(),
         f"{ranked}Intervals allow for the seeds, and the sample of {comparison.places:,} places or blocks.",
+        "leaderboard",
     )
     overlap = " Two that overlap may still differ, which the next table tests." * (
         comparison.differences is not None
@@ -151,11 +152,15 @@ def add_comparison(page: Page, comparison: Comparison, folder: Path) -> None:
     tables = {"leaderboard": (comparison.leaderboard, comparison.readable_leaderboard())}
     if comparison.differences is not None:
         page.heading("Paired differences")
-        page.table(comparison.readable_differences(), f"Differences {comparison.pairs_caption}.")
+        page.table(
+            comparison.readable_differences(), f"Differences {comparison.pairs_caption}.", "differences"
+        )
         tables["differences"] = comparison.differences, comparison.readable_differences()
     if len(comparison.settings) and comparison.order != "val":
         page.heading("Settings")
-        page.table(comparison.readable_settings(), "Only the chosen settings are on the leaderboard.")
+        page.table(
+            comparison.readable_settings(), "Only the chosen settings are on the leaderboard.", "settings"
+        )
         tables["settings"] = comparison.settings, comparison.readable_settings()
     page.findings(comparison.notes)
     page.methods(comparison.methods)

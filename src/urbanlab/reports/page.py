@@ -77,6 +77,8 @@ class Page:
 
         `name` is the stem of the table's files. A cell whose text is in `links` leads to that file.
         """
+        if frame.empty:
+            return
         headings = [block["text"] for block in self._blocks if block["kind"] == "heading"]
         self._tables.append(PaperTable(frame, headings[-1] if headings else "Results", caption, name))
         self._blocks.append(table_block(frame, caption, links or {}) | {"name": name})

@@ -7,17 +7,18 @@ import pandas as pd
 
 from urbanlab.data.places import NAMES
 from urbanlab.reports.page import Page
+from urbanlab.reports.scores import SIDES
 from urbanlab.tables.writing import read_csv
 
 _HEADERS = {
     "id": "Place",
     "code": "Id",
     "time": "Period",
-    "split": "Split",
+    "split": "Used for",
     "target": "True",
     "prediction": "Predicted",
     "error": "True less predicted",
-    "probability": "Its probability",
+    "probability": "Probability of the prediction",
 }
 
 
@@ -34,8 +35,9 @@ def add_predictions(page: Page, folder: Path, metrics: dict[str, Any], classes: 
         rows = rows.assign(probability=probabilities.to_numpy()[range(len(rows)), chosen])
     shown = by_name(rows, folder).filter(list(_HEADERS)).dropna(axis=1, how="all")
     shown = shown.sort_values("split", key=lambda split: split != "test", kind="stable")
-    seen = "The model has seen the true values of the train rows." * bool(shown["split"].eq("train").any())
+    seen = "The model has seen the true values of the training rows." * bool(shown["split"].eq("train").any())
     page.heading("Each place")
+    shown = shown.assign(split=shown["split"].replace(SIDES))
     page.table(shown.rename(columns=_HEADERS), seen or None, "predictions")
 
 

@@ -5,28 +5,49 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-DECIMALS = 3
+# As tables show any number.
+_USUAL, _MOST = 3, 12
 # Scores that differ by less are equal, as they are for grades.
 _TIE = 1e-12
 
 
-def rounded_within(scores: pd.Series, cuts: Sequence[float]) -> pd.Series:
-    """Round the scores, but never up to a cut that they miss, or down from one that they reach.
+class Rounding:
+    """Never up to a cut that a score misses, or down from one that it reaches. Close cuts get more decimals.
 
-    >>> rounded_within(pd.Series([0.59996, 0.6, 0.61234]), [0.6]).tolist()
+    >>> Rounding([0.6])(pd.Series([0.59996, 0.6, 0.61234])).tolist()
     [0.599, 0.6, 0.612]
+    >>> close = Rounding([0.00084, 0.00031])
+    >>> close.cuts, close.text(0.00082)
+    (['0.0009', '0.0004'], '0.0008')
     """
-    rounded, step = scores.round(DECIMALS), 10.0**-DECIMALS
-    for cut in cuts:
-        reached, seems = scores + _TIE >= cut, rounded + _TIE >= cut
-        rounded = (rounded + step * (reached.astype(int) - seems.astype(int))).round(DECIMALS)
-    return rounded
 
+    def __init__(self, cuts: Sequence[float]) -> None:
+        self._cuts = np.array(cuts, dtype=float)
+        distinct = len(set(self._raised(_MOST - 1)))
+        self.decimals = next(
+            each for each in range(_USUAL, _MOST) if len(set(self._raised(each))) == distinct
+        )
 
-def shown_cuts(cuts: Sequence[float]) -> list[float]:
-    """The least score of each grade as `rounded_within` shows it.
+    @property
+    def cuts(self) -> list[str]:
+        """The least rounded score that reaches each cut."""
+        return [f"{cut:.{self.decimals}f}" for cut in self._raised(self.decimals)]
 
-    >>> shown_cuts([0.6, 0.4121])
-    [0.6, 0.413]
-    """
-    return (np.ceil((np.array(cuts) - _TIE) * 10**DECIMALS) / 10**DECIMALS).tolist()
+    def __call__(self, scores: pd.Series) -> pd.Series:
+        """The rounded numbers."""
+        rounded, step = scores.round(self.decimals), 10.0**-self.decimals
+        for cut, shown in zip(self._cuts, self._raised(self.decimals), strict=True):
+            reached = scores + _TIE >= cut
+            rounded = rounded.clip(lower=shown).where(reached, rounded.clip(upper=shown - step))
+        return rounded.round(self.decimals)
+
+    def text(self, score: float) -> str:
+        return f"{self(pd.Series([score]))[0]:.{self.decimals}f}"
+
+    def column(self, scores: pd.Series) -> pd.Series:
+        """For a table, which shows three decimals of a number, and all of a text."""
+        rounded = self(scores)
+        return rounded if self.decimals == _USUAL else rounded.map(f"{{:.{self.decimals}f}}".format, "ignore")
+
+    def _raised(self, decimals: int) -> np.ndarray:
+        return np.ceil((self._cuts - _TIE) * 10**decimals) / 10**decimals + 0.0

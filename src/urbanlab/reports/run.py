@@ -53,7 +53,7 @@ def add_scores(page: Page, metrics: dict[str, Any], classes: list[str]) -> None:
     page.heading("Scores")
     scores = score_table(metrics)
     others = "The columns after the interval score the alternatives." * ("95% interval" in scores)
-    page.table(scores, others or None)
+    page.table(scores, others or None, "scores")
     if metrics["threshold"] is not None:
         page.text(
             f"A row is predicted to be '{classes[1]}' once its probability reaches "

@@ -39,10 +39,12 @@ def add(page: Page, folder: Path) -> None:
             if threshold is None
             else f" The dot is the threshold of {threshold:.3f}, from validation blocks."
         )
+        page.heading("Venues found, against false alarms")
         page.figure(
             detection_curves(tested),
             "curves",
-            f"ROC and precision-recall curves on the test buildings.{source}",
+            "ROC and precision-recall curves on the test buildings, as the threshold falls. Higher is "
+            f"better.{source}",
         )
     if PARTS in metrics:
         _add_kinds(page, metrics[PARTS])
@@ -83,29 +85,38 @@ def _add_kinds(page: Page, kinds: dict[str, Any]) -> None:
         )
     page.heading("Each kind of venue")
     page.table(
-        pd.DataFrame(rows), "Each has its own model, scored on the same buildings. The map shows each."
+        pd.DataFrame(rows),
+        "Each has its own model, scored on the same buildings. The map shows each.",
+        "kinds",
     )
 
 
 def _add_likeliest(page: Page, likeliest: gpd.GeoDataFrame, share: float) -> None:
+    if likeliest.empty:
+        return
     page.heading("The likeliest buildings with no venue yet")
     page.text(
         "Only predictions that did not see the building's own label are ranked"
         + ("." if share > 0.9 else f": here {share:.0%} of the buildings. split=kfold ranks the whole city.")
     )
-    if likeliest.empty:
-        return
     places = likeliest.representative_point().to_crs("EPSG:4326")
     listed = {
         "Rank": range(1, len(likeliest) + 1),
-        "Id": likeliest["id"],
+        "Building": likeliest["id"],
         "Probability": likeliest["p_1"],
         "Area (m²)": likeliest.area.round().astype(int),
         "Latitude, longitude": [f"{place.y:.5f}, {place.x:.5f}" for place in places],
     }
+    page.findings(
+        [
+            f"The likeliest building with no venue yet is {likeliest['id'].iloc[0]}, at "
+            f"{listed['Latitude, longitude'][0]}, with a probability of {likeliest['p_1'].iloc[0]:.0%}."
+        ]
+    )
     page.table(
         pd.DataFrame(listed).set_axis(pd.Index(likeliest["id"])),
         "The map ranks the rest, in the part that is in view. A venue may also be missing from the data.",
+        "likeliest",
     )
 
 
@@ -115,6 +126,6 @@ def _add_windows(page: Page, buildings: pd.DataFrame, shown: pd.DataFrame, side:
         "Venue, missed": shown[shown["target"] == 1].nsmallest(_EXAMPLES, "p_1").index,
         "None, but likely": shown[shown["target"] == 0].nlargest(_EXAMPLES, "p_1").index,
     }
-    page.heading("Example windows")
+    page.heading("Some buildings and their surroundings")
     caption = f"The {side} with the highest and lowest probabilities, in windows of 128 m (above) and 512 m."
     page.figure(example_windows(buildings, examples), "windows", caption)

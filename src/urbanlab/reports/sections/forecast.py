@@ -34,6 +34,7 @@ def add(page: Page, folder: Path) -> None:
             origins.assign(covered=100 * origins["covered"]).rename(columns=lambda n: names.get(n, label(n))),
             f"{score} of forecasts made with nothing from after the origin. All places share an origin's "
             "surprises, so errors differ more between origins than the interval of the score shows.",
+            "origins",
         )
     page.heading("What the forecast is made of")
     guesses = pd.DataFrame(summary["guesses"]).sort_values("weight", ascending=False)
@@ -47,6 +48,7 @@ def add(page: Page, folder: Path) -> None:
         ),
         "A forecast is the common trend, plus a weighted mean of these guesses at how far the place will "
         "depart from it. The weights are those that erred least on earlier origins.",
+        "weights",
     )
 
 
@@ -117,7 +119,7 @@ def _outlook(ahead: pd.DataFrame) -> str:
     change = ahead.set_index("id")["change"]
 
     def said(amount: float) -> str:
-        return f"{amount:+.1%}" if relative else "+" * (amount > 0) + cell_text(amount)
+        return f"{amount:+.1%}" if relative else ("+" if amount > 0 else "") + cell_text(amount)
 
     return (
         f"By {_key(ahead['time'].iloc[0])}, the median place is forecast to change by "

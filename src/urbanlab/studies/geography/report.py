@@ -9,6 +9,7 @@ from urbanlab.reports.figures import maps
 from urbanlab.reports.headers import for_reading
 from urbanlab.reports.page import Page
 from urbanlab.studies.geography import figures
+from urbanlab.studies.geography.methods import neighbours_of, shows_inequality
 from urbanlab.studies.geography.study import Geography
 from urbanlab.tables.indicators.places import names_of
 from urbanlab.tables.periods import in_year, latest
@@ -28,7 +29,7 @@ def add_geography(page: Page, found: Geography, aside: pd.Series | None = None) 
         page.names(names_of(places).set_axis(places["id"]))
         _maps(page, found, places)
         findings += _clustering(page, found, places)
-    if "theil" in found.distribution and (len(found.distribution) > 1 or found.by_region is not None):
+    if shows_inequality(found):
         findings += _inequality(page, found)
     return findings
 
@@ -67,25 +68,23 @@ def _panels(places: pd.DataFrame, column: str, periods: list[Any]) -> maps.Value
 
 
 def _clustering(page: Page, found: Geography, places: pd.DataFrame) -> list[str]:
-    from urbanlab.geo.autocorrelation import CLUSTERS, FALSE_DISCOVERIES, NO_CLUSTER, SHUFFLES
-    from urbanlab.geo.neighbours import NEAREST
+    from urbanlab.geo.autocorrelation import CLUSTERS, FALSE_DISCOVERIES, NO_CLUSTER
 
     assert found.boundaries
     assert found.autocorrelation is not None
     table, finding = found.autocorrelation, _moran_finding(found.autocorrelation, found.score)
-    rule = (
-        "Neighbours are places that touch, and an island is linked to the nearest place"
-        if found.boundaries.of_polygons
-        else f"A place's neighbours are the {NEAREST} nearest"
-    )
-    page.heading("Clusters in space")
-    page.text(
-        f"{finding} {rule}. The weights are row-standardised, and p is two-sided, from {SHUFFLES} shuffles."
-    )
+    page.heading("Are neighbours alike?")
+    page.text(f"{finding} A place's neighbours are {neighbours_of(found)}.")
     if len(table) > 1:
-        caption = "Filled: p ≤ 0.05. The grey line is what chance would give."
+        caption = (
+            "Moran's I in each period. A filled dot has p ≤ 0.05. The grey line is what chance would give."
+        )
         page.figure(figures.autocorrelation(table), "morans_i", caption)
-    page.table(_by_period(table), "Every row is in geography.csv.")
+    page.table(
+        _by_period(table),
+        "z is the distance from what chance would give, in standard deviations. p is two-sided.",
+        "geography",
+    )
     if found.clusters is not None:
         colours = {**dict(zip(CLUSTERS, _CLUSTER_COLOURS, strict=True)), NO_CLUSTER: "#ffffff"}
         last, values = list(table.get("time", []))[-1:], found.clusters["cluster"]
@@ -94,12 +93,12 @@ def _clustering(page: Page, found: Geography, places: pd.DataFrame) -> list[str]
             maps.choropleth(found.boundaries, clusters, colours, found.score, aside),
             "map_clusters",
             f"Local Moran's I{in_year(table)}: {values.ne(NO_CLUSTER).sum():,} of {len(values):,} places "
-            f"stand out, at a false discovery rate of {FALSE_DISCOVERIES:.0%} (Benjamini and Hochberg). "
+            f"stand out, at a false discovery rate of {FALSE_DISCOVERIES:.0%}. "
             f"Before that correction, {found.clusters['p_value'].le(0.05).sum():,} have p ≤ 0.05.",
         )
     if found.join_counts is not None and "joins" in found.join_counts:
         caption = "Join counts: the pairs of neighbours that share a type, and how many would by chance."
-        page.table(_by_period(found.join_counts), caption)
+        page.table(_by_period(found.join_counts), caption, "join_counts")
     return [finding]
 
 
@@ -107,7 +106,7 @@ def _moran_finding(table: pd.DataFrame, score: str) -> str:
     last = table.iloc[-1]
     if pd.isna(last["morans_i"]):
         return f"Too few places on the map differ in {score}{in_year(table)} for Moran's I."
-    verdict = "Neighbours are alike" if last["morans_i"] > last["expected"] else "Neighbours are unlike"
+    verdict = f"Neighbours tend to {'be alike' if last['morans_i'] > last['expected'] else 'differ'}"
     verdict = verdict if last["p_value"] <= 0.05 else "There is no clear sign that neighbours are alike"
     evidence = f"Moran's I is {last['morans_i']:.3f} (p = {last['p_value']:.3f})"
     return f"{verdict} in {score}{in_year(table)}: {evidence}."
@@ -118,14 +117,23 @@ def _inequality(page: Page, found: Geography) -> list[str]:
     first, last = table.iloc[0], table.iloc[-1]
     earlier = f", against {first['gini']:.3f} in {table['time'].iloc[0]}" if len(table) > 1 else ""
     text = f"The Gini coefficient of {found.score} is {last['gini']:.3f}{in_year(table)}{earlier}."
-    if found.by_region is not None and last["theil"] > 1e-12:
-        chance = (len(latest(found.by_region)) - 1) / (last["places"] - 1)
+    if len(table) > 1 and f"{last['gini']:.3f}" != f"{first['gini']:.3f}":
+        findings.append(
+            f"Places have grown {'less' if last['gini'] < first['gini'] else 'more'} unequal. {text}"
+        )
+    regional = found.by_region is not None and last["theil"] > 1e-12
+    if found.by_region is not None and regional:
+        means = latest(found.by_region).set_index("region")["mean"]
+        chance = (len(means) - 1) / (last["places"] - 1)
+        findings.append(
+            f"Of the regions, {means.idxmax()} has the highest mean {found.score}{in_year(table)} "
+            f"({means.max():.3f}), and {means.idxmin()} the lowest ({means.min():.3f})."
+        )
         text += (
             f" By Theil's T, {last['between_regions'] / last['theil']:.0%} of the inequality lies between "
             f"regions, where chance would put about {chance:.0%}."
         )
-        findings.append(text)
-    page.heading("Inequality")
+    page.heading("How unequal are the places?")
     page.text(f"{text} Every place counts alike, whatever its size.")
     if len(table) > 1:
         caption = "The distribution in each period, with its median and quartiles."
@@ -133,13 +141,21 @@ def _inequality(page: Page, found: Geography) -> list[str]:
             figures.densities(found.places.dropna(subset=found.score), found.score), "distribution", caption
         )
         page.figure(figures.inequality(table), "inequality", f"Inequality of {found.score}.")
-    page.table(_by_period(table), "Within and between regions add up to Theil's T." if findings else None)
+    page.table(
+        _by_period(table),
+        "The parts within and between regions add up to Theil's T." if regional else None,
+        "inequality",
+    )
     if found.by_region is not None:
         regions = latest(found.by_region).drop(columns="time", errors="ignore")
-        page.table(for_reading(regions.sort_values("mean", ascending=False)), f"Regions{in_year(table)}.")
+        page.table(
+            for_reading(regions.sort_values("mean", ascending=False)),
+            f"{found.score.capitalize()} in each region{in_year(table)}.",
+            "inequality_by_region",
+        )
     return findings
 
 
 def _by_period(table: pd.DataFrame) -> pd.DataFrame:
     table = table.astype({"time": "str"}) if "time" in table else table
-    return for_reading(table).rename(columns={"morans i": "Moran's I", "p value": "p", "time": "period"})
+    return for_reading(table)

@@ -5,13 +5,18 @@ from pathlib import Path
 import pandas as pd
 
 from urbanlab.core.files import write_json
-from urbanlab.core.wording import counted
+from urbanlab.core.wording import counted, joined
+from urbanlab.reports.headers import for_reading
+from urbanlab.reports.methods import SIMULATED_DATA
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
 from urbanlab.studies.panel import figures
+from urbanlab.studies.panel.methods import panel_methods, span_of
 from urbanlab.studies.panel.study import Panel
 from urbanlab.tables.dataset import SIMULATED
 from urbanlab.tables.writing import write_csv
+
+_HEADERS = {"time": "period", "expected": "expected_value", "origin": "found_in", "from": "source"}
 
 
 def write_panel(panel: Panel, folder: Path, notice: str | None = None) -> str:
@@ -25,8 +30,10 @@ def write_panel(panel: Panel, folder: Path, notice: str | None = None) -> str:
     write_tables(tables, folder / "descriptives.xlsx", notice)
     write_json(panel.metrics | {"notice": notice}, folder / "metrics.json")
 
-    page = Page("Panel", lead := _lead(panel), notice)
-    page.notes([*panel.cautions, *panel.notes])
+    page = Page(
+        "What does the panel hold, and what needs checking?", lead := _lead(panel), notice, ["panels"]
+    )
+    page.findings([_gaps(panel), *panel.cautions, *panel.notes])
     _suspects(page, panel)
     _places(page, panel)
     _coverage(page, panel)
@@ -37,42 +44,55 @@ def write_panel(panel: Panel, folder: Path, notice: str | None = None) -> str:
     page.heading("Descriptive statistics")
     page.table(
         panel.descriptives,
-        "Over all rows, filled and suspect cells included. For the paper: descriptives.xlsx and "
-        "latex/descriptives.tex.",
+        "Over all rows, filled and suspect cells included. N counts the values, and SD is their standard "
+        "deviation.",
+        "descriptives",
     )
+    page.methods([SIMULATED_DATA if notice else None, *panel_methods(panel)])
     page.save(folder / "report.html", tables)
-    return lead
+    return f"{lead} {_gaps(panel)}"
 
 
 def _lead(panel: Panel) -> str:
-    counts, frame = panel.metrics, panel.frame
-    span = ""
-    if "time" in frame:
-        first, last = panel.coverage["time"].iloc[[0, -1]]
-        span = f" in {first}" if first == last else f" in {counts['periods']:,} periods, {first} to {last}"
-        span += ", balanced" * (first != last and counts["rows"] == counts["places"] * counts["periods"])
+    counts = panel.metrics
+    balanced = counts["periods"] > 1 and counts["rows"] == counts["places"] * counts["periods"]
+    doubts = {
+        counted(counts["suspects"], "suspect value"): counts["suspects"],
+        f"{counted(counts['unmatched'], 'place')} not found in every source": counts["unmatched"],
+    }
+    to_check = joined(words for words, count in doubts.items() if count)
     return (
-        f"{counted(counts['rows'], 'row')} and {counted(counts['columns'], 'column')} for "
-        f"{counted(counts['places'], 'place')}{span}. Cells: {counts['missing']:,} empty, "
-        f"{counts['filled']:,} filled, {counts['suspects']:,} suspect."
+        f"The {'balanced ' * balanced}panel has {counted(counts['columns'], 'column')} for "
+        f"{counted(counts['places'], 'place')}{span_of(panel)}, in {counted(counts['rows'], 'row')}. "
+    ) + (f"Check {to_check}." if to_check else "Every place is in every source, and no value looks suspect.")
+
+
+def _gaps(panel: Panel) -> str:
+    counts, empty = panel.metrics, panel.frame.isna().sum()
+    filled = (
+        f"{counted(counts['filled'], 'cell')} had a gap filled."
+        if counts["filled"]
+        else "Nothing was filled."
     )
+    if not counts["missing"]:
+        return f"No cell is empty. {filled}"
+    share = counts["missing"] / (counts["rows"] * counts["columns"])
+    return f"Empty cells: {counts['missing']:,} ({share:.1%}), with the most in {empty.idxmax()}. {filled}"
 
 
 def _table(page: Page, table: pd.DataFrame, name: str, caption: str) -> None:
-    shown = table.set_index("id", drop=False) if "id" in table else table
-    shown = shown.rename(columns=lambda column: column.replace("_", " "))
-    page.table(shown.astype({"time": "str"} if "time" in shown else {}), caption, name)
+    table = table.astype({"time": "str"} if "time" in table else {})
+    page.table(for_reading(table.rename(columns=_HEADERS)), caption, name)
 
 
 def _suspects(page: Page, panel: Panel) -> None:
-    page.heading("Suspect cells")
     if panel.suspects.empty:
-        page.text("No outlier, no jump in a series and no change of unit was found.")
         return
     worst = panel.suspects.iloc[0]
     when = f"time: {worst['time']}, " if "time" in worst else ""
+    page.heading("Suspect values")
     page.text(
-        "These cells are still in the panel as their sources have them. Some may be true, as after a change "
+        "These values are still in the panel as their sources have them. Some may be true, as after a change "
         "of boundary. To empty one, add to the recipe corrections: "
         f"[{{id: {worst['id']}, {when}{worst['column']}: missing}}], or give its right value. "
         "For a change of unit, give that source a scale."
@@ -81,34 +101,37 @@ def _suspects(page: Page, panel: Panel) -> None:
         page,
         panel.suspects,
         "suspects",
-        "Expected is the place's nearest value, or the median of all places, or what related columns imply.",
+        f"Kinds found: {joined(panel.suspects['kind'].unique())}. The expected value is the place's nearest "
+        "one, or the median of all places, or what related columns imply.",
     )
     page.figure(
         figures.suspects(panel.frame, panel.suspects),
         "suspects",
-        "The most suspect cells, in orange. Dotted: expected.",
+        "The most suspect values, in orange. The dotted line is the expected value.",
     )
 
 
 def _places(page: Page, panel: Panel) -> None:
-    page.heading("Places")
-    if panel.unmatched.empty:
-        page.text("Every place is in every source.")
-    else:
+    if len(panel.unmatched):
+        page.heading("Places that some source lacks")
         page.text(
-            f"{counted(len(panel.unmatched), 'place')} could not be matched in every source. "
-            "Names under 'perhaps' were not joined. If two are one place, "
+            "Names that are perhaps the same were not joined. If two are one place, "
             "say so in the recipe, as in places: {one name: the other}."
         )
-        _table(page, panel.unmatched, "unmatched", "Unmatched places.")
+        _table(page, panel.unmatched, "unmatched", "The likely pairs come first.")
     if len(panel.respelled):
+        page.heading("Names that are spelt in several ways")
         spellings = panel.respelled.drop_duplicates(["written", "id"])
-        page.text(f"{counted(len(spellings), 'name')} joined a place that is spelt otherwise.")
-        _table(page, spellings, "respelled", "Each spelling, in the first table that has it.")
+        _table(
+            page,
+            spellings,
+            "respelled",
+            "Each spelling, the first table that has it, and the place that it joined.",
+        )
 
 
 def _coverage(page: Page, panel: Panel) -> None:
-    page.heading("Coverage")
+    page.heading("Where the gaps are")
     coverage, places = panel.coverage, panel.metrics["places"]
     if panel.metrics["periods"] == 1:
         _table(page, coverage, "coverage", f"How many of the {places:,} places have a value.")
@@ -125,12 +148,7 @@ def _coverage(page: Page, panel: Panel) -> None:
 
 
 def _changes(page: Page, panel: Panel) -> None:
-    page.heading("Filled and corrected cells")
-    if panel.filled.empty:
-        page.text("Nothing was filled.")
-    else:
-        _table(page, panel.filled, "filled", "Filled cells. Columns computed from them rest on them too.")
-    if len(panel.corrected):
-        _table(page, panel.corrected, "corrected", "Cells that the recipe corrects.")
-    if len(panel.overlaps):
-        _table(page, panel.overlaps, "overlaps", "Cells on which sources disagree.")
+    page.heading("Values that the recipe changed")
+    _table(page, panel.filled, "filled", "Filled gaps. Columns that are computed from them rest on them too.")
+    _table(page, panel.corrected, "corrected", "Values that the recipe corrects.")
+    _table(page, panel.overlaps, "overlaps", "Values on which the sources disagree.")

@@ -95,7 +95,10 @@ def _opened(source: Source, text: list[str]) -> Table:
     else:
         table = Table.of(source.table, source.name, text, source.reading)
     if notes := losses(table):
-        brief = (textwrap.shorten(note, 60, placeholder="…") if len(note) > 200 else note for note in notes)
+        brief = (
+            textwrap.shorten(note, 80, placeholder="… (see the report)") if len(note) > 200 else note
+            for note in notes
+        )
         log.warning(" ".join([table.describe()[0], *brief]))
     return table
 

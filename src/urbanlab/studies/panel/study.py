@@ -36,6 +36,7 @@ class Panel:
     cautions: tuple[str, ...]
     """Parts of the recipe that did not do all that they ask."""
     reading_notes: Mapping[str, Sequence[str]]
+    recipe: Recipe
 
     @property
     def metrics(self) -> dict[str, int]:
@@ -114,6 +115,7 @@ def build(recipe: Recipe) -> Panel:
         notes=(*_remarks(grid), *filtered),
         cautions=tuple(line for stage in stages for line in stage),
         reading_notes={reading.name: reading.table.describe() for reading in readings},
+        recipe=recipe,
     )
 
 

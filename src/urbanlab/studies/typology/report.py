@@ -6,13 +6,19 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.files import write_json
+from urbanlab.core.wording import counted
 from urbanlab.reports.figures.maps import number_map
 from urbanlab.reports.figures.som import MOST_PLANES, component_planes, unit_figure
+from urbanlab.reports.headers import for_reading
+from urbanlab.reports.methods import SIMULATED_DATA
 from urbanlab.reports.page import Page
 from urbanlab.reports.table_files import write_tables
 from urbanlab.studies.geography.report import add_geography
+from urbanlab.studies.scaled_methods import WEIGHTS_CAPTION
 from urbanlab.studies.typology import figures
+from urbanlab.studies.typology.methods import typology_methods
 from urbanlab.studies.typology.study import Typology
+from urbanlab.tables.indicators.places import names_of
 from urbanlab.tables.periods import in_year, latest
 
 TABLES = ("types", "summary", "weights", "profiles", "contributions", "regions", "sizes", "units", "left_out")
@@ -28,56 +34,72 @@ def write_typology(result: Typology, folder: Path, notice: str | None = None) ->
 
     lead, summary = _lead(result), result.summary
     colours = figures.type_colours(summary)
-    page = Page("Types of shrinking place" if result.options.before else "Types of place", lead, notice)
+    title = (
+        "Which places shrink, and in what ways?"
+        if result.options.before
+        else "What types of place are there?"
+    )
+    page = Page(title, lead, notice, ["types", "sofm", "indices", "geography"])
     page.heading("The types")
     page.text(
-        "Type 1 has the highest score, the weighted mean of the scaled indicators. "
+        "Type 1 has the highest score. "
         "Each description sets the type's means against those of all typed places."
     )
-    page.table(_readable(summary.dropna(axis=1, how="all")))
     some = [f"The charts show the {len(colours)} largest types, and the tables all."] * (
         len(colours) < len(summary)
     )
-    page.notes([*result.notes, *some])
+    page.table(_readable(summary.dropna(axis=1, how="all")), " ".join(some) or None, "summary")
     spatial = _geography(page, result)
     if result.system.region:
-        page.heading("Regions")
+        page.heading("Types by region")
         page.figure(figures.regions(result.regions.iloc[:-1], colours), "regions", "Typed places by region.")
-        page.table(_counts_with_shares(result.regions), "A type's share is of the region's typed places.")
+        page.table(
+            _counts_with_shares(result.regions), "A type's share is of the region's typed places.", "regions"
+        )
     _profiles(page, result, colours)
     _map_of_units(page, result)
     _sizes(page, result.sizes)
     page.heading("Weights")
-    page.table(
-        _readable(result.weights), "Filled: how many values were missing. filled.csv has what they became."
-    )
+    page.table(_readable(result.weights), WEIGHTS_CAPTION, "weights")
     _places(page, result)
-    page.save(folder / "report.html", tables)
+    page.heading("Notes on the data")
+    page.notes(result.notes)
     shown = summary[summary["type"].isin(colours.index)].itertuples()
-    return [
-        lead,
-        *(f"Type {row.type}: {row.places:,} of them. {row.description}" for row in shown),
+    findings = [
+        *(f"Type {row.type} ({row.places:,}, such as {row.typical}). {row.description}" for row in shown),
         *some,
+        _firmness(result),
         *spatial,
     ]
+    page.findings(findings)
+    page.methods([SIMULATED_DATA if notice else None, *typology_methods(result)])
+    page.save(folder / "report.html", tables)
+    return [lead, *findings]
 
 
 def _lead(result: Typology) -> str:
     types, metrics, options = result.types, result.metrics, result.options
     what = "place-years" if result.system.time else "places"
-    subject = f"{metrics['typed']:,} {what}"
-    if options.before:
-        count = types["shrinking"].sum()
-        limit = f" by more than {options.threshold:.1%}" if options.threshold else ""
-        subject = (
-            f"{count:,} of {len(types):,} {what} shrink{limit} from {options.before} to {options.after}. "
-        )
-        subject += "They" if count == metrics["typed"] else f"Of these, {metrics['typed']:,}"
-    lead = f"{subject} fall into {metrics['types']} types on a {options.lattice} map."
-    if pd.isna(metrics["stability"]):
-        return f"{lead} A single start says nothing of their stability."
-    starts = metrics["starts"]
-    return f"{lead} Mean stability is {metrics['stability']:.0%}, among the best of {starts:,} starts."
+    grouped = f"fall into {counted(int(metrics['types']), 'type')}."
+    if not options.before:
+        return f"The {metrics['typed']:,} {what} {grouped}"
+    count, most = types["shrinking"].sum(), types.nsmallest(1, "change")
+    limit = f" by more than {options.threshold:.1%}" if options.threshold else ""
+    subject = "They" if count == metrics["typed"] else f"The {metrics['typed']:,} with enough data"
+    return (
+        f"{count:,} of {len(types):,} {what} shrink{limit} from {options.before} to {options.after}, "
+        f"{names_of(most).iloc[0]} most{in_year(most)} ({most['change'].iloc[0]:.1%}). {subject} {grouped}"
+    )
+
+
+def _firmness(result: Typology) -> str:
+    if pd.isna(stability := result.metrics["stability"]):
+        return "A single start says nothing of how firm the types are."
+    starts = int(result.metrics["starts"])
+    return (
+        f"Mean stability is {stability:.1%}: that is how often maps from other random starts, of {starts:,} "
+        "tried, give a place the same type."
+    )
 
 
 def _geography(page: Page, result: Typology) -> list[str]:
@@ -96,9 +118,11 @@ def _geography(page: Page, result: Typology) -> list[str]:
 
 
 def _profiles(page: Page, result: Typology, colours: pd.Series) -> None:
-    page.heading("Profiles")
+    page.heading("What each type is like")
     page.table(
-        _readable(result.profiles), "Means in the table's own units, without the values that were filled in."
+        _readable(result.profiles),
+        "Means in the table's own units, without the values that were filled in.",
+        "profiles",
     )
     spokes = _telling(result, figures.MOST_SPOKES)
     if len(spokes) >= 3:
@@ -106,10 +130,12 @@ def _profiles(page: Page, result: Typology, colours: pd.Series) -> None:
         caption = "Scaled means of the most telling indicators: outward is better."
         page.figure(figures.radar(result.scaled_profiles.loc[spokes], directions, colours), "radar", caption)
     if len(result.contributions) > 1:
-        page.heading("Each group's contribution")
-        caption = "A group's part in the squared, weighted distance from a type's centre to the average."
+        page.heading("Which groups of indicators set each type apart")
+        caption = (
+            "Each group's share of how far a type lies from the average place, by squared, weighted distance."
+        )
         page.figure(figures.contributions(result.contributions, colours), "contributions", caption)
-        page.table(_readable(result.contributions), "Each column adds up to 1.")
+        page.table(_readable(result.contributions), "Each column adds up to 1.", "contributions")
 
 
 def _map_of_units(page: Page, result: Typology) -> None:
@@ -118,12 +144,13 @@ def _map_of_units(page: Page, result: Typology) -> None:
     all_touch = lattice.touch(*np.indices((lattice.units, lattice.units))).all()
     trivial = " (on this map every unit touches every other)" if all_touch else ""
     page.text(
-        f"The quantisation error is {metrics['quantisation_error']:.3f} and the topographic error "
-        f"{metrics['topographic_error']:.3f}{trivial}. Each cell is a unit, with its type's number."
+        f"The map is {lattice}. The quantisation error is {metrics['quantisation_error']:.3f} and the "
+        f"topographic error {metrics['topographic_error']:.3f}{trivial}. Each cell is a unit, with its "
+        "type's number."
     )
     labels = units["type"].astype("str").fillna("").tolist()
     u_matrix = unit_figure(lattice, units["u_matrix"].to_numpy(), "U-matrix", labels)
-    page.figure(u_matrix, "u_matrix", "Mean distance to the neighbouring units: dark units stand apart.")
+    page.figure(u_matrix, "u_matrix", "The U-matrix: dark units stand apart.")
     means = result.profiles.loc[_telling(result, MOST_PLANES)].set_index("indicator")
     planes = means.T.reindex([f"type_{label}" for label in labels])
     caption = "Component planes of the most telling indicators: each unit's mean, in the table's own units."
@@ -134,17 +161,18 @@ def _sizes(page: Page, sizes: pd.DataFrame) -> None:
     if sizes.empty or sizes["silhouette"].isna().all():
         return
     best = sizes.loc[sizes["silhouette"].idxmax()]
-    page.heading("Other sizes, and k-means")
+    page.heading("Would another number of types do better?")
     page.text(
-        f"The {best['map']} map has the highest silhouette, {best['silhouette']:.2f}. "
-        "Near 1, the types are well apart. Near 0 they are slices of one cloud, however stable."
+        f"The {best['map']} map has the highest silhouette, {best['silhouette']:.3f}. "
+        "Types can be stable and yet have a low one."
     )
     page.figure(
         figures.silhouettes(sizes), "silhouettes", "On the same weighted indicators, for up to 2,000 places."
     )
     page.table(
         _readable(sizes.drop(columns="chosen")),
-        "Explained: the share of the variance that lies between types.",
+        "The variance explained is the share that lies between the types.",
+        "sizes",
     )
 
 
@@ -153,14 +181,9 @@ def _places(page: Page, result: Typology) -> None:
     typed = typed[list(dict.fromkeys([*typed.filter(["id", "name", "time", "region"]), *typed]))]
     order = [name for name in ("stability", "type", "change") if name in typed]
     page.heading("Typed places")
-    page.table(
-        _readable(typed.sort_values(order)),
-        "Least stable first. Stability is the share of the competing maps that give a place its type. "
-        "Every row is in types.csv.",
-    )
-    if len(result.left_out):
-        page.heading("Left out")
-        page.table(_readable(result.left_out))
+    page.table(_readable(typed.sort_values(order)), "The least stable come first.", "types")
+    page.heading("Places that are left out")
+    page.table(_readable(result.left_out), name="left_out")
 
 
 def _telling(result: Typology, count: int) -> pd.Index:
@@ -178,6 +201,11 @@ def _counts_with_shares(regions: pd.DataFrame) -> pd.DataFrame:
 
 
 def _readable(table: pd.DataFrame) -> pd.DataFrame:
-    percent = {name: table[name].map("{:.1%}".format) for name in ("change", "share") if name in table}
-    table = table.set_index("id", drop=False) if "id" in table else table
-    return table.assign(**percent).rename(columns=lambda name: name.replace("_", " "))
+    percent = {
+        name: table[name].map("{:.1%}".format, "ignore")
+        for name in ("change", "share", "stability")
+        if name in table
+    }
+    return for_reading(
+        table.assign(**percent).rename(columns={"time": "period", "change": "population_change"})
+    )

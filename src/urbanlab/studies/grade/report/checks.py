@@ -18,20 +18,21 @@ def add_standards(page: Page, standards: pd.DataFrame) -> str:
     shown = latest(standards).sort_values(["pnn_grade", "set_pair_grade", "worst_grade", "id"])
     pnn = shown["pnn_grade"]
     finding = (
-        f"Against the standards, the three rules disagree on {shown['disagree'].sum():,} of {len(shown):,} "
-        f"places{in_year(shown)}. The PNN agrees with set pairs on "
-        f"{pnn.eq(shown['set_pair_grade']).mean():.0%}, and with the worst indicator on "
-        f"{pnn.eq(shown['worst_grade']).mean():.0%}."
+        f"Graded against the standards, {len(shown) - shown['disagree'].sum():,} of {len(shown):,} "
+        f"places{in_year(shown)} get the same grade by all three rules."
     )
     page.heading("Grades against the standards")
     page.text(
-        f"{finding} The PNN counts all indicators alike, and set pairs go by the weights. Both let good "
+        f"{finding} The PNN agrees with set pairs on {pnn.eq(shown['set_pair_grade']).mean():.0%} of the "
+        f"places, and with the worst indicator on {pnn.eq(shown['worst_grade']).mean():.0%}. "
+        "The PNN counts all indicators alike, and set pairs go by the weights. Both let good "
         "indicators make up for bad ones. These grades are the standards' own classes, not those of "
         "closeness, and the last grade lies beyond the last limit."
     )
     page.table(
         for_reading(shown.round(3).drop(columns="region", errors="ignore")),
-        "p is the PNN's probability, among simulated places that lie wholly inside one grade.",
+        "The probabilities are the PNN's, among simulated places that lie wholly inside one grade.",
+        "standards",
     )
     return finding
 
@@ -49,7 +50,9 @@ def add_stability(page: Page, stability: "Stability") -> str:
     )
     page.figure(figures.stability(stability.sets), "stability", "Simulated draws within one grade.")
     page.table(
-        for_reading(stability.mixed), "The share of simulated draws that mix grades on which two rules agree."
+        for_reading(stability.mixed),
+        "The share of simulated draws that mix grades on which two rules agree.",
+        "simulated_mixed_grades",
     )
     return finding
 
@@ -58,19 +61,22 @@ def add_screening(page: Page, screening: "Screening", order: str) -> str:
     summary = screening.summary.iloc[0]
     kept = int(summary["kept"])
     others = screening.sizes.iloc[kept - 1]
-    finding = (
-        f"Screening ({figures.ORDERS[order]}) keeps {kept} of {len(screening.impacts)} indicators. Sets "
-        f"chosen in the same way rank held-out places with a correlation of "
-        f"{summary['rank_correlation']:.3f}, and move them {summary['mean_rank_shift']:.1f} ranks on average."
-    )
-    page.heading("Screening")
+    count, order_name = len(screening.impacts), figures.ORDERS[order]
+    finding = f"Screening keeps all {count} indicators: fewer would not give the same ranking."
+    if kept < count:
+        finding = (
+            f"Screening keeps {kept} of the {count} indicators. With so few, places that had no say in the "
+            f"choice move by {summary['mean_rank_shift']:.1f} ranks on average."
+        )
+    page.heading("Would fewer indicators do?")
     page.text(
-        f"{finding} With exactly {kept} in every fold, forward selection reaches "
-        f"{others['forward']:.3f}, the BP network's MIV {others['miv_bp']:.3f}, the GRNN's "
-        f"{others['miv_grnn']:.3f}, and a random choice {others['random']:.3f}. screen_by= sets the order. "
-        "Mean impact values (MIV) are as good as the networks behind them. On held-out places, "
-        f"the GRNN has an R² of {summary['r2_grnn']:.3f} for closeness, and the BP network "
-        f"{summary['r2_bp']:.3f}."
+        f"{finding} They were chosen by {order_name}, and sets chosen in that way have a rank correlation of "
+        f"{summary['rank_correlation']:.3f} with the full ranking. With exactly {kept} in every fold, "
+        f"forward selection reaches {others['forward']:.3f}, the BP network's MIV {others['miv_bp']:.3f}, "
+        f"the GRNN's {others['miv_grnn']:.3f}, and a random choice {others['random']:.3f}. screen_by= sets "
+        "the order. Mean impact values (MIV) are as good as the networks behind them. On held-out places, "
+        f"the GRNN accounts for {max(summary['r2_grnn'], 0):.1%} of the variation in closeness, and the BP "
+        f"network for {max(summary['r2_bp'], 0):.1%}."
     )
     page.figure(figures.impacts(screening.impacts, order), "impacts", "The indicators in blue are kept.")
     page.figure(
@@ -80,6 +86,8 @@ def add_screening(page: Page, screening: "Screening", order: str) -> str:
     )
     page.table(
         for_reading(screening.impacts),
-        "MIV is in closeness. Folds kept: how many of five fits, with places held out, keep it.",
+        "MIV is in units of closeness. The last column counts how many of five fits, each without a fifth "
+        "of the places, keep the indicator.",
+        "impacts",
     )
     return finding

@@ -1,22 +1,26 @@
 """The files and the report of `grade`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from urbanlab.core.files import write_json
-from urbanlab.core.wording import listing
+from urbanlab.core.wording import joined
 from urbanlab.reports.figures.maps import category_map
 from urbanlab.reports.figures.ranked import MOST_NAMED
-from urbanlab.reports.headers import for_reading
+from urbanlab.reports.headers import for_reading, header
+from urbanlab.reports.methods import SIMULATED_DATA
 from urbanlab.reports.page import Page
+from urbanlab.reports.rounding import Rounding
 from urbanlab.reports.table_files import write_tables
 from urbanlab.studies.geography.report import add_geography
-from urbanlab.studies.grade.report import figures
+from urbanlab.studies.grade.report import figures, findings
 from urbanlab.studies.grade.report.checks import add_screening, add_stability, add_standards
 from urbanlab.studies.grade.report.diagnosis import add_coordination, add_obstacles, add_weakest
+from urbanlab.studies.grade.report.methods import grade_methods
 from urbanlab.studies.grade.study import Grading
-from urbanlab.tables.indicators.places import names_of
+from urbanlab.studies.scaled_methods import WEIGHTS_CAPTION
 from urbanlab.tables.periods import in_year, latest
 
 TABLES = ("scores", "weights", "weakest", "obstacles", "coordination", "sensitivity", "paths", "standards")
@@ -27,7 +31,6 @@ METHODS = {
     "set_pairs": "that of set pair analysis, on indicators scaled from 1 for the worst to 2 for the best",
     "set_pair_ratios": "that of set pair analysis, on ratios of the raw values",
 }
-CONSTANT_PRICES = "Across years, money must be in constant prices, or inflation counts as progress."
 
 
 def write_grading(result: Grading, folder: Path, notice: str | None = None) -> list[str]:
@@ -42,69 +45,78 @@ def write_grading(result: Grading, folder: Path, notice: str | None = None) -> l
     write_tables(tables, folder / "grade.xlsx", notice)
     write_json(result.metrics | {"notice": notice}, folder / "metrics.json")
 
-    scores = latest(result.scores).sort_values(["rank", "id"])
-    counts = scores["grade"].value_counts().sort_index()
-    first = listing(names_of(scores)[scores["rank"] == 1])
-    lead = (
-        f"Of {len(scores):,} places{in_year(scores)}, rank 1 goes to {first}, "
-        f"with a closeness of {scores['closeness'].iloc[0]:.3f}. "
-        f"Grades: {', '.join(f'{count:,} in grade {k}' for k, count in counts.items())}."
-    )
-    lead += f" {CONSTANT_PRICES}" if result.paths is not None else ""
-    page = Page("Scores, ranks and grades", lead, notice)
-    _ranking(page, result, scores)
-    findings = [lead, _sensitivity(page, result, scores)]
+    rounding, scores = Rounding(result.cuts), latest(result.scores).sort_values(["rank", "id"])
+    lead = findings.leaders(scores, rounding)
+    page = Page("Which places score best, and what holds them back?", lead, notice, ["indices", "geography"])
+    _ranking(page, result, scores, rounding)
+    found = [findings.grade_counts(scores), _sensitivity(page, result, scores)]
     _map_of_grades(page, result, scores)
-    findings += add_geography(page, result.spatial)
+    mapped = result.spatial.places.assign(closeness=rounding(result.spatial.places["closeness"]))
+    spatial = add_geography(page, replace(result.spatial, places=mapped))
     if result.paths is not None:
-        _paths(page, result.scores, result.paths)
+        tables["paths"] = paths = _rounded_paths(result.paths, rounding)
+        found.insert(0, findings.gains(result.paths))
+        _paths(page, result.scores, paths)
     _weights(page, result)
     add_weakest(page, result, scores)
-    findings.append(add_obstacles(page, result))
+    found += [add_obstacles(page, result), *spatial]
     if result.coordination is not None:
-        findings.append(add_coordination(page, latest(result.coordination)))
+        found.append(add_coordination(page, latest(result.coordination)))
     if result.standards is not None:
-        findings.append(add_standards(page, result.standards))
+        found.append(add_standards(page, result.standards))
     if stability:
-        findings.append(add_stability(page, stability))
+        found.append(add_stability(page, stability))
     if screening:
-        findings.append(add_screening(page, screening, result.options.screen_by))
-    page.heading("Notes")
-    page.notes(result.notes)
+        found.append(add_screening(page, screening, result.options.screen_by))
+    _notes(page, result)
+    page.findings(found)
+    page.methods([SIMULATED_DATA if notice else None, *grade_methods(result)])
+    tables["scores"] = _rounded(result.scores, rounding)
     page.save(folder / "report.html", tables)
-    return findings
+    return [lead, *found]
 
 
-def _ranking(page: Page, result: Grading, scores: pd.DataFrame) -> None:
+def _rounded(scores: pd.DataFrame, rounding: Rounding) -> pd.DataFrame:
+    return scores.assign(closeness=rounding.column(scores["closeness"]))
+
+
+def _rounded_paths(paths: pd.DataFrame, rounding: Rounding) -> pd.DataFrame:
+    periods = paths.columns.drop(["id", "name", "region", "change"], errors="ignore")
+    return paths.assign(**{period: rounding.column(paths[period]) for period in periods})
+
+
+def _ranking(page: Page, result: Grading, scores: pd.DataFrame, rounding: Rounding) -> None:
     options, groups = result.options, list(result.system.groups)
     squeezed = " Long tails are squeezed first, so that a few extreme values set no scale."
-    fifths = "" if options.cuts else ", so that each holds a fifth of the scores"
-    years = " of all years" if fifths and result.paths is not None else ""
+    fifths = "" if options.cuts else " Each grade holds about a fifth of the scores"
+    fifths += ("" if result.paths is None else " of all years") + "." if fifths else ""
+    starts = joined(f"{cut} for grade {grade}" for grade, cut in enumerate(rounding.cuts, 1))
     page.heading(f"Ranking{in_year(scores)}")
     page.text(
-        f"Closeness is {METHODS[options.method]}.{squeezed * (options.outliers == 'squeeze')} Grade 1 is the "
-        f"best, and the grades are cut at {', '.join(f'{cut:.3f}' for cut in result.cuts)}{fifths}{years}."
+        f"The score, called closeness, is {METHODS[options.method]}."
+        f"{squeezed * (options.outliers == 'squeeze')} It takes at least {starts}.{fifths}"
     )
+    named = min(len(scores), MOST_NAMED)
+    caption = f"The first {named} places" if named < len(scores) else "Each place"
     page.figure(
-        figures.ranking(scores, groups), "ranking", f"The first {min(len(scores), MOST_NAMED)} places."
+        figures.ranking(scores, groups),
+        "ranking",
+        f"{caption}: the score, the range of the rank, and each group's score.",
     )
-    filled = " Filled weight: the share that rests on filled-in values." if "filled_weight" in scores else ""
-    shown = scores.drop(columns=["topsis", "topsis_rank"]).round(dict.fromkeys(groups, 0))
-    shown = shown.astype(dict.fromkeys(groups, int))
-    page.table(for_reading(shown, groups), f"Groups score from 0 to 100.{filled} Every row is in scores.csv.")
-    if len(result.left_out):
-        page.table(for_reading(result.left_out.rename(columns={"time": "period"})), "Not ranked.")
-    if len(result.outliers):
-        wild = for_reading(result.outliers.rename(columns={"time": "period"}))
-        page.table(wild, "Far from the rest of their column: check these values for misprints.")
+    filled = " Weight filled in is the share of a score that rests on filled-in values." * (
+        "filled_weight" in scores
+    )
+    shown = _rounded(scores, rounding).drop(columns=["topsis", "topsis_rank"]).round(dict.fromkeys(groups, 0))
+    page.table(
+        for_reading(shown.astype(dict.fromkeys(groups, int)), groups),
+        f"The best and worst rank are those under other weights.{filled} The groups of indicators score "
+        "from 0 to 100.",
+        "scores",
+    )
 
 
 def _sensitivity(page: Page, result: Grading, scores: pd.DataFrame) -> str:
-    options, others = result.options, result.sensitivity.iloc[1:]
-    finding = (
-        f"The ranking's correlation with those of {len(others)} other choices of score and weights is "
-        f"{others['rank_correlation'].min():.3f} to {others['rank_correlation'].max():.3f}."
-    )
+    options, finding = result.options, findings.firmness(scores, result.sensitivity)
     more = (
         " The draws also take each choice below in turn, and draw the filled-in values anew. "
         "The interval holds the place's rank under each choice as well."
@@ -116,8 +128,29 @@ def _sensitivity(page: Page, result: Grading, scores: pd.DataFrame) -> str:
         f"dropped with a chance of {options.drop_chance:.0%}.{more * (options.rank_doubt == 'all')}"
     )
     page.figure(figures.cross_check(scores), "cross_check", "Each place's interval, and its rank by TOPSIS.")
-    page.table(for_reading(result.sensitivity), "Against the first row, which is the choice of this report.")
+    choices = result.sensitivity
+    shown = choices.assign(
+        method=choices["method"].map(header),
+        weighting=choices["weighting"].map(header),
+        same_grade=choices["same_grade"].map("{:.0%}".format),
+    )
+    page.table(
+        for_reading(shown),
+        f"Each choice of score and of {joined(shown['weighting'].unique())} weights is set against the "
+        "first, which is this report's.",
+        "sensitivity",
+    )
     return finding
+
+
+def _notes(page: Page, result: Grading) -> None:
+    page.heading("Places that are not ranked")
+    page.table(for_reading(result.left_out.rename(columns={"time": "period"})), name="left_out")
+    page.heading("Values to check")
+    wild = for_reading(result.outliers.rename(columns={"time": "period"}))
+    page.table(wild, "These lie far from the rest of their column, and may be misprints.", "outliers")
+    page.heading("Notes on the data")
+    page.notes(result.notes)
 
 
 def _map_of_grades(page: Page, result: Grading, scores: pd.DataFrame) -> None:
@@ -125,20 +158,22 @@ def _map_of_grades(page: Page, result: Grading, scores: pd.DataFrame) -> None:
         # From the worst grade up, so that the colours run as they do on the map of closeness.
         order = range(len(result.cuts) + 1, 0, -1)
         figure = category_map(boundaries, scores.set_index("id")["grade"], "grade", order, ordered=True)
-        page.heading("Grades")
+        page.heading("Grades on the map")
         page.map(figure, "map_grade", f"Grades{in_year(scores)}. Grade 1 is the best.")
 
 
 def _paths(page: Page, scores: pd.DataFrame, paths: pd.DataFrame) -> None:
-    page.heading("Paths")
-    page.text("All years share one best value, one worst value and one weight for each indicator.")
+    page.heading("Change over time")
+    page.text("Scores can be compared between years, since all years share one scale and one set of weights.")
     change = paths.set_index("id")["change"].dropna()
     page.figure(
         figures.paths(scores, change), "paths", "The three places that gained most, and the three least."
     )
     columns = list(dict.fromkeys([*paths.filter(["id", "name", "region", "change"]), *paths]))
     page.table(
-        for_reading(paths[columns].sort_values("change", ascending=False)), "Closeness, and its change."
+        for_reading(paths[columns].sort_values("change", ascending=False)),
+        "Closeness in each period, and its change from a place's first period to its last.",
+        "paths",
     )
 
 
@@ -146,4 +181,8 @@ def _weights(page: Page, result: Grading) -> None:
     page.heading("Weights")
     figure = figures.by_indicator(result.weights, "weight", list(result.system.groups))
     page.figure(figure, "weights", "The largest weights. All add up to 1.")
-    page.table(for_reading(result.weights))
+    page.table(
+        for_reading(result.weights.sort_values("weight", ascending=False, kind="stable")),
+        WEIGHTS_CAPTION,
+        "weights",
+    )
