@@ -9,7 +9,8 @@ from shapely import box
 
 from urbanlab.geo.basemap import Basemap
 from urbanlab.geo.breaks import natural_breaks
-from urbanlab.reports.figures.maps import ASIDE, NO_VALUE, category_map, number_map, palette
+from urbanlab.reports.figures.maps import ASIDE, category_map, number_map, palette
+from urbanlab.reports.figures.style import NO_VALUE
 
 SQUARES = [box(x, 0, x + 1, 1) for x in range(3)]
 ROW = Basemap(gpd.GeoSeries(SQUARES, list("abc"), crs=3857))

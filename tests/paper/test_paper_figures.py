@@ -88,6 +88,15 @@ def test_very_many_points_become_a_picture_of_300_dpi_under_live_text(tmp_path):
     assert "east" in page.extract_text()
 
 
+def test_a_layer_as_a_picture_lies_where_its_outlines_would(tmp_path):
+    figures = {name: new_figure(2, 1.5) for name in ("outlines", "picture")}
+    for name, figure in figures.items():
+        figure.add_subplot(ylim=(0, 2)).fill([0, 1, 0], [0, 0.2, 1], rasterized=name == "picture")
+    save_figures(figures, tmp_path)
+    outlines, picture = (np.asarray(Image.open(tmp_path / f"{name}.png"), float) for name in figures)
+    assert (np.abs(outlines - picture) > 128).mean() < 0.003
+
+
 def test_a_script_that_the_fonts_lack_is_named(tmp_path, caplog):
     figure = new_figure(2, 1)
     figure.add_subplot(title="กทม")

@@ -10,8 +10,6 @@ from numpy.typing import ArrayLike
 
 from urbanlab.geo.layers import gpd, shapely
 
-# Detail finer than this share of the map's width cannot be seen.
-_RESOLUTION = 1 / 2000
 # The whole layer is drawn, unless it is this many times larger than the part that has ids.
 _MOST_CONTEXT = 4
 
@@ -49,14 +47,6 @@ class Basemap:
         close = np.prod(whole[2:] - whole[:2]) <= _MOST_CONTEXT * np.prod(extent[2:] - extent[:2])
         extent = whole if close else extent
         return extent + 0.02 * ((extent[2:] - extent[:2]).max() or 1000) * np.array([-1, -1, 1, 1])
-
-    @cached_property
-    def outlines(self) -> list[list[np.ndarray]]:
-        """Each polygon's rings, with holes that run against their shells."""
-        width = (self.extent[2:] - self.extent[:2]).max()
-        simple = shapely.orient_polygons(shapely.simplify(self.flat.to_numpy(), width * _RESOLUTION))
-        rings = [shapely.get_rings(shapely.get_parts(shape)) for shape in simple]
-        return [[shapely.get_coordinates(ring) for ring in feature] for feature in rings]
 
     @cached_property
     def metres_per_unit(self) -> float:

@@ -10,7 +10,8 @@ from urbanlab.geo.basemap import Basemap
 from urbanlab.geo.layers import shapely
 from urbanlab.geo.outlines import packed_list, packed_numbers, packed_shapes
 from urbanlab.reports.cells import column_texts
-from urbanlab.reports.figures.maps import NO_VALUE, PlaceMap
+from urbanlab.reports.figures.maps import PlaceMap
+from urbanlab.reports.figures.style import NO_VALUE
 
 _UNITS_ACROSS = 500_000
 # An outline may be off by this share of its own size, so that small places keep their shape under a zoom.

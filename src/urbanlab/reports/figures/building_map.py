@@ -6,12 +6,15 @@ from typing import Any
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from numpy.polynomial.polynomial import polyvander2d
 
+from urbanlab.geo.basemap import Basemap
 from urbanlab.geo.buildings.results import is_event
 from urbanlab.geo.buildings.shading import CLASSES, RAMP, Shading, shading
 from urbanlab.geo.outlines import packed_numbers, packed_shapes
 from urbanlab.reports import live_map
+from urbanlab.reports.figures.still_map import still_map
 
 SIDES = ("train", "val", "test", "unused")
 _UNKNOWN = "#a9c7d8"
@@ -32,6 +35,21 @@ def building_map(
         for name, part in (() if backdrop is None else backdrop.groupby("layer"))
     }
     return layer, {"views": views, "backdrop": behind, "degrees": _to_degrees(extent, buildings.crs)}
+
+
+def still_building_map(
+    buildings: gpd.GeoDataFrame, backdrop: gpd.GeoDataFrame | None, credit: str | None
+) -> Figure:
+    """The first view of the page's map, for a paper."""
+    (title, shades), *_ = _shadings(buildings).items()
+    lines = None if backdrop is None else backdrop[backdrop["layer"] != "venues"].to_crs(buildings.crs)
+    codes, streets = (
+        shades.codes(buildings[shades.column]),
+        None if lines is None else lines.geometry.to_numpy(),
+    )
+    return still_map(
+        Basemap(buildings.geometry), title, shades.labels, shades.colours, {"": codes}, streets, credit
+    )
 
 
 def _shadings(buildings: pd.DataFrame) -> dict[str, Shading]:

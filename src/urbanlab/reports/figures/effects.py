@@ -5,8 +5,7 @@ import math
 import pandas as pd
 from matplotlib.figure import Figure
 
-from urbanlab.reports.figures.run import logarithmic, spans_widely
-from urbanlab.reports.figures.style import COLOURS, new_figure, short, shortened
+from urbanlab.reports.figures.style import COLOURS, logarithmic, new_figure, short, shortened, spans_widely
 
 _TOP_INDICATORS = 15
 _COLOURS = {"raises": COLOURS[0], "lowers": COLOURS[1], "unclear": "#999999"}

@@ -12,26 +12,19 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
-from matplotlib.path import Path
 
-from urbanlab.reports.figures.style import COLOURS, new_figure
+from urbanlab.reports.figures.still_map import still_map
+from urbanlab.reports.figures.style import COLOURS
 
 if TYPE_CHECKING:
     from urbanlab.geo.basemap import Basemap
 
 Values: TypeAlias = pd.Series | pd.DataFrame
 
-NO_VALUE, ASIDE = "#c9c9c9", "#f3e8c8"
-_EDGE = "#777777"
+ASIDE = "#f3e8c8"
 CLASSES = 5
-MOST_IN_LEGEND = 20
-# Beyond this many points, a picture of the shapes is smaller than their outlines.
-_MOST_VECTOR_POINTS = 30_000
 
 
 @dataclass(frozen=True)
@@ -47,19 +40,7 @@ class PlaceMap:
 
     def figure(self) -> Figure:
         """The still map for a paper, with one legend and a scale bar."""
-        fills = [np.array([*self.colours, NO_VALUE])[codes].tolist() for codes in self.codes.values()]
-        figure, axes = _grid(self.basemap, len(fills))
-        _paint(axes, self.basemap, fills)
-        if len(axes) > 1:
-            for panel, name in zip(axes, self.codes, strict=True):
-                panel.set_title(name, pad=2)
-        _scale_bar(axes[0], self.basemap)
-        entries = list(zip(self.classes, self.colours, strict=True))
-        entries = entries[:: -(-len(entries) // MOST_IN_LEGEND) or 1]
-        entries += [("no data", NO_VALUE)] * any(NO_VALUE in fill for fill in fills)
-        patches = [Patch(facecolor=colour, edgecolor=_EDGE, linewidth=0.4) for _, colour in entries]
-        figure.legend(patches, [name for name, _ in entries], title=self.label, loc="outside right center")
-        return figure
+        return still_map(self.basemap, self.label, self.classes, self.colours, self.codes)
 
 
 def palette(count: int, ordered: bool = False) -> list[str]:
@@ -144,46 +125,3 @@ def _ranges(values: np.ndarray, tops: np.ndarray, percent: bool) -> list[str]:
         decimals += 1
     form = f"{{:,.{decimals}{'%' if percent else 'f'}}}".format
     return [" to ".join(dict.fromkeys(map(form, pair))) for pair in limits]
-
-
-def _grid(basemap: "Basemap", count: int) -> tuple[Figure, list[Axes]]:
-    west, south, east, north = basemap.extent
-    across = count if count <= 3 else 2 if count == 4 else 3
-    down = -(-count // across)
-    height = float(np.clip((north - south) / (east - west), 0.4, 1)) * 7.6 / across + 0.2
-    figure = new_figure(9.3, max(min(height, 6.5) * down, 2.4))
-    axes = [figure.add_subplot(down, across, number + 1, aspect="equal") for number in range(count)]
-    for panel in axes:
-        panel.set(xlim=(west, east), ylim=(south, north))
-        panel.set_axis_off()
-    return figure, axes
-
-
-def _paint(axes: list[Axes], basemap: "Basemap", fills: list[list[str]]) -> None:
-    count, shrink = len(basemap.shapes), min(len(axes), 3)
-    if not basemap.of_polygons:
-        centres = basemap.flat.centroid
-        size, many = np.clip(20_000 / count, 2, 40) / shrink**2, count * len(axes) > _MOST_VECTOR_POINTS / 10
-        edge = 0.25 if size > 10 else 0
-        for panel, fill in zip(axes, fills, strict=True):
-            panel.scatter(centres.x, centres.y, size, fill, edgecolors=_EDGE, lw=edge, rasterized=many)
-        return
-    paths = [Path.make_compound_path(*(Path(ring, closed=True) for ring in r)) for r in basemap.outlines]
-    many = sum(map(len, paths)) * len(axes) > _MOST_VECTOR_POINTS
-    edge = min(0.25, 200 / count) / shrink
-    for panel, fill in zip(axes, fills, strict=True):
-        shapes = PathCollection(paths, facecolors=fill, edgecolors=_EDGE, linewidths=edge, rasterized=many)
-        panel.add_collection(shapes, autolim=False)
-
-
-def _scale_bar(axes: Axes, basemap: "Basemap") -> None:
-    """A round length of at most a quarter of the map's width, under its corner."""
-    width = (basemap.extent[2] - basemap.extent[0]) * basemap.metres_per_unit
-    if not 0 < width < np.inf:
-        return
-    power = 10 ** np.floor(np.log10(width / 4))
-    metres = max(step * power for step in (1, 2, 5) if step * power <= width / 4)
-    text = f"{metres / 1000:,g} km" if metres >= 1000 else f"{metres:g} m"
-    ends = [0.02, 0.02 + metres / width]
-    axes.plot(ends, [0, 0], "k", lw=2, solid_capstyle="butt", transform=axes.transAxes, clip_on=False)
-    axes.annotate(text, (0.02, 0), (0, -4), "axes fraction", "offset points", va="top", fontsize=8)

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator
 
 from urbanlab.methods.evaluation.scores import codes_of
-from urbanlab.reports.figures.style import COLOURS, new_figure, shortened
+from urbanlab.reports.figures.style import COLOURS, logarithmic, new_figure, shortened, spans_widely
 
-# Amounts that span more than this factor are drawn on logarithmic axes.
-_WIDE_SPAN = 50
+_MOST_DOTS = 2000
 
 
 def learning_curves(fits: Sequence[pd.DataFrame]) -> Figure:
@@ -80,7 +78,7 @@ def calibration(rows: pd.DataFrame, classes: list[str]) -> Figure:
 def predicted_against_true(rows: pd.DataFrame) -> Figure:
     figure = new_figure(4.3, 3.9)
     axes, (true, predicted, wide) = figure.subplots(), _numbers(rows)
-    axes.scatter(true, predicted, s=8, alpha=_opacity(rows), linewidths=0, rasterized=True)
+    axes.scatter(true, predicted, s=8, alpha=_opacity(rows), linewidths=0, rasterized=len(rows) > _MOST_DOTS)
     axes.plot(*[[true.min(), true.max()]] * 2, color="#888888", linewidth=1)
     axes.set(xlabel="True", ylabel="Predicted")
     if wide:
@@ -92,7 +90,9 @@ def residuals(rows: pd.DataFrame) -> Figure:
     figure = new_figure(4.3, 3.9)
     axes, (true, predicted, wide) = figure.subplots(), _numbers(rows)
     errors = 100 * np.log(true / predicted) if wide else true - predicted
-    axes.scatter(predicted, errors, s=8, alpha=_opacity(rows), linewidths=0, rasterized=True)
+    axes.scatter(
+        predicted, errors, s=8, alpha=_opacity(rows), linewidths=0, rasterized=len(rows) > _MOST_DOTS
+    )
     axes.axhline(0, color="#888888", linewidth=1)
     tenths = (predicted.rank(method="first") - 1) * 10 // len(rows)
     axes.plot(predicted.groupby(tenths).median(), errors.groupby(tenths).mean(), color=COLOURS[1])
@@ -100,19 +100,6 @@ def residuals(rows: pd.DataFrame) -> Figure:
     if wide:
         logarithmic(axes, "x")
     return figure
-
-
-def logarithmic(axes: Axes, which: str) -> None:
-    """With plain numbers at the ticks, since the figures typeset no mathematics."""
-    for name in which:
-        axes.set(**{f"{name}scale": "log"})
-        axis = getattr(axes, f"{name}axis")
-        axis.set_major_formatter(lambda value, _: f"{value:,.6g}")
-        axis.set_minor_formatter(NullFormatter())
-
-
-def spans_widely(values: pd.Series) -> bool:
-    return bool(0 < values.min() < values.max() / _WIDE_SPAN)
 
 
 def _numbers(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series, bool]:

@@ -5,13 +5,19 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import matplotlib as mpl
+import pandas as pd
 from cycler import cycler
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter
 
 from urbanlab.reports.figures.fonts import LATIN
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442", "#555555")
+NO_VALUE = "#c9c9c9"
+# Amounts that span more than this factor are drawn on logarithmic axes.
+_WIDE_SPAN = 50
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "urbanlab",
@@ -54,6 +60,19 @@ def _adopt_style() -> None:
         _in_force[0].__enter__()
         usual = mpl.rcParamsDefault
         mpl.rcParams.update({name: usual[name] for name in usual if name != "backend"} | _STYLE)
+
+
+def logarithmic(axes: Axes, which: str) -> None:
+    """With plain numbers at the ticks, since the figures typeset no mathematics."""
+    for name in which:
+        axes.set(**{f"{name}scale": "log"})
+        axis = getattr(axes, f"{name}axis")
+        axis.set_major_formatter(lambda value, _: f"{value:,.6g}")
+        axis.set_minor_formatter(NullFormatter())
+
+
+def spans_widely(values: pd.Series) -> bool:
+    return bool(0 < values.min() < values.max() / _WIDE_SPAN)
 
 
 def short(name: str, width: int = 24) -> str:

@@ -10,7 +10,7 @@ from urbanlab.core.files import read_json
 from urbanlab.geo.buildings.backdrop import BACKDROP
 from urbanlab.geo.buildings.city import in_metres
 from urbanlab.geo.buildings.results import is_event, with_footprints
-from urbanlab.reports.figures.building_map import building_map
+from urbanlab.reports.figures.building_map import building_map, still_building_map
 from urbanlab.reports.figures.buildings import detection_curves, example_windows
 from urbanlab.reports.page import Page
 from urbanlab.runs.results.parts import PARTS
@@ -62,10 +62,13 @@ def _add_map(page: Page, title: str, buildings: pd.DataFrame, candidates: pd.Dat
     page.heading(title)
     seen = "The model has seen the labels of the training buildings. " * ("train" in set(buildings["split"]))
     backdrop = gpd.read_parquet(folder / BACKDROP) if (folder / BACKDROP).exists() else None
+    credit = read_json(folder / "metrics.json").get("credit")
+    page.still(still_building_map(buildings, backdrop, credit), "building_map")
     page.live_map(
         *building_map(buildings, candidates, backdrop),
         f"Point at a building for its figures. {seen}predictions.gpkg has the map for QGIS.",
-        credit=read_json(folder / "metrics.json").get("credit"),
+        name="building_map",
+        credit=credit,
     )
 
 

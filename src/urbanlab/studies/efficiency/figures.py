@@ -6,7 +6,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
-from urbanlab.reports.figures.ranked import MOST_NAMED, named_rows
+from urbanlab.reports.figures.ranked import MOST_NAMED, bars, named_rows
 from urbanlab.reports.figures.style import new_figure
 from urbanlab.studies.geography.figures import time_axis
 from urbanlab.tables.indicators.places import names_of
@@ -20,7 +20,7 @@ def ranking(scores: pd.DataFrame, returns: str) -> Figure:
     shown = scores.head(MOST_NAMED)
     figure, (axes,) = named_rows(names_of(shown), width=7)
     rows = np.arange(len(shown))
-    axes.barh(rows, shown["efficiency"], label=f"{returns} returns")
+    bars(axes, shown["efficiency"], label=f"{returns} returns")
     axes.plot(shown[f"{other}_returns"], rows, "o", color="C1", markersize=4, label=f"{other} returns")
     if "lower" in shown:
         axes.hlines(rows, shown["lower"], shown["upper"], "black", label="bootstrap interval")

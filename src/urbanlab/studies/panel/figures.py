@@ -6,7 +6,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from urbanlab.reports.figures.style import new_figure, short, shortened
+from urbanlab.reports.figures.style import logarithmic, new_figure, short, shortened, spans_widely
 
 MOST_COLUMNS = 60
 MOST_SERIES = 9
@@ -55,8 +55,8 @@ def suspects(frame: pd.DataFrame, found: pd.DataFrame) -> Figure:
             axes.set_xlabel("places, in rising order")
         axes.axhline(suspect["expected"], color="grey", linewidth=0.8, linestyle=":")
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-        if values.min() > 0 and values.max() > 50 * values.min():
-            axes.set_yscale("log")
+        if spans_widely(values):
+            logarithmic(axes, "y")
             axes.minorticks_off()
         if values.max() > 10_000:
             axes.yaxis.set_major_formatter(EngFormatter(sep=""))

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from urbanlab.reports.figures.ranked import MOST_NAMED, named_rows
+from urbanlab.reports.figures.ranked import MOST_NAMED, bars, named_rows
 from urbanlab.reports.figures.style import COLOURS, new_figure
 from urbanlab.tables.indicators.places import names_of
 
@@ -28,7 +28,7 @@ def ranking(scores: pd.DataFrame, groups: list[str]) -> Figure:
     shown = scores.head(MOST_NAMED)
     figure, (closeness, ranks, parts) = named_rows(names_of(shown), panels=3)
     rows = np.arange(len(shown))
-    closeness.barh(rows, shown["closeness"])
+    bars(closeness, shown["closeness"])
     closeness.set_xlabel("closeness")
     ranks.hlines(rows, shown["rank_best"], shown["rank_worst"], color=_GREY, linewidth=4)
     ranks.plot(shown["rank"], rows, "o", markersize=4)
@@ -39,7 +39,6 @@ def ranking(scores: pd.DataFrame, groups: list[str]) -> Figure:
         for number, group in enumerate(groups)
     ]
     parts.set_xlabel("group score, 0 to 100")
-    parts.grid(axis="y", color="#eef1f4")
     figure.legend(dots, groups, loc="outside right center")
     return figure
 
@@ -77,7 +76,7 @@ def by_indicator(table: pd.DataFrame, column: str, groups: list[str]) -> Figure:
     shown = table.nlargest(MOST_NAMED, column)
     figure, (axes,) = named_rows(shown["indicator"], width=7)
     colours = {group: f"C{number}" for number, group in enumerate(groups)}
-    axes.barh(np.arange(len(shown)), shown[column], color=shown["group"].map(colours))
+    bars(axes, shown[column], list(shown["group"].map(colours)))
     axes.set_xlabel(column)
     figure.legend([Patch(color=colour) for colour in colours.values()], groups, loc="outside right center")
     return figure
@@ -88,7 +87,7 @@ def impacts(table: pd.DataFrame, order: str) -> Figure:
     shown = table.head(MOST_NAMED)
     figure, panels = named_rows(shown["indicator"], panels=2)
     for axes, column in zip(panels, (f"miv_{network}", f"classic_{network}"), strict=True):
-        axes.barh(np.arange(len(shown)), shown[column], color=np.where(shown["kept"], COLOURS[0], _GREY))
+        bars(axes, shown[column], np.where(shown["kept"], COLOURS[0], _GREY))
         axes.set_xlabel(ORDERS[column])
         axes.xaxis.set_major_locator(MaxNLocator(5))
     return figure
