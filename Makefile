@@ -10,14 +10,14 @@ INSTALL = .venv/bin/pip install --quiet
 endif
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: demo test lint pytest bench accuracy pins
+.PHONY: demo test lint pytest docs examples bench accuracy pins
 
 demo: .venv/.runtime
 	. .venv/bin/activate && python scripts/train.py model=cnn_custom data=city10 -m seed=1,2,3
 
-# The static checks use one core, so they run beside the tests.
+# The static checks and the manual use one core, so they run beside the tests.
 test: .venv/.everything
-	$(MAKE) --no-print-directory --keep-going --jobs 2 lint pytest
+	$(MAKE) --no-print-directory --keep-going --jobs 2 pytest lint docs
 
 lint: .venv/.everything
 	.venv/bin/ruff check .
@@ -28,6 +28,15 @@ lint: .venv/.everything
 # Tests start many processes, and each would compile our modules again if no bytecode were kept.
 pytest: .venv/.everything
 	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 .venv/bin/pytest -n auto --maxprocesses 4 --dist loadgroup
+
+# The site, in site/. It runs the notebook, and a warning or a dead link fails it.
+docs: .venv/.everything
+	OMP_NUM_THREADS=1 .venv/bin/python docs/examples.py --dry docs/notebook.ipynb
+	.venv/bin/sphinx-build --quiet --fail-on-warning --fresh-env docs site
+
+# Runs every example of the manual, and writes its outputs and pictures into the pages.
+examples: .venv/.everything
+	OMP_NUM_THREADS=1 .venv/bin/python docs/examples.py
 
 bench: .venv/.everything
 	.venv/bin/python -m benchmarks speed
@@ -46,5 +55,5 @@ pins:
 	touch $@
 
 .venv/.everything: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(INSTALL) -c constraints.txt -e '.[geo,dev]'
+	$(INSTALL) -c constraints.txt -e '.[geo,docs,dev]'
 	touch $@ .venv/.runtime

@@ -6,10 +6,8 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 myst_heading_anchors = 4
 highlight_language = "bash"
 
-nb_execution_mode = "force"
-nb_execution_in_temp = True
-nb_execution_raise_on_error = True
-nb_execution_timeout = 300
+# The notebook holds its outputs. `make docs` runs it first, to see that it still works.
+nb_execution_mode = "off"
 
 default_role = "code"
 autodoc_typehints = "none"

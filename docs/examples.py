@@ -23,7 +23,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import chdir, redirect_stdout
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -35,7 +34,7 @@ from PIL import Image
 from urbanlab.cli.main import run
 
 DOCS = Path(__file__).parent.resolve()
-PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md")), DOCS / "notebook.ipynb"]
 PART = re.compile(
     r"^(?:<!-- (?P<mark>output|table|picture|not run):? ?(?P<argument>[^\n]*?) ?-->\n+)?"
     r"(?P<body>```(?P<language>\w*)\n(?P<code>.*?)^```\n|(?:\|[^\n]*\n)+|!\[[^\]]*\]\((?P<image>[^)]+)\))",
@@ -132,28 +131,49 @@ def _screenshot(report: Path) -> BytesIO:
         return BytesIO(page.screenshot())
 
 
+def executed(notebook: Path, folder: Path) -> str:
+    import nbclient
+    import nbformat
+    from traitlets.config import Config
+
+    # Without ipywidgets, tqdm warns as it is imported, and would write its path into the notebook.
+    os.environ["PYTHONWARNINGS"] = "ignore:IProgress"
+    local = Config(KernelManager=Config(transport="ipc"))
+    done = nbclient.execute(nbformat.read(notebook, 4), cwd=str(folder), config=local, record_timing=False)
+    return nbformat.writes(done) + "\n"
+
+
 def renewed(page: Path, folder: Path, pictures: bool = False) -> str:
     """The page with new outputs. Its examples run in `folder`, and an error in one is raised."""
+    if page.suffix == ".ipynb":
+        return executed(page, folder)
     with chdir(folder), redirect_stdout(StringIO()):
         run_command(["urbanlab", "sample", "output_dir=."])
         return Example(page, pictures).renewed()
+
+
+def _cpu_seconds() -> float:
+    return sum(os.times()[:4])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("pages", nargs="*", type=Path, default=PAGES, help="by default, all")
     parser.add_argument("--keep", type=Path, help="a new folder in which the examples' files stay")
+    parser.add_argument("--dry", action="store_true", help="leave the pages and pictures as they are")
     options, failed = parser.parse_args(), []
     with TemporaryDirectory() as scratch:
         for page in map(Path.resolve, options.pages):
-            start, folder = time.process_time(), Path(options.keep or scratch, page.stem)
+            start, folder = _cpu_seconds(), Path(options.keep or scratch, page.stem)
             folder.mkdir(parents=True)
             try:
-                page.write_text(renewed(page, folder, pictures=True), "utf-8")
+                text = renewed(page, folder, pictures=not options.dry)
+                if not options.dry:
+                    page.write_text(text, "utf-8")
             except Exception:
                 logging.exception("%s failed", page.name)
                 failed.append(page.name)
-            print(f"{page.name}: {time.process_time() - start:.0f} CPU seconds", flush=True)
+            print(f"{page.name}: {_cpu_seconds() - start:.0f} CPU seconds", flush=True)
             for part in PART.finditer(page.read_text("utf-8")):
                 if part["mark"] == "not run":
                     print(f"  Not run ({part['argument']}): {part['code'].splitlines()[0]}")
