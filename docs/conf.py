@@ -16,11 +16,21 @@ autodoc_inherit_docstrings = False
 napoleon_google_docstring = False
 napoleon_use_rtype = False
 napoleon_use_ivar = True
-add_module_names = True
-python_maximum_signature_line_length = 400
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_title = "urbanlab"
 html_show_copyright = html_show_sphinx = html_copy_source = False
 html_static_path = html_css_files = ["site.css"]
+
+_USERS_METHODS = {"fit", "folds", "predict", "predict_proba", "save", "transform"}
+
+
+def _is_internal(app, what, name, member, skip, options):
+    """Of a class's members, the reference shows those that users call. The rest are Lightning's hooks."""
+    is_exported = callable(member) and "." not in getattr(member, "__qualname__", ".")
+    return skip or not (is_exported or name in _USERS_METHODS)
+
+
+def setup(app):
+    app.connect("autodoc-skip-member", _is_internal)

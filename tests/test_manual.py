@@ -1,94 +1,92 @@
-"""The manual's code, commands and links."""
+"""The manual's examples. `make examples` runs them all, and `make docs` the notebook and the links."""
 
-import os
 import re
-import shlex
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
+import urbanlab
+from docs.examples import DOCS, PAGES, PART, commands, is_shell, renewed
+from urbanlab import data, estimators, models
 from urbanlab.cli.arguments import VERBS, parse
 from urbanlab.config.space import Space
 from urbanlab.core.files import read_json
-from urbanlab.tables.examples.panels import simulate_panel
-
-ROOT = Path(__file__).parents[1]
 
 
 def blocks(page):
-    return re.findall(r"(?ms)^```(\w*)\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"))
+    return [part for part in PART.finditer(page.read_text("utf-8")) if part["code"]]
 
 
-def python(code, folder, package):
-    environment = os.environ | {"PYTHONPATH": str(package)}
-    done = subprocess.run(
-        [sys.executable, "-c", code], cwd=folder, env=environment, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout + done.stderr
+def write_files(page):
+    for block in blocks(page):
+        if named := re.match(r"# (\S+)\n", block["code"]):
+            Path(named[1]).parent.mkdir(parents=True, exist_ok=True)
+            Path(named[1]).write_text(block["code"])
 
 
-def test_the_notebook_page_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(blocks("python.md")[0][1], names)
-    metrics = names["run"].metrics
-    assert metrics["test"]["accuracy"] > metrics["test_majority"]["accuracy"] + 0.2
+def commands_of(page):
+    found = [words for block in blocks(page) if is_shell(block) for words in commands(block["code"])]
+    return [words[1:] for words in found if words[0] == "urbanlab"]
 
 
-def test_a_model_and_a_data_set_are_added_as_the_page_says(tmp_path):
-    for folder in ("src", "conf"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    *files, (_, command) = blocks("architecture.md")
-    for _, text in files:
-        (tmp_path / text.splitlines()[0].removeprefix("# ")).write_text(text)
-    python(
-        f"from urbanlab.cli.main import run; assert run({command.split()[1:]}) == 0",
-        tmp_path,
-        tmp_path / "src",
-    )
-    assert read_json(tmp_path / "outputs/midwest/metrics.json")["test"]["roc_auc"] > 0.8
+def test_the_tutorial_mends_the_raw_files_and_gives_the_tables_that_it_shows(tmp_path):
+    page = DOCS / "tutorial.md"
+    tables = [re.findall(r"(?m)^\|.*", text) for text in (renewed(page, tmp_path), page.read_text("utf-8"))]
+    assert tables[0] == tables[1]
+    sample = tmp_path / "sample"
+    true = pd.read_csv(sample / "cities.csv", index_col=["city", "year"])
+    joined = pd.read_csv(sample / "clean/panel.csv", index_col=["id", "time"]).select_dtypes("number")
+    assert len(joined) == len(true.query("year >= 2018"))
+    assert (joined / true.loc[joined.index, joined.columns].to_numpy() - 1).abs().max().max() < 0.1
+    for name in re.findall(r"`(\S+\.\w+)`", page.read_text("utf-8").partition("| For | Take |")[2]):
+        assert (sample / "liveable" / name).exists(), name
 
 
-def test_the_researchers_page_runs_from_a_folder_of_their_own(cli):
-    """On the simulated counties, and briefly. `benchmarks.accuracy.own_network` runs the real ones."""
-    net, config, commands, _, with_trainer, with_sklearn = (text for _, text in blocks("own-model.md"))
-    for text in (net, config):
-        (path := Path(text.splitlines()[0].removeprefix("# "))).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-    train, predict = (shlex.split(line)[1:] for line in commands.splitlines())
-    cli(*train, "model=mine,logistic", "data.source=simulated", "split.folds=2", "trainer.max_epochs=8")
-    assert len(pd.read_csv("outputs/board/differences.csv")) == 1
-    simulate_panel("county", 10).indicators.head().to_csv("new.csv", index=False)
+def test_an_example_that_fails_or_prints_something_else_is_an_error(tmp_path):
+    page = tmp_path / "page.md"
+    for folder, text, error in (
+        ("failing", "```\nurbanlab grade table=absent.csv\n```\n", RuntimeError),
+        ("other", "```python\nprint(1)\n```\n<!-- output from Rank -->\n```text\n```\n", ValueError),
+    ):
+        page.write_text(text)
+        (tmp_path / folder).mkdir()
+        with pytest.raises(error):
+            renewed(page, tmp_path / folder)
+
+
+def test_the_researchers_network_reaches_a_leaderboard_and_predicts(cli):
+    """Briefly. `benchmarks.accuracy.own_network` trains it in full, on the real counties."""
+    cli("sample", "output_dir=.")
+    write_files(page := DOCS / "own-model.md")
+    train, predict, *_ = commands_of(page)
+    cli(*train, "model=mine,logistic", "split=holdout", "trainer.max_epochs=8")
+    assert len(pd.read_csv("board/differences.csv")) == 1
     cli(*predict)
-    names = {}
-    exec(with_trainer + with_sklearn, names)
-    assert 0 < names["scores"][0]["test_accuracy"] <= 1
-    assert names["search"].best_score_ > 0
+    assert pd.read_csv("predicted.csv")["prediction"].nunique() > 1
 
 
-def commands():
-    for page in ["../README.md", *sorted(path.name for path in ROOT.glob("docs/*.md"))]:
-        lines = "".join(code for _, code in blocks(page)).replace("\\\n", "").splitlines()
-        for line in lines:
-            if line.startswith("urbanlab ") and "bottleneck" not in line:
-                yield shlex.split(line, comments=True)[1:]
+def test_a_model_and_a_data_set_are_added_as_the_page_says(cli, monkeypatch):
+    """The new files lie in a folder of their own, which counts as part of the package."""
+    write_files(page := DOCS / "architecture.md")
+    for package in (models, data):
+        added = Path("src", *package.__name__.split(".")).resolve()
+        monkeypatch.setattr(package, "__path__", [*package.__path__, str(added)])
+    cli(*commands_of(page)[-1], "--config-dir", "conf")
+    assert read_json(Path("outputs/midwest/metrics.json"))["test"]["roc_auc"] > 0.8
 
 
 def test_every_command_in_the_manual_has_valid_options():
-    found = list(commands())
+    found = {tuple(words) for page in PAGES if page.suffix == ".md" for words in commands_of(page)}
     assert {verb for verb, *_ in found} >= set(VERBS) - {"fetch"}
     for verb, *words in found:
-        if "--config-dir" not in (command := parse(verb, words)).flags:
-            composer = command.composer()
+        if verb in VERBS and not {"--config-dir", "model=bottleneck"} & set(words):
+            composer = (command := parse(verb, words)).composer()
             space = Space.of(composer, command.typed, command.multirun)
             composer.settings(space.first, space.config)
 
 
-def test_links_between_pages_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+@pytest.mark.parametrize("package", [urbanlab, data, estimators, models])
+def test_the_api_reference_finds_every_public_name(package):
+    assert f"automodule:: {package.__name__}\n" in (DOCS / "api.rst").read_text("utf-8")
+    assert set(package.__all__) <= set(dir(package))

@@ -33,3 +33,7 @@ __getattr__ = exports(
         "TableDataModule": "table",
     },
 )
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -74,3 +74,7 @@ __getattr__ = exports(
         "ViT": "vision",
     },
 )
+
+
+def __dir__() -> list[str]:
+    return __all__

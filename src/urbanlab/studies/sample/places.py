@@ -75,7 +75,7 @@ def districts(random: np.random.Generator, count: int) -> pd.DataFrame:
     points = random.uniform(-1, 1, (4 * count, 2))
     points = points[on_land(points)][:count]
     density, age, distance = random.normal(size=(3, count))
-    rent = 0.12 * density - 0.05 * age - 0.08 * distance + 0.2 * smooth_field(random, 6)(points)
+    rent = 0.12 * density - 0.05 * age - 0.08 * distance + 0.3 * smooth_field(random, 5)(points)
     longitude, latitude = in_degrees(points).T
     return pd.DataFrame(
         {
