@@ -107,6 +107,12 @@ def test_predict_gives_each_place_its_last_period_plus_the_horizon(run, panel):
     assert (narrow["upper"] < said["upper"]).all()
 
 
+def test_known_places_need_neither_their_coordinates_nor_the_newest_target(run, whole, caplog):
+    newest = whole.query("year == 2018").assign(gdp=np.nan)
+    pd.testing.assert_frame_equal(run.predict(newest.drop(columns=["lon", "lat"])), run.predict(newest))
+    assert "median" not in caplog.text
+
+
 def test_the_runs_own_panel_completes_a_few_places_or_a_new_year(run, panel, whole):
     few = run.predict(panel.query("town in ['Town 5', 'Town 9'] and year > 2015")).set_index("id")
     assert list(few["prediction"]) == pytest.approx(

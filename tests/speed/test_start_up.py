@@ -1,12 +1,17 @@
 """What a new process imports, and how its threads wait."""
 
+import ctypes
 import os
+import runpy
 import subprocess
 import sys
+from unittest.mock import Mock
 
+import lightgbm
 import pytest
 
 from urbanlab.core import threads
+from urbanlab.core.errors import UserError
 
 SETTINGS = ("OMP_", "GOMP_", "KMP_", "MKL_", "OPENBLAS_", "URBANLAB_QUOTA")
 COMMAND = """
@@ -31,9 +36,10 @@ def test_the_recommended_model_needs_no_slow_library_and_the_stand_ins_give_way(
     number = [word for word in on_towns if "levels" not in word]
     afterwards = """
 loaded = list(sys.modules)
-import torch, torchmetrics.functional.image.arniqa as metric
+import torch
+from torchmetrics.functional.image.arniqa import transforms
 from lightning.pytorch.utilities.compile import OptimizedModule
-assert metric.transforms.Resize((2, 2))(torch.zeros(1, 4, 4)).shape == (1, 2, 2)
+assert transforms.Resize((2, 2))(torch.zeros(1, 4, 4)).shape == (1, 2, 2)
 compiled = torch.compile(torch.nn.Identity(), backend="eager")
 assert compiled(torch.ones(1)) == 1
 assert isinstance(compiled, OptimizedModule) and not isinstance(torch.nn.Identity(), OptimizedModule)
@@ -124,3 +130,20 @@ for _ in range(2):
 """
     before, after = map(float, python(code, env=unset))
     assert after < before / 3
+
+
+@pytest.mark.filterwarnings("ignore:.*found in sys.modules")
+def test_lightgbm_keeps_to_one_thread_on_a_mac_and_names_the_library_that_it_lacks(monkeypatch):
+    library, most = lightgbm.basic._LIB, ctypes.c_int()
+    monkeypatch.setattr(sys, "platform", "darwin")
+    try:
+        runpy.run_module("urbanlab.methods.lightgbm_library")
+        library.LGBM_GetMaxThreads(ctypes.byref(most))
+    finally:
+        library.LGBM_SetMaxThreads(-1)
+    assert most.value == 1
+    monkeypatch.setattr(ctypes.cdll, "LoadLibrary", Mock(side_effect=OSError("Library not loaded: libomp")))
+    for name in [name for name in sys.modules if name.partition(".")[0] == "lightgbm"]:
+        monkeypatch.delitem(sys.modules, name)
+    with pytest.raises(UserError, match="brew install libomp"):
+        runpy.run_module("urbanlab.methods.lightgbm_library")

@@ -61,11 +61,11 @@ class Request:
         sizes = np.maximum(-trained.least, trained.greatest)
         return percentages_as_trained(table, dict(zip(trained.numbers, sizes, strict=True)), about)
 
-    def dataset(self, table: Table, about: Mapping[str, Any], transforms: Sequence[Transform]) -> Dataset:
-        keys = self.id, about["id_column"], about["time_column"]
-        dataset = unseen_dataset(
-            table, self.reading, *keys, transforms, self.check_units, about.get("periods") or ()
-        )
+    def dataset(
+        self, table: Table, about: Mapping[str, Any], transforms: Sequence[Transform], has_past: bool = False
+    ) -> Dataset:
+        keys, periods = (self.id, about["id_column"], about["time_column"]), about.get("periods") or ()
+        dataset = unseen_dataset(table, self.reading, *keys, transforms, self.check_units, periods, has_past)
         named = about.get("name_column") and table.find(about["name_column"])
         return replace(dataset, names=names_by_id(table.frame[[named]], dataset.ids)) if named else dataset
 

@@ -75,7 +75,7 @@ class OrdinalEnsembleRegressor(TableRegressor):
     Parameters
     ----------
     folds : int
-        Members of each of the five kinds, each trained without one fold of the rows.
+        Members of each of the four kinds, each trained without one fold of the rows.
     width, steps, batch_size : int
         Units in a hidden layer, updates, and rows in an update. They are for 1,500 rows, and grow with more.
     lr : float

@@ -2,7 +2,6 @@
 
 from typing import Any, Literal
 
-import lightgbm
 import numpy as np
 import torch
 from scipy import optimize
@@ -10,6 +9,7 @@ from torch import Tensor
 
 from urbanlab.core.checks import check_choice, check_number
 from urbanlab.data.batch import Batch
+from urbanlab.methods.lightgbm_library import lightgbm
 from urbanlab.models.base import Spec
 from urbanlab.models.folds import inner_folds
 from urbanlab.models.one_pass import OnePassModel

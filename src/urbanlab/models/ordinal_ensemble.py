@@ -14,8 +14,8 @@ from urbanlab.core.spec import DataSpec
 from urbanlab.data.batch import Batch
 from urbanlab.models.base import Model, Spec
 from urbanlab.models.folds import inner_folds
-from urbanlab.models.optimising import HEAD_LR, can_fuse, one_cycle
-from urbanlab.nets.ensemble import Ensemble
+from urbanlab.models.optimising import can_fuse, one_cycle
+from urbanlab.nets.ensemble import Ensemble, seen_by
 from urbanlab.predictors.base import Predictor
 from urbanlab.predictors.network import Network
 
@@ -45,7 +45,7 @@ class OrdinalEnsemble(Model):
     batch_size : int
         Rows in a step, for 1,500 training rows. It grows with the table.
     lr : float
-        The highest learning rate.
+        The highest learning rate. For a number, it grows a little with the table.
     weight_decay : float
         Multiplies each kind's own.
 
@@ -66,9 +66,9 @@ class OrdinalEnsemble(Model):
         scaling: str | None = None,
         folds: int = 4,
         width: int = 32,
-        steps: int = 500,
+        steps: int = 250,
         batch_size: int = 128,
-        lr: float = 0.01,
+        lr: float = 0.02,
         weight_decay: float = 1.0,
     ) -> None:
         super().__init__(spec, self.scaling_for(scaling, bool(DataSpec.of(spec).classes)), batch_size)
@@ -82,8 +82,10 @@ class OrdinalEnsemble(Model):
         check_number("model.lr", lr, 1e-6)
         size = self.spec.rows / _USUAL_ROWS
         growth = max(size, 1)
-        self.folds, self.lr, self.steps = folds, lr, steps * growth ** (0.5 if self.spec.classes else 0.33)
-        self.batch_size = round(batch_size * growth**0.2)
+        # Many rows of a number hold fine detail, which takes longer strides on larger batches.
+        stride = 1 if self.spec.classes else min(growth**0.2, 1.5)
+        self.steps = steps * growth ** (0.5 if self.spec.classes else 0.33) * stride**0.5
+        self.folds, self.lr, self.batch_size = folds, lr * stride, round(batch_size * growth**0.2 * stride)
         self.width = max(8 * math.ceil(width * growth**0.2 / 8 - 0.5), 8)
         self.weight_decay = weight_decay / (size if size > 1 else size**0.4)
         self.net = Ensemble.of(self.spec, folds, self.width)
@@ -107,8 +109,8 @@ class OrdinalEnsemble(Model):
 
     def loss(self, batch: Batch) -> Tensor:
         likelihood = self.net.log_likelihood(batch.features, batch.target, batch.sublevel)
-        seen = self._fold(batch) != torch.arange(self.folds, device=self.device)[:, None, None]
-        return -(likelihood * seen).mean() * self.folds / (self.folds - 1)
+        seen = seen_by(self._fold(batch), self.folds)[:, None]
+        return (likelihood * seen).mean() * (self.folds / (1 - self.folds))
 
     def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
         for members in (self.net.smooth, self.net.sharp):
@@ -150,7 +152,7 @@ class OrdinalEnsemble(Model):
     def configure_optimizers(self) -> OptimizerLRSchedulerConfig:
         groups = [{"params": [*self.net.smooth.parameters(), *self.net.sharp.parameters()], "lr": self.lr}]
         if head := [parameter for name, parameter in self.net.named_parameters() if name.startswith("head.")]:
-            groups.append({"params": head, "lr": HEAD_LR})
+            groups.append({"params": head, "lr": 2 * self.lr})
         optimizer = torch.optim.Adam(groups, betas=(0.9, 0.95), eps=1e-10, fused=can_fuse(self.trainer))
         return one_cycle(optimizer, self.trainer)
 

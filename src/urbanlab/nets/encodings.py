@@ -37,7 +37,7 @@ class Logarithms(nn.Module):
         return ((self._logs(features) - self.centre) * self.factor).clamp(-CLIP, CLIP).flatten(1)
 
     def _logs(self, features: Tensor) -> Tensor:
-        return ((features - self.floor).clamp_min(0)[:, None] / self.shifts).log1p()
+        return ((features - self.floor).clamp_min(0)[:, None] / self.shifts).add_(1).log_()
 
 
 class Ramps(nn.Module):
@@ -78,8 +78,9 @@ class Ramps(nn.Module):
         )
 
     def forward(self, features: Tensor) -> Tensor:
-        values, widths = features.T[self.chosen], self.edges.diff(dim=2)
-        climbed = ((values[:, :, None] - self.edges[:, :, :-1]) / widths.clamp_min(1e-12)).clamp(0, 1)
-        ramps = (2 * climbed - 1) * (self.gain * (widths > 0))
+        values, widths = features.T.contiguous()[self.chosen], self.edges.diff(dim=2)
+        height = self.gain * (widths > 0)
+        climbed = (values[:, :, None] - self.edges[:, :, :-1]).div_(widths.clamp_min(1e-12)).clamp_(0, 1)
+        ramps = torch.addcmul(-height, climbed, height, value=2)
         whitened = (self.whitening @ (values - self.mean)).clamp(-CLIP, CLIP)
         return torch.cat([ramps.flatten(1, 2), _WHITENED_GAIN * whitened], dim=1).mT

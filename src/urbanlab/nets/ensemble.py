@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -68,13 +67,13 @@ class Ensemble(nn.Module):
         )
 
 
-def relevance_by_fold(
-    features: Tensor, target: Tensor, folds: Tensor, count: int, classes: int, ordered: bool
-) -> Tensor:
-    """[count, features], each from the rows outside one fold."""
-    seen, task = (folds != fold for fold in range(count)), (classes, ordered, torch.get_num_threads())
-    relevance = [tree_relevance(features[own].numpy(), target[own].numpy(), *task) for own in seen]
-    return torch.tensor(np.array(relevance), dtype=torch.float32)
+def seen_by(folds: Tensor, count: int) -> Tensor:
+    """[count, rows]: whether each fold's members learn from the row."""
+    return folds != torch.arange(count, device=folds.device)[:, None]
+
+
+def relevance_by_fold(features: Tensor, target: Tensor, seen: Tensor, unordered: bool = False) -> Tensor:
+    return torch.from_numpy(tree_relevance(features.numpy(), target.numpy(), seen.numpy(), unordered)).float()
 
 
 class ClassEnsemble(Ensemble):
@@ -85,7 +84,7 @@ class ClassEnsemble(Ensemble):
 
     def __init__(self, spec: DataSpec, folds: int, width: int) -> None:
         super().__init__()
-        self._task = len(spec.classes), spec.ordered
+        self._unordered = not spec.ordered
         self.logarithms = Logarithms(spec.features, _SHIFTS)
         self.ramps = Ramps(folds, min(spec.features, RELEVANT), _RAMPS)
         self.smooth, self.sharp = (
@@ -104,9 +103,8 @@ class ClassEnsemble(Ensemble):
 
     def prepare(self, features: Tensor, target: Tensor, folds: Tensor) -> None:
         self.logarithms.cpu().fit(features)
-        self.ramps.cpu().fit(
-            features, relevance_by_fold(features, target, folds, self.sharp.folds, *self._task)
-        )
+        seen = seen_by(folds, self.sharp.folds)
+        self.ramps.cpu().fit(features, relevance_by_fold(features, target, seen, self._unordered))
 
     def log_likelihood(self, features: Tensor, target: Tensor, sublevel: Tensor | None) -> Tensor:
         scores, logs = self._scores_and_logs(features)

@@ -41,9 +41,10 @@ class Members(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         """[rows, inputs], or [folds, rows, inputs], to [folds, kinds, rows, outputs]."""
         rows = inputs.shape[-2]
-        first = (self.first @ (inputs * self.scale).mT + self.first_bias).view(
-            self.folds * self.kinds, -1, rows
+        first = torch.baddbmm(
+            self.first_bias, self.first, inputs.mT.expand(self.folds, -1, -1), alpha=self.scale
         )
+        first = first.view(self.folds * self.kinds, -1, rows)
         hidden, linear = first.split([self.width, first.shape[1] - self.width], dim=1)
         hidden = functional.silu(torch.baddbmm(self.second_bias, self.second, functional.silu(hidden)))
         return torch.baddbmm(linear, self.last, hidden, alpha=0.5).mT.unflatten(0, (self.folds, self.kinds))
@@ -51,5 +52,6 @@ class Members(nn.Module):
     @torch.no_grad()
     def decay(self, rate: float) -> None:
         self.first.mul_((1 - rate * self.first_decay).clamp_min(0))
-        for weight in (self.second, self.last):
-            weight.mul_((1 - rate * self.hidden_decay).clamp_min(0))
+        kept = (1 - rate * self.hidden_decay).clamp_min(0)
+        self.second.mul_(kept)
+        self.last.mul_(kept)

@@ -10,12 +10,12 @@ from urbanlab.methods.ridge import ridge
 from urbanlab.methods.target_scale import TargetScale, smearing
 from urbanlab.nets.boosters import Boosters
 from urbanlab.nets.encodings import Ramps
-from urbanlab.nets.ensemble import RELEVANT, Ensemble, relevance_by_fold
+from urbanlab.nets.ensemble import RELEVANT, Ensemble, relevance_by_fold, seen_by
 from urbanlab.nets.heads import NumberHead
 from urbanlab.nets.members import Members
 
 # The weight decay of each kind's hidden layers, and of its linear path.
-_SMOOTH, _SHARP = [(6.0, 0.1), (1.0, 1.0)], [(0.7, 1.0)]
+_SMOOTH, _SHARP = [(1.0, 1.0)], [(0.7, 1.0)]
 _RAMPS, _GUIDES = 8, 3
 
 
@@ -24,6 +24,7 @@ class NumberEnsemble(Ensemble):
 
     Each fold has a ridge regression. All its members see that prediction, and the parts of it that come from
     the place and from its neighbours, since neither trees nor small networks find a sum of many terms soon.
+    The perceptrons learn only what it leaves over.
     """
 
     slopes: Tensor
@@ -44,22 +45,22 @@ class NumberEnsemble(Ensemble):
         self.register_buffer("factor", torch.ones(()))
 
     def forward(self, features: Tensor) -> Tensor:
-        trees = self.trees(self._guided(features), self.weights[-self.trees.kinds :, None] > 0)
+        trees = self.trees(self._guided(features), (self.weights[-self.trees.kinds :] > 0).tolist())
         scores = torch.cat([self.members(features)[..., 0].float(), trees], dim=1).mean(0)
         return self.head((self.weights[:, None] * scores).sum(0)[:, None]) * self.factor
 
     def members(self, features: Tensor) -> Tensor:
         guided = self._guided(features)
-        sharp = torch.cat([self.ramps(features), guided], dim=2)
-        return torch.cat([self.smooth(guided), self.sharp(sharp)], dim=1)
+        sharp = torch.cat([self.ramps(features).mT, guided.mT], dim=1).mT
+        return torch.cat([self.smooth(guided), self.sharp(sharp)], dim=1) + guided[:, None, :, -1:]
 
     def log_likelihood(self, features: Tensor, target: Tensor, sublevel: Tensor | None) -> Tensor:
         return self.head.log_likelihood(self.members(features), target)
 
     def prepare(self, features: Tensor, target: Tensor, folds: Tensor) -> None:
         target = self.head.scale.encode(target, torch)
-        self.ramps.cpu().fit(features, relevance_by_fold(features, target, folds, len(self.slopes), 0, True))
-        self.trees.boosters = []
+        self.ramps.cpu().fit(features, relevance_by_fold(features, target, seen_by(folds, len(self.slopes))))
+        self.trees.forests = []
         own = np.arange(features.shape[1]) < self._own
         for fold in range(len(self.slopes)):
             rows, wanted = features[folds != fold].numpy(), target[folds != fold].numpy()
@@ -73,10 +74,10 @@ class NumberEnsemble(Ensemble):
     def finish(self, features: Tensor, target: Tensor, folds: Tensor) -> None:
         """Grow the trees once. The weights have the least squared error and add up to 1 (Breiman, 1996)."""
         guided, fitted = self._guided(features), self.head.scale.encode(target, torch)
-        if not self.trees.boosters:
-            self.trees.fit(guided, fitted, folds)
-        unseen = folds == torch.arange(len(guided), device=folds.device)[:, None, None]
-        trees = (self.trees(guided, unseen) * unseen).sum(0).T
+        seen = seen_by(folds, len(guided))
+        if not self.trees.forests:
+            self.trees.fit(guided, fitted, seen)
+        trees = (self.trees(guided) * ~seen[:, None]).sum(0).T
         scores = (
             torch.cat([self.unseen_opinions(features, folds)[..., 0], trees], dim=1).cpu().double().numpy()
         )

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-import lightgbm
 import numpy as np
 import scipy
 
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import write_text
 from urbanlab.core.spec import DataSpec
+from urbanlab.methods.lightgbm_library import lightgbm
 from urbanlab.predictors.base import Predictor
 from urbanlab.tasks import Number, Supervised, task_of
 

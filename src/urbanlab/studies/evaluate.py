@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass, replace
+from functools import singledispatch
 from pathlib import Path
 from typing import Any
 
@@ -48,8 +49,11 @@ def evaluate(saved: SavedRun, request: Request, target: str | None) -> Evaluatio
     if not isinstance(saved.task, Supervised):
         raise UserError(f"{saved.metrics['model']} predicts no target, so there is nothing to score.")
     places = saved.kind.labelled(request, saved.about, [fitted.transform for fitted in saved.models], target)
-    if isinstance(places, Origins):
-        return _evaluation(saved, places, *score_later(saved, places), [])
+    return _evaluated(places, saved)
+
+
+@singledispatch
+def _evaluated(places: Places, saved: SavedRun) -> Evaluation:
     for line in places.dataset.describe():
         log.info(line)
     whole = _scored(saved, places)
@@ -59,6 +63,11 @@ def evaluate(saved: SavedRun, request: Request, target: str | None) -> Evaluatio
     frames = saved.predict_parts(places) | {name: part.predictions for name, part in parts.items()}
     metrics = whole.metrics | part_scores({name: part.metrics for name, part in parts.items()})
     return replace(whole, metrics=metrics, predictions=with_parts(whole.predictions, frames))
+
+
+@_evaluated.register
+def _(places: Origins, saved: SavedRun) -> Evaluation:
+    return _evaluation(saved, places, *score_later(saved, places), [])
 
 
 def _scored(saved: SavedRun, places: Places) -> Evaluation:

@@ -1,9 +1,11 @@
 """Fit this model to this data. How good is it, honestly?"""
 
 from dataclasses import replace
+from functools import singledispatch
 
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.forecasting.origins import Origins
+from urbanlab.data.places import Places
 from urbanlab.reports.run import write_run_report
 from urbanlab.runs.about import describe_data
 from urbanlab.runs.catalogue import model_class
@@ -21,9 +23,12 @@ from urbanlab.studies.forecast.study import forecast
 
 def train(data: PlacesDataModule, job: Job, folder: RunFolder, caveat: str | None = None) -> None:
     """Fit on each split, and write the run. A fit that the folder already holds is not repeated."""
-    if isinstance(data.places, Origins):
-        forecast(data, job, folder, caveat)
-        return
+    _study(data.places, data, job, folder, caveat)
+
+
+@singledispatch
+def _study(_: Places, data: PlacesDataModule, job: Job, folder: RunFolder, caveat: str | None) -> None:
+    """A kind of places that is tested in another way registers its own."""
     kind = model_class(job.model)
     if not is_writer() and not kind.supports_ddp:
         return
@@ -40,6 +45,9 @@ def train(data: PlacesDataModule, job: Job, folder: RunFolder, caveat: str | Non
         if is_writer():
             record_run(data, fits, job, folder.path, caveat)
             write_run_report(folder.path)
+
+
+_study.register(Origins, forecast)
 
 
 def _train_part(data: PlacesDataModule, job: Job, whole: RunFolder, name: str, caveat: str | None) -> None:

@@ -73,7 +73,11 @@ def read_continuation(
     request = replace(request, id=request.id or about["id_column"], reading=reading)
     table = request.table(about, trained)
     table = with_coordinates(table, extra["location"]) if "location" in extra else table
-    panel = request.dataset(table, about, trained)
+    # Places do not move, so the run's own coordinates serve where the table has none.
+    located = extra["location"]["columns"] if "location" in extra else ()
+    absent = [name for name in located if name in columns and not table.find(name)]
+    blanked = replace(table, frame=table.frame.assign(**dict.fromkeys(absent, np.nan)))
+    panel = request.dataset(blanked, about, trained, has_past=True)
     if panel.time is None:
         raise UserError(f"{table.name} lacks the column '{about['time_column']}', which a forecast needs.")
     target = target_as_trained(table, column or about["target"], (), (), True)

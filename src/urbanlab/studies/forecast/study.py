@@ -42,10 +42,11 @@ _EARLIER_YEARS = 8
 _EFFECT_UNIT = "forecast growth, in a place's usual departures"
 
 
-def forecast(data: PlacesDataModule, job: Job, folder: RunFolder, caveat: str | None = None) -> None:
+def forecast(
+    places: Origins, data: PlacesDataModule, job: Job, folder: RunFolder, caveat: str | None
+) -> None:
     """Fit each stage, and write the run. A fit that the folder already holds is not repeated."""
-    places, kind = data.places, model_class(job.model)
-    assert isinstance(places, Origins)
+    kind = model_class(job.model)
     if issubclass(kind, AdversarialModel) or not kind.predicts:
         raise UserError(f"model={job.name} predicts no number, so it cannot forecast with data.horizon.")
     if not is_writer() and not kind.supports_ddp:

@@ -29,10 +29,12 @@ def unseen_dataset(
     transforms: Sequence[Transform],
     check_units: bool,
     trained_periods: Sequence[str] = (),
+    has_past: bool = False,
 ) -> Dataset:
     """Read new places. `id` is the user's choice for this table; the two columns are those of training.
 
-    `trained_periods` tells how many years of growth may lie between the training rows and these.
+    `trained_periods` tells how many years of growth may lie between the training rows and these. Where a
+    place `has_past` values, those fill its gaps.
     """
     numbers = list(dict.fromkeys(name for transform in transforms for name in transform.numbers))
     categories = known_categories(transforms)
@@ -63,7 +65,7 @@ def unseen_dataset(
         if check_units:
             raise UserError(f"{problem} Convert it, or give check_units=false if the change is real.")
         log.warning(problem)
-    warn_of_strange_numbers(indicators, trained)
+    warn_of_strange_numbers(indicators, trained, has_past)
     for name, known in categories.items():
         indicators[name] = as_learned(f"Column '{name}'", indicators[name], known)
     ids = labels(table.column(id_column) if id else id_column)
@@ -120,13 +122,15 @@ def as_learned(name: str, labels: pd.Series, known: Sequence[str]) -> pd.Series:
     return labels
 
 
-def warn_of_strange_numbers(indicators: pd.DataFrame, transform: Transform) -> None:
+def warn_of_strange_numbers(indicators: pd.DataFrame, transform: Transform, has_past: bool = False) -> None:
     middle = indicators[transform.numbers].median()
     low, high, width = transform.least, transform.greatest, transform.greatest - transform.least
     beyond = (middle > high + width) | (middle < np.where(low > 0, low / 2, low - width))
     if (beyond := beyond & (width > 0)).any():
         names = listing(middle.index[beyond])
         log.warning("Far outside the training range, so check the units before you trust this: %s.", names)
+    if has_past:
+        return
     if (empty := middle.isna() & (width > 0)).any():
         log.warning("Empty in every row, so the training median is used: %s.", listing(middle.index[empty]))
     if blank := int(indicators.isna().all(axis=1).sum()):

@@ -6,9 +6,9 @@ model:
   scaling: null
   folds: 2
   width: 8
-  steps: 500
+  steps: 250
   batch_size: 128
-  lr: 0.01
+  lr: 0.02
   weight_decay: 1.0
   name: ordinal_ensemble
   _target_: urbanlab.models.ordinal_ensemble.OrdinalEnsemble
