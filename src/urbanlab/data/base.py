@@ -30,6 +30,7 @@ class Feed:
     scaling: str = "log"
     batch_size: int = 128
     neighbours: bool = True
+    stratify: bool = False
 
 
 class PlacesDataModule(LightningDataModule):
@@ -123,7 +124,7 @@ class PlacesDataModule(LightningDataModule):
             share = Share(self.seed, lambda: trainer.current_epoch, self._device, *devices)
         else:
             share = Share(self.seed, itertools.count().__next__, self._device)
-        return self._view().training(self.split.train, self.feed.batch_size, share)
+        return self._view().training(self.split.train, self.feed.batch_size, share, self.feed.stratify)
 
     def val_dataloader(self) -> Loader:
         return self._view().scoring(self.split.val, self._device)

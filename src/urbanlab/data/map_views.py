@@ -60,7 +60,7 @@ class MapView(_SurveyView):
         squares = self.scenes.squares(rows) if len(rows) else []
         return Loader(len(squares), lambda: (self.scenes.upright(*square) for square in squares))
 
-    def training(self, rows: np.ndarray, batch_size: int, share: Share) -> Loader:
+    def training(self, rows: np.ndarray, batch_size: int, share: Share, stratify: bool = False) -> Loader:
         steps, own = (
             self.steps_per_epoch(rows, batch_size, share.devices),
             slice(share.rank, None, share.devices),

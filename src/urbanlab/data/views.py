@@ -11,6 +11,7 @@ import torch
 from urbanlab.core.errors import UserError
 from urbanlab.data.batch import Batch, Loader
 from urbanlab.data.places import Places
+from urbanlab.methods.sampling import dealt
 from urbanlab.tables.features.transform import Transform
 
 
@@ -52,19 +53,26 @@ class TableView:
         parts = parts if len(rows) else ()
         return Loader(len(parts), lambda: (self.completed(whole.take(part)) for part in parts), whole)
 
-    def training(self, rows: np.ndarray, batch_size: int, share: Share) -> Loader:
+    def training(self, rows: np.ndarray, batch_size: int, share: Share, stratify: bool = False) -> Loader:
         """Shuffled batches, from rows that stay on the device."""
         steps, whole = self.steps_per_epoch(rows, batch_size, share.devices), self.batch(rows)
         if self.places.sublevels > 1:
             whole.sublevel = self._sublevels(rows)
-        whole = whole.to(share.device)
+        whole, strata = whole.to(share.device), self.strata(rows) if stratify else None
 
         def shuffled() -> Iterator[Batch]:
-            order = np.random.default_rng([share.seed, share.epoch()]).permutation(len(rows))
+            rng = np.random.default_rng([share.seed, share.epoch()])
+            order = rng.permutation(len(rows)) if strata is None else dealt(strata, steps, rng)
             for part in torch.from_numpy(order).to(share.device).tensor_split(steps):
                 yield self.completed(whole.take(part[share.rank :: share.devices]))
 
         return Loader(steps, shuffled, whole)
+
+    def strata(self, rows: np.ndarray) -> np.ndarray:
+        """The values whose range each stratified batch spans."""
+        target = self.places.dataset.target
+        assert target
+        return target.values[rows]
 
     def steps_per_epoch(self, rows: np.ndarray, batch_size: int, devices: int) -> int:
         """Batches are of nearly equal size, so none is too small for batch norm on any device."""

@@ -58,6 +58,8 @@ class Model(LightningModule):
     """Train in mixed precision where the hardware is fast at it."""
     keep_best = False
     """End with the weights of the best validation score, and not the last."""
+    stratify = False
+    """Give each batch its share of every class, or of every range of a number."""
     calibrate = False
     """Fit a temperature on the validation rows."""
 
@@ -101,7 +103,7 @@ class Model(LightningModule):
 
     @property
     def feed(self) -> Feed:
-        return Feed(self.view, self.scaling, self.batch_size, self.uses_neighbours)
+        return Feed(self.view, self.scaling, self.batch_size, self.uses_neighbours, self.stratify)
 
     @property
     def recordable(self) -> bool:

@@ -40,6 +40,9 @@ class GradientClassifier(Model):
         With more training rows than this, the weight decay falls in proportion.
     batch_size : int
         Rows in a step, over all devices.
+    stratify : bool
+        Give each batch its share of every class, or of every range of a number. Batch norm then adds less
+        noise to a row's score.
     steps : int
         Updates for up to 2,000 training rows. They grow with the square root of more.
     epochs : int, optional
@@ -85,6 +88,7 @@ class GradientClassifier(Model):
         weight_decay: float = 0.01,
         decay_rows: int | None = None,
         batch_size: int = 128,
+        stratify: bool = False,
         steps: int = 400,
         epochs: int | None = None,
         schedule: Literal["one_cycle", "constant"] = "one_cycle",
@@ -108,7 +112,7 @@ class GradientClassifier(Model):
         rows = self.spec.rows
         self.lr, self.weight_decay = lr, weight_decay * min((decay_rows or rows) / rows, 1)
         self.steps, self.given_epochs = steps * max(rows / _USUAL_ROWS, 1) ** 0.5, epochs
-        self.schedule, self.ordinal = schedule, head == "ordinal"
+        self.schedule, self.ordinal, self.stratify = schedule, head == "ordinal", stratify
         self.bf16, self.calibrate, self.keep_best = bf16, calibrate, keep == "best"
         self.head = self.task.head(self.ordinal)
         counts = torch.tensor(self.spec.class_counts)
@@ -153,9 +157,12 @@ class GradientClassifier(Model):
     def epochs(self, steps_per_epoch: int) -> int:
         return self.given_epochs or math.ceil(self.steps / steps_per_epoch)
 
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        """The optimiser's groups, but for the head's."""
+        return [{"params": [each for name, each in self.named_parameters() if not name.startswith("head.")]}]
+
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        network = [parameter for name, parameter in self.named_parameters() if not name.startswith("head.")]
-        groups: list[dict[str, Any]] = [{"params": network}]
+        groups = self.parameter_groups()
         if head := list(self.head.parameters()):
             groups.append({"params": head, "lr": HEAD_LR, "weight_decay": 0.0})
         optimizer = torch.optim.AdamW(

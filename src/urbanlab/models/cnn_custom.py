@@ -2,9 +2,13 @@
 
 from typing import Any, Literal
 
+from torch import nn
+
 from urbanlab.models.base import Spec
 from urbanlab.models.classifier import GradientClassifier
 from urbanlab.nets import architectures
+
+_SMALL, _SLOWER = 0.1, 5
 
 
 class CNNCustom(GradientClassifier):
@@ -18,6 +22,10 @@ class CNNCustom(GradientClassifier):
         The order of the indicators on the grid.
     dropout : float
         The share of units that a step leaves out.
+    near_linear : bool
+        Start from a nearly linear function, and stay near one, which suits indicators on a logarithmic
+        scale. Weights start small, batch norm shifts most values into the straight part of the activation,
+        and the dense layer learns more slowly. False is torch's own start, with one rate for all layers.
     **recipe
         How it is trained, as for `GradientClassifier`. The signature shows the defaults that differ.
 
@@ -36,10 +44,31 @@ class CNNCustom(GradientClassifier):
         *,
         arrangement: Literal["theme", "random"] = "theme",
         dropout: float = 0.0,
+        near_linear: bool = True,
         weight_decay: float = 10.0,
         decay_rows: int | None = 10_000,
+        stratify: bool = True,
         steps: int = 200,
         **recipe: Any,
     ) -> None:
-        super().__init__(spec, weight_decay=weight_decay, decay_rows=decay_rows, steps=steps, **recipe)
+        super().__init__(
+            spec, weight_decay=weight_decay, decay_rows=decay_rows, stratify=stratify, steps=steps, **recipe
+        )
         self.build(architectures.cnn, arrangement=arrangement, dropout=dropout)
+        self.near_linear = near_linear
+        for layer in self.net.modules() if near_linear else ():
+            if isinstance(layer, nn.Conv2d | nn.Linear):
+                layer.weight.detach().mul_(_SMALL)
+            elif isinstance(layer, nn.BatchNorm2d):
+                nn.init.ones_(layer.bias)
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        (whole,) = super().parameter_groups()
+        if not self.near_linear:
+            return [whole]
+        dense = next(layer.weight for layer in self.net.modules() if isinstance(layer, nn.Linear))
+        return [
+            {"params": [each for each in whole["params"] if each.dim() > 1 and each is not dense]},
+            {"params": [each for each in whole["params"] if each.dim() <= 1], "weight_decay": 0.0},
+            {"params": [dense], "lr": self.lr / _SLOWER, "weight_decay": self.weight_decay * _SLOWER},
+        ]

@@ -25,7 +25,9 @@ def config_from_1(config: dict[str, Any], finished: bool) -> dict[str, Any]:
 
 
 def _model_from_1(model: dict[str, Any]) -> dict[str, Any]:
-    """Pretrained weights read the grid as it was."""
+    """Pretrained weights read the grid as it was, and CNNCustom had torch's own start and random batches."""
+    if model.get("name") == "cnn_custom":
+        return model | {"near_linear": False, "stratify": False}
     return model | {"normalise": False} if model.get("pretrained") and model.get("name") == "timm" else model
 
 
