@@ -61,6 +61,8 @@ class CNNCustom(GradientClassifier):
                 layer.weight.detach().mul_(_SMALL)
             elif isinstance(layer, nn.BatchNorm2d):
                 nn.init.ones_(layer.bias)
+                # In a short run, what is left of a start at 1 would dwarf the variance of small weights.
+                layer.get_buffer("running_var").zero_()
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         (whole,) = super().parameter_groups()
