@@ -11,10 +11,13 @@ from numpy.typing import ArrayLike
 
 from urbanlab.geo.layers import shapely
 
+# A step between two corners must fit in 32 bits, also where a world map lies behind one town.
+_FARTHEST = 2**28
+
 
 def packed_shapes(shapes: np.ndarray, corner: ArrayLike, unit: float, tolerance: ArrayLike) -> dict[str, str]:
     """In whole `unit`s east and south of `corner`, each within `tolerance` of its true outline."""
-    kind = ("points", "lines", "polygons")[shapely.get_dimensions(shapes).max(initial=0)]
+    kind = ("points", "lines", "polygons")[shapely.get_dimensions(shapes[~shapely.is_empty(shapes)]).max(initial=0)]
     if kind == "points":
         paths, owners = shapely.centroid(shapes), np.arange(len(shapes))
     else:
@@ -29,7 +32,7 @@ def packed_shapes(shapes: np.ndarray, corner: ArrayLike, unit: float, tolerance:
     if kind == "polygons":
         unrepeated = np.diff(path, append=-1) == 0  # a ring ends on its first corner
         xy, path = xy[unrepeated], path[unrepeated]
-    steps = np.diff(np.rint((xy - corner) / unit), axis=0, prepend=0)
+    steps = np.diff(np.rint((xy - corner) / unit).clip(-_FARTHEST, _FARTHEST), axis=0, prepend=0)
     columns = {
         "paths": np.append(0, np.bincount(owners, minlength=len(shapes))),
         "corners": np.append(0, np.bincount(path, minlength=len(paths))),

@@ -14,11 +14,15 @@ function addFinder(bar) {
     return views.sort((first, second) => distance(first) - distance(second))[0];
   }
 
+  function goTo(view) {
+    view?.element.querySelector(".chosen, .live")?.scrollIntoView({ block: "center" });
+  }
+
   function follow(source) {
     if (source !== finder) input.value = places.names.get(places.chosen) ?? "";
     offers.replaceChildren();
     const kinds = ["Map", "Table"].filter(nearest);
-    ways.replaceChildren(...kinds.map(kind => button(kind, () => nearest(kind).element.scrollIntoView())));
+    ways.replaceChildren(...kinds.map(kind => button(kind, () => goTo(nearest(kind)))));
   }
 
   input.oninput = () => {
@@ -36,7 +40,7 @@ function addFinder(bar) {
     const id = places.chosen ?? places.search(input.value).all[0];
     if (id === undefined) return;
     places.choose(id);
-    (nearest("Map") ?? nearest("Table"))?.element.scrollIntoView({ block: "nearest" });
+    goTo(nearest("Map") ?? nearest("Table"));
   };
   addEventListener("click", ({ target }) => bar.contains(target) || offers.replaceChildren());
   places.link(finder);

@@ -110,7 +110,7 @@ class PlaceMap {
     const chosen = this.chosenShape(), size = this.shapes.size(chosen);
     if (chosen >= 0 && source !== this) {
       const speck = size && size * this.viewport.frame().scale < 2 * SPECK;
-      this.viewport.show(this.shapes.anchor(chosen), speck ? 40 / size : 0);
+      this.viewport.show(this.shapes.anchor(chosen), speck ? 60 / size : 0);
     }
     if (before || this.marked.length) this.viewport.repaint();
   }

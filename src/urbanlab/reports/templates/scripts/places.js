@@ -19,8 +19,11 @@ const places = {
   },
 
   mark(ids, source, chosen = null) {
+    const top = () => source?.element?.getBoundingClientRect().top ?? 0, before = top();
     Object.assign(this, { found: new Set(ids), chosen });
     for (const view of this.views) view.follow(source);
+    // Tables above may have turned to a shorter page.
+    scrollBy(0, top() - before);
   },
 
   /** The ids whose name or id holds the words. Whole matches come first, then those that start so. */

@@ -104,6 +104,7 @@ class Table {
     const rows = this.shown.slice(this.first, this.first + this.size), count = this.shown.length;
     this.layout.forEach((band, position) => this.body.children[position].tBodies[0].replaceChildren(
       ...rows.map(row => this.linked(this.line(row, band), row.id))));
+    this.highlight();
     for (const header of this.body.querySelectorAll("th")) {
       header.ariaSort = header.column === this.by ? (this.direction > 0 ? "ascending" : "descending") : null;
     }
@@ -117,11 +118,17 @@ class Table {
 
   linked(line, id) {
     if (id === null) return line;
-    line.className = id === places.chosen ? "place chosen" : places.found.has(id) && !this.narrowed ? "place found" : "place";
-    line.tabIndex = 0;
+    Object.assign(line, { className: "place", tabIndex: 0, place: id });
     line.onclick = () => places.choose(id === places.chosen ? null : id, this);
     line.onkeydown = ({ key }) => key === "Enter" && line.click();
     return line;
+  }
+
+  highlight() {
+    for (const line of this.body.querySelectorAll(".place")) {
+      line.classList.toggle("chosen", line.place === places.chosen);
+      line.classList.toggle("found", !this.narrowed && places.found.has(line.place));
+    }
   }
 
   sort(column) {
@@ -155,9 +162,8 @@ class Table {
   }
 
   follow(source) {
-    if (!this.ids.size) return;
     const position = () => this.shown.findIndex(row => row.id === places.chosen);
-    if (source === this || !this.has(places.chosen)) return this.draw(this.first);
+    if (source === this || !this.has(places.chosen)) return this.highlight();
     if (position() < 0) {
       for (const input of [this.search, ...this.columns.map(column => column.filter)]) input.value = "";
       this.narrow();
