@@ -17,7 +17,8 @@ _FARTHEST = 2**28
 
 def packed_shapes(shapes: np.ndarray, corner: ArrayLike, unit: float, tolerance: ArrayLike) -> dict[str, str]:
     """In whole `unit`s east and south of `corner`, each within `tolerance` of its true outline."""
-    kind = ("points", "lines", "polygons")[shapely.get_dimensions(shapes[~shapely.is_empty(shapes)]).max(initial=0)]
+    dimensions = shapely.get_dimensions(shapes[~shapely.is_empty(shapes)])
+    kind = ("points", "lines", "polygons")[dimensions.max(initial=0)]
     if kind == "points":
         paths, owners = shapely.centroid(shapes), np.arange(len(shapes))
     else:

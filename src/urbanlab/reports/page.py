@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 import pandas as pd
@@ -18,6 +18,9 @@ from urbanlab.reports.methods import Methods
 from urbanlab.reports.outline import with_terms, without_empty
 from urbanlab.reports.paper.saving import PaperTable, save_tables
 from urbanlab.tables.writing import printable
+
+if TYPE_CHECKING:
+    from urbanlab.geo.basemap import Basemap
 
 _FOLDER = Path(__file__).with_name("templates")
 _TEMPLATES = jinja2.Environment(
@@ -46,6 +49,7 @@ class Page:
         self._figures: dict[str, Figure] = {}
         self._tables: list[PaperTable] = []
         self._layers: list[dict[str, Any]] = []
+        self._basemap: Basemap | None = None
         self._names: dict[str, str] = {}
         self._methods: list[str | None] = []
 
@@ -100,7 +104,9 @@ class Page:
         from urbanlab.reports.live_map import place_layer, place_views
 
         self.still(places.figure(), name)
-        self.live_map(place_layer(places.basemap), place_views(places), caption, name)
+        layer = self._layers[-1] if places.basemap is self._basemap else place_layer(places.basemap)
+        self.live_map(layer, place_views(places), caption, name)
+        self._basemap = places.basemap
 
     def live_map(
         self,
@@ -110,11 +116,12 @@ class Page:
         name: str | None = None,
         credit: str | None = None,
     ) -> None:
-        """Maps of the same places share one layer of shapes."""
-        if layer not in self._layers:
+        """Maps of the same places that follow each other share one layer of shapes."""
+        if [layer] != self._layers[-1:]:
             self._layers.append(layer)
+            self._basemap = None
         block = {"kind": "map", "name": name, "caption": caption, "credit": credit, "views": views}
-        self._blocks.append(block | {"layer": self._layers.index(layer)})
+        self._blocks.append(block | {"layer": len(self._layers) - 1})
 
     def save(self, path: Path, results: Mapping[str, pd.DataFrame | None] | None = None) -> None:
         """Write the page, and its figures and tables for a paper. `results` are a study's whole tables.

@@ -61,10 +61,11 @@ class PlaceMap {
   /** The whole map for print, or the small multiples. */
   paintStills() {
     const views = this.data.panels ? this.views : [this.view], [right, bottom] = this.extent;
-    const frame = { left: 0, top: 0, right, bottom, scale: (this.data.panels ? 400 : 680) / Math.max(right, 1.6 * bottom) };
+    const frame = { left: 0, top: 0, right, bottom, scale: (this.data.panels ? 330 : 680) / Math.max(right, 1.25 * bottom) };
     this.stills.replaceChildren(...views.map((view, position) => {
       const canvas = make("canvas", { onclick: () => this.colourBy(view) });
       this.paint(penFor(canvas, frame, 3), frame, view);
+      if (this.shapes.count > 5000) flatten(canvas);
       const style = `width: ${right * frame.scale}px`;
       return make("div", { style }, this.data.panels && view.title, canvas, !position && scaleBar(right * this.metres));
     }));

@@ -10,6 +10,13 @@ function penFor(canvas, { left, top, right, bottom, scale }, density = devicePix
   return pen;
 }
 
+/** Chromium prints a canvas stroke by stroke, and a PDF viewer would thicken a city's hairlines. */
+function flatten(canvas) {
+  const pen = canvas.getContext("2d"), pixels = pen.getImageData(0, 0, canvas.width, canvas.height);
+  pen.reset();
+  pen.putImageData(pixels, 0, 0);
+}
+
 function circle(pen, [x, y], radius, { left, top, scale }) {
   pen.beginPath();
   pen.arc((x - left) * scale, (y - top) * scale, radius, 0, 2 * Math.PI);
