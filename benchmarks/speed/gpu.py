@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import torch
 
-from benchmarks.harness import Timing
+from benchmarks.harness import NoRealDataError, Timing
 from benchmarks.inputs.our_training import our_rate, simulated
 from benchmarks.inputs.plain_training import plain_cnn, plain_mobilenet, plain_rate
 
@@ -16,6 +16,8 @@ ROWS = 1_000_000
 
 
 def measure() -> Iterator[Timing]:
+    if not torch.cuda.is_available():
+        raise NoRealDataError("it needs a CUDA GPU")
     peer = f"Plain loop, {torch.cuda.get_device_name()}"
 
     def timing(task: str, data, model: str, epochs: int, net, shapes, **options) -> Timing:
