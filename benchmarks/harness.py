@@ -1,13 +1,17 @@
 """What every benchmark needs: the real data, a clock, and whole commands with their peak memory."""
 
+import compileall
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from benchmarks import SET_BY_URBANLAB
 
 ROOT = Path(__file__).resolve().parents[1]
 _MEASURE = """
@@ -62,12 +66,24 @@ def best_time(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def run_python(*arguments: object) -> Cost:
+def best_cost(command: Callable[[], Cost], repeats: int = 3) -> Cost:
+    return min((command() for _ in range(repeats)), key=lambda cost: cost.seconds)
+
+
+@cache
+def _compiled() -> None:
+    """An installed package has its bytecode, as the peers do."""
+    compileall.compile_dir(ROOT / "src", quiet=1)
+
+
+def run_python(*arguments: object, **variables: str) -> Cost:
     """Time a new Python process, start-up included."""
+    _compiled()
     # Through a small go-between, because on Linux a child's peak memory starts from its parent's size.
     done = subprocess.run(
         [sys.executable, "-c", _MEASURE, *map(str, arguments)],
         cwd=ROOT,
+        env={name: os.environ[name] for name in os.environ.keys() - SET_BY_URBANLAB} | variables,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

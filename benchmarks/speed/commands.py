@@ -1,96 +1,81 @@
-"""Every verb on a small, a usual and a ten times larger input, all simulated, on which no default was tuned.
-
-The tables have 30 indicators. A command's time includes start-up and its report. A Python call's is that of
-the function on a DataFrame, in a process that has made its imports. `train` and `augment` use `mlp`, so that
-the framework shows and not the model; buildings use `footprint_field`. Each is timed once. Most of a small
-command is the import of its libraries: see start_up.
+"""Every verb on simulated inputs on which no default was tuned, once each. A command's time includes start-up
+and its report. In brackets is the function's time on a DataFrame, in a process that has made its imports.
+Tables have 30 indicators, and `train` is of `ordinal_ensemble`. A forecast fits six times, and a located run
+twice.
 """
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import yaml
 
-from benchmarks.harness import Timing, run_anew, run_python, run_verb
-from benchmarks.inputs.simulated_tables import simulated_places
-from urbanlab.geo.buildings.simulated import simulated_city
+import urbanlab
+from benchmarks.harness import Timing, best_time, run_verb
+from benchmarks.inputs.simulated_tables import simulated_places, simulated_points, simulated_years
 
 INDICATORS = 30
 SYSTEM = {"id": "place", "indicators": {f"x{n}": {"group": f"group {n % 4}"} for n in range(INDICATORS)}}
-SIZES = ((200, 30, 11), (2_000, 300, 36), (20_000, 3_000, 114))
-"""Rows to train on, cities to study, and street blocks on the side of a city."""
-_CALL = """
-import importlib, time, pandas, urbanlab
-table = pandas.read_csv({table!r})
-for module in {modules}:
-    importlib.import_module(f"urbanlab.{{module}}")
-start = time.perf_counter()
-urbanlab.{call}
-print(time.perf_counter() - start)
-"""
+Work = tuple[str, list[str], Callable[[], object]]
+"""What it is on, its command, and its call."""
 
 
-def in_python(task: str, call: str, table: Path, *modules: str) -> Timing:
-    cost = run_python("-c", _CALL.format(call=call, table=str(table), modules=("api", *modules)))
-    return Timing(f"{task}, in Python", float(cost.output.split()[-2]), cost.peak_mb)
+def of_models(folder: Path, rows: int) -> Iterator[Work]:
+    def training(what: str, table, **options) -> Work:
+        table.to_csv(path := folder / f"{len(table.columns)}.csv", index=False)
+        words = [f"data.{name}={value}" for name, value in (options | {"path": path}).items()]
+        call = partial(urbanlab.fit, table, **options)
+        return what, ["train", "model=ordinal_ensemble", "data=table", *words], call
+
+    both = simulated_places(2 * rows, INDICATORS, seed=7)
+    table, new, run, other = both[:rows], both[rows:], folder / "0", folder / "other"
+    yield training(f"{rows:,} rows", table, target="target", levels=5)
+    new.to_csv(path := folder / "new.csv", index=False)
+    for verb in ("predict", "evaluate"):
+        call = partial(getattr(urbanlab, verb), run, new)
+        yield f"{rows:,} rows", [verb, f"run={run}", f"input={path}"], call
+    urbanlab.fit(folder / f"{INDICATORS + 2}.csv", "target", levels=5, model="logistic", output_dir=other)
+    yield "two such runs", ["compare", f"runs=[{run},{other}]"], partial(urbanlab.compare, run, other)
+    yield training(f"{rows:,} located rows", simulated_points(rows), target="price")
+    years = simulated_years(rows // 15, INDICATORS)
+    yield training(f"a forecast from {len(years):,} rows", years, target="target", horizon=2, time="year")
 
 
-def on_a_table(folder: Path, rows: int) -> Iterator[Timing]:
-    simulated_places(rows, INDICATORS, seed=7).to_csv(table := folder / "rows.csv", index=False)
-    data = ["data=table", f"data.path={table}", "data.target=target", "data.levels=5"]
-    arguments, mlp, other = "table, 'target', levels=5, model='mlp'", folder / "mlp", folder / "logistic"
-    train, predict, compare, augment = (
-        f"`{verb}`, {rows:,} rows" for verb in ("train", "predict", "compare", "augment")
-    )
-    yield Timing.of(train, run_verb("train", "model=mlp", *data, f"output_dir={mlp}"))
-    yield in_python(train, f"fit({arguments})", table, "studies.train")
-    yield Timing.of(predict, run_anew("predict", f"run={mlp}", f"input={table}"))
-    yield in_python(predict, f"predict({str(mlp)!r}, table)", table, "runs.predictor")
-    run_verb("train", "model=logistic", "model.steps=10", *data, f"output_dir={other}")
-    yield Timing.of(compare, run_anew("compare", f"runs=[{mlp},{other}]"))
-    yield in_python(compare, f"compare({str(mlp)!r}, {str(other)!r})", table, "studies.compare")
-    yield Timing.of(augment, run_anew("augment", "model=mlp", *data))
-    yield in_python(augment, f"augment({arguments})", table, "studies.augment.study")
-
-
-def on_cities(folder: Path, cities: int) -> Iterator[Timing]:
-    simulated_places(cities, INDICATORS, seed=8).to_csv(table := folder / "cities.csv", index=False)
+def of_cities(folder: Path, cities: int) -> Iterator[Work]:
+    table, size = simulated_places(cities, INDICATORS, seed=8), f"{cities:,} places"
+    table.to_csv(path := folder / "cities.csv", index=False)
     (system := folder / "system.yaml").write_text(yaml.safe_dump(SYSTEM))
-    studies = {
-        "grade": ([f"indicators={system}"], repr(str(system)), ["studies.grade.screening"]),
-        "typology": ([f"indicators={system}"], repr(str(system)), ["studies.typology.sizes"]),
-        "efficiency": (
-            ["inputs=[x0,x1,x2]", "outputs=[x3,x4]"],
-            "['x0', 'x1', 'x2'], ['x3', 'x4']",
-            ["studies.efficiency.study"],
-        ),
-    }
-    for verb, (words, arguments, modules) in studies.items():
-        task = f"`{verb}`, {cities:,} places"
-        yield Timing.of(task, run_anew(verb, f"table={table}", *words))
-        yield in_python(task, f"{verb}(table, {arguments})", table, *modules)
+    for verb in ("grade", "typology"):
+        call = partial(getattr(urbanlab, verb), table, system)
+        yield size, [verb, f"table={path}", f"indicators={system}"], call
+    call = partial(urbanlab.efficiency, table, ["x0", "x1", "x2"], ["x3", "x4"])
+    yield size, ["efficiency", f"table={path}", "inputs=[x0,x1,x2]", "outputs=[x3,x4]"], call
+    years, sources = simulated_years(cities, INDICATORS).set_index(["place", "year"]), []
+    for first in range(0, INDICATORS, 3):
+        years.iloc[:, first : first + 3].to_csv(folder / f"source-{first}.csv")
+        sources.append({"path": f"source-{first}.csv", "id": "place", "time": "year"})
+    (recipe := folder / "panel.yaml").write_text(yaml.safe_dump({"sources": sources}))
+    yield f"ten files of {size} in 15 years", ["panel", f"recipe={recipe}"], partial(urbanlab.panel, recipe)
 
 
-def on_a_map(folder: Path, side: int) -> Iterator[Timing]:
-    city, run = simulated_city(side, seed=9), folder / "field"
-    for name in ("buildings", "venues"):
-        city[name].to_parquet(folder / f"{name}.parquet")
-    buildings, size = folder / "buildings.parquet", f"{len(city['buildings']):,} buildings"
-    data = ["data=buildings", f"data.buildings={buildings}", f"data.venues={folder}/venues.parquet"]
-    yield Timing.of(
-        f"`train`, {size}", run_verb("train", "model=footprint_field", *data, f"output_dir={run}")
-    )
-    yield Timing.of(f"`predict`, {size}", run_anew("predict", f"run={run}", f"input={buildings}"))
-    call, modules = f"predict({str(run)!r}, {str(buildings)!r})", ("runs.predictor", "data.buildings")
-    yield in_python(f"`predict`, {size}", call, folder / "cities.csv", *modules)
+def timed(rows: int, cities: int, in_python: bool = True) -> Iterator[Timing]:
+    logging.getLogger("urbanlab").setLevel(logging.ERROR)
+    with TemporaryDirectory() as name:
+        folder, number = Path(name), 0
+        for works in (of_models(folder, rows), of_cities(folder, cities)):
+            for what, words, call in works:
+                cost = run_verb(*words, f"output_dir={folder / str(number)}")
+                # The first call of a kind also imports.
+                own = (
+                    f" ({best_time(call, 1 if words[0] == 'train' and number else 2):.2f})"
+                    if in_python
+                    else ""
+                )
+                yield Timing.of(f"`{words[0]}`, {what}{own}", cost)
+                number += 1
 
 
 def measure() -> Iterator[Timing]:
-    by_size = []
-    for rows, cities, side in SIZES:
-        with TemporaryDirectory() as name:
-            folder = Path(name)
-            by_size.append([*on_a_table(folder, rows), *on_cities(folder, cities), *on_a_map(folder, side)])
-    for sizes in zip(*by_size, strict=True):
-        yield from sizes
+    return timed(1500, 300)

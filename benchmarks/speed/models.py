@@ -1,21 +1,37 @@
-"""One `urbanlab.fit` at its defaults on four of the real counties' five folds: reading, training, scoring and
-the report, without Python's start-up.
+"""Whole `train` commands of `ordinal_ensemble` and of our `lightgbm`, at their defaults and on one split.
+In brackets is each one's test accuracy or R². California's run also scores new regions, with a second fit.
 """
 
 from collections.abc import Iterator
-from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import pandas as pd
+from benchmarks.harness import Cost, Timing, real_data, run_verb
+from benchmarks.inputs.simulated_tables import simulated_places
+from urbanlab.core.files import read_json
 
-import urbanlab
-from benchmarks.accuracy.county_models import MODELS
-from benchmarks.harness import Timing, best_time, real_data
+
+def trained(model: str, table: Path, words: str) -> tuple[str, Cost]:
+    with TemporaryDirectory() as folder:
+        data = "data=table", f"data.path={table}", *words.split()
+        cost = run_verb("train", f"model={model}", *data, f"output_dir={folder}")
+        metrics = read_json(Path(folder, "metrics.json"))
+        return f"({metrics['test'][metrics['judged_by']]:.3f})", cost
 
 
 def measure() -> Iterator[Timing]:
-    counties = pd.read_csv(real_data() / "xu2023/counties.csv").drop(columns="level5")
-    counties["fold"] = counties["fold"].eq(0).map({True: "test", False: "train"})
-    fit = partial(urbanlab.fit, counties, "level10", split={"column": "fold", "val": 0.0})
-    fit(model={"name": "logistic", "steps": 1})
-    for model in MODELS:
-        yield Timing(f"`{model}`", best_time(partial(fit, model=model), 1))
+    with TemporaryDirectory() as folder:
+        simulated_places(300, 30).to_csv(small := Path(folder, "small.csv"), index=False)
+        tables = {
+            "300 simulated rows": (small, "data.target=target data.levels=5"),
+            "The counties, five folds": (
+                real_data() / "xu2023/counties.csv",
+                "data.target=level10 data.id=county data.drop=[level5] split=kfold split.column=fold",
+            ),
+            "California": (real_data() / "california/housing.csv", "data.target=median_house_value"),
+        }
+        for name, data in tables.items():
+            (score, cost), (theirs, peer) = (
+                trained(model, *data) for model in ("ordinal_ensemble", "lightgbm")
+            )
+            yield Timing.of(f"{name} {score}", cost, f"`lightgbm` {theirs}", peer.seconds)

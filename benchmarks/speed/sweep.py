@@ -1,4 +1,4 @@
-"""`train model=mlp data=county10` (simulated) with seeds 1 to 12."""
+"""`train model=mlp data=county10` (simulated) with seeds 1 to 8. The peer is four times two commands."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ JOB = "train", "model=mlp", "data=county10"
 
 
 def measure() -> Iterator[Timing]:
-    separately = sum(run_anew(*JOB, f"seed={seed}").seconds for seed in range(1, 13))
+    separately = 4 * sum(run_anew(*JOB, f"seed={seed}").seconds for seed in (1, 2))
     for words in (["-m"], ["-m", "hydra/launcher=parallel"]):
-        seconds = run_anew(*JOB, *words, "seed=range(1,13)").seconds
-        yield Timing(f"12 jobs with `{' '.join(words)}`", seconds, None, "12 commands", separately)
+        seconds = run_anew(*JOB, *words, "seed=range(1,9)").seconds
+        yield Timing(f"8 jobs with `{' '.join(words)}`", seconds, None, "8 commands", separately)

@@ -5,6 +5,8 @@ scipy. That takes longer than training on a small table, which uses none of them
 which imports the package once work is asked of it. Only the command line does this: the process is its own.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from functools import cache, reduce, wraps
@@ -19,6 +21,9 @@ _FOR_OTHER_METRICS = ("torchvision", "torchvision.models", "scipy.signal")
 
 
 def defer_imports() -> None:
+    # Importing torch makes millions of lasting objects. Looking for garbage among them costs over a second.
+    gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
     if not any(isinstance(finder, _Deferrer) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Deferrer())
 

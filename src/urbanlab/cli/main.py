@@ -1,7 +1,5 @@
 """The entry point. Until a job starts, nothing heavy is imported, so help and mistakes answer at once."""
 
-import atexit
-import gc
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -23,9 +21,6 @@ INTERRUPTED = 130
 
 
 def main(verb: str | None = None) -> None:
-    # Importing torch makes millions of lasting objects. Looking for garbage among them costs over a second.
-    gc.set_threshold(200_000, 20, 100)
-    atexit.register(gc.freeze)
     defer_imports()
     sys.exit(run([*([verb] if verb else []), *sys.argv[1:]]))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from urbanlab.cli import terminal
 from urbanlab.cli.arguments import Command
+from urbanlab.cli.deferred import defer_imports
 from urbanlab.cli.job import run_job, with_inputs
 from urbanlab.config.composer import Composer
 from urbanlab.config.space import Space
@@ -53,7 +54,8 @@ def run_sweep(command: Command, composer: Composer, space: Space, path: Path) ->
 
 
 def _run_one(job: Job, folder: SweepFolder) -> None:
-    if not logging.getLogger("urbanlab").handlers:
+    if not logging.getLogger("urbanlab").handlers:  # a worker's own process
+        defer_imports()
         terminal.start_logging()
     failure = None
     try:

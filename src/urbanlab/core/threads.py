@@ -15,7 +15,6 @@ from pathlib import Path
 
 # GNU's OpenMP counts turns, LLVM's and Intel's milliseconds, and OpenBLAS cycles as a power of two.
 _BRIEF_SPINS = {"GOMP_SPINCOUNT": "2000", "KMP_BLOCKTIME": "1", "OPENBLAS_THREAD_TIMEOUT": "16"}
-_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 # Marks a count as ours, since a cluster's job inherits the login node's variables but not its quota.
 _FROM_QUOTA = "URBANLAB_QUOTA_THREADS"
 _MOST_SLEEPERS = 66
@@ -33,7 +32,7 @@ def share_cores() -> None:
         del os.environ["OMP_NUM_THREADS"]
     # The libraries heed the affinity by themselves, but not a quota.
     cores, quota = len(os.sched_getaffinity(0)), cpu_quota()
-    limit = quota if quota and quota < cores and not os.environ.keys() & _COUNTS else None
+    limit = quota if quota and quota < cores and "OMP_NUM_THREADS" not in os.environ else None
     if limit:
         os.environ["OMP_NUM_THREADS"] = os.environ[_FROM_QUOTA] = str(limit)
     if (limit and "numpy" in sys.modules) or (
@@ -68,7 +67,8 @@ def _tell_loaded_libraries(limit: int | None, cores: int | None) -> None:
 
     pools = ThreadpoolController()
     if limit:
-        pools.limit(limits=min([limit, *(pool.num_threads for pool in pools.lib_controllers)]))
+        for pool in pools.lib_controllers:
+            pool.set_num_threads(min(limit, pool.num_threads))
         if torch := sys.modules.get("torch"):
             torch.set_num_threads(min(limit, torch.get_num_threads()))
     for pool in pools.select(prefix="libgomp").lib_controllers if cores else ():
