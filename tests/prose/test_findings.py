@@ -106,7 +106,7 @@ def test_efficiency_opens_with_who_improved_most(tmp_path):
     assert "1 matches best practice: Ayr" in wording.scores(result)
     assert "Hull<td>2<td>0.999" in (tmp_path / "report.html").read_text("utf-8")
     assert "improved nowhere" in wording.improvers(measured({"Ayr": [10, 9], "Bath": [5, 4]}))
-    assert "in 1 of 2 steps" in wording.improvers(
+    assert "only 1 of the 2 steps" in wording.improvers(
         measured({"Ayr": [9, 9, 9], "Bath": [5, 7], "Ely": [1, 1, 1]})
     )
 

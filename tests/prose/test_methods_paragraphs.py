@@ -219,3 +219,10 @@ def test_a_run_says_how_it_was_tested(options, said, unsaid, towns):
     located = towns.assign(x=towns.index % 80 % 9 * 1000.0, y=towns.index % 80 // 9 * 1000.0)
     run = urbanlab.fit(located, "gdp", model="pnn", id="town", time="year", **options)
     check(saved(run.folder), said, unsaid)
+
+
+def test_a_users_estimator_is_named_with_its_arguments():
+    model = node("model", "sklearn") | {"estimator": {"_target_": "sklearn.svm.SVC", "C": 3}}
+    assert (
+        model_sentence(model, {"classes": [], "ordered": True}) == "The model was sklearn.svm.SVC, with C=3."
+    )

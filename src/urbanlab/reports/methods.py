@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from urbanlab.core.files import write_text
 from urbanlab.core.wording import joined
+from urbanlab.tables.writing import printable
 
 METHODS, BIBLIOGRAPHY = "methods.txt", "references.bib"
 SIMULATED_DATA = "The data were simulated."
@@ -45,7 +46,7 @@ class Methods:
     @classmethod
     def of(cls, sentences: Iterable[str | None]) -> Self:
         """Empty sentences are passed over."""
-        return cls(" ".join(" ".join(filter(None, sentences)).split()))
+        return cls(" ".join(printable(" ".join(filter(None, sentences))).split()))
 
     @classmethod
     def read(cls, folder: Path) -> Self:

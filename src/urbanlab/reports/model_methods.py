@@ -86,10 +86,14 @@ def described(model: Node, about: Mapping[str, Any]) -> str:
             return f"a deep convolutional generative adversarial network for each class {cite('radford2015')}"
         case "ACGAN":
             return f"an auxiliary classifier generative adversarial network {cite('odena2017')}"
-    parts = (model.get("net"), model.get("estimator"), model)
-    code = next(
-        (part["_target_"] for part in parts if isinstance(part, Mapping) and part.get("_target_")), None
-    )
-    return (
-        code if code and not code.startswith("urbanlab.") else f"supplied by the user ({model.get('name')})"
-    )
+    return _own_model(model)
+
+
+def _own_model(model: Node) -> str:
+    """The user's class, with the arguments that they gave a network or an estimator."""
+    for part in (model.get("net"), model.get("estimator")):
+        if isinstance(part, Mapping) and part.get("_target_"):
+            given = [f"{name}={value}" for name, value in part.items() if not name.startswith("_")]
+            return f"{part['_target_']}, with {joined(given)}" if given else part["_target_"]
+    named = model.get("_target_") and not model["_target_"].startswith("urbanlab.")
+    return model["_target_"] if named else f"supplied by the user ({model.get('name')})"

@@ -56,7 +56,7 @@ def add_scores(page: Page, metrics: dict[str, Any], classes: list[str]) -> None:
     page.table(scores, others or None, "scores")
     if metrics["threshold"] is not None:
         page.text(
-            f"A row is predicted to be '{classes[1]}' once its probability reaches "
+            f"A row counts as positive ('{classes[1]}') once its probability reaches "
             f"{metrics['threshold']:.3f}, the threshold with the best F1 on the validation rows. That finds "
             "rare events at the cost of accuracy, so judge by ROC AUC."
         )

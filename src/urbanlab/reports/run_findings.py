@@ -5,7 +5,7 @@ from typing import Any
 
 from urbanlab.methods.evaluation.scores import in_a_sentence, lower_is_better
 from urbanlab.reports.run_methods import horizon_of
-from urbanlab.reports.scores import SIDES, predicts, rivals_of, scored_side
+from urbanlab.reports.scores import SIDES, of_buildings, predicts, rivals_of, scored_side
 from urbanlab.tables.writing import cell_text
 
 Entries = Mapping[str, Any]
@@ -34,7 +34,7 @@ def answer(metrics: Entries) -> str:
     scores = metrics.get(side or "", {})
     if side is None or scores.get(name) is None:
         return f"T{model[1:]} is trained, and has no score, since nothing could be tested."
-    size, buildings = metrics.get(f"{side}_size"), "buildings" in metrics.get("sections", ())
+    size, buildings = metrics.get(f"{side}_size"), of_buildings(metrics)
     rows = f"{SIDES[side]} {'building' if buildings else 'row'}s"
     rows = f"{size['rows']:,} {rows}" if size else f"the {rows}"
     rows += " in regions that it had not seen" * bool(metrics.get("regions", {}).get("tested"))

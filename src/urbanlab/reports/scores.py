@@ -22,6 +22,10 @@ def predicts(metrics: Mapping[str, Any]) -> bool:
     return metrics["judged_by"] in LABELS | RENAMED
 
 
+def of_buildings(metrics: Mapping[str, Any]) -> bool:
+    return "buildings" in metrics.get("sections", ())
+
+
 def _rival(metrics: Mapping[str, Any]) -> str:
     return metrics.get("rival", "a linear model")
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from urbanlab.core.wording import counted, joined
 from urbanlab.methods.evaluation.scores import label
+from urbanlab.reports.headers import header
 from urbanlab.reports.methods import Methods, software
 from urbanlab.reports.scores import SIDES, scored_side
 from urbanlab.runs.sweep import SweepFolder
@@ -24,7 +25,7 @@ def question(sweep: SweepFolder, swept: Sequence[str]) -> str:
 def readable(name: str) -> str:
     """The header of a score's column, such as `test_r2`."""
     side, _, score = name.partition("_")
-    return f"{label(score)} ({SIDES[side]})" if side in SIDES and score else label(name)
+    return f"{label(score)} ({SIDES[side]})" if side in SIDES and score else header(name)
 
 
 def ranges(sweep: SweepFolder, metrics: Mapping[str, Mapping[str, Any]], varied: Sequence[str]) -> list[str]:

@@ -21,8 +21,8 @@ from urbanlab.reports.page import Page
 from urbanlab.reports.predictions import add_predictions
 from urbanlab.reports.run import add_errors, add_scores, add_sections, subjects_of
 from urbanlab.reports.run_findings import answer
-from urbanlab.reports.run_methods import forecast_testing, interval_sentence
 from urbanlab.reports.scores import headline
+from urbanlab.reports.testing_methods import forecast_testing, interval_sentence
 from urbanlab.runs.results.parts import part_scores, with_parts
 from urbanlab.runs.results.predictions import predict_rows, with_truth
 from urbanlab.runs.results.seen import were_seen

@@ -50,11 +50,11 @@ def summarise(sweep: SweepFolder) -> Summary:
     choices = _choices(sweep) if varied and not comparison else []
 
     write_csv(table.assign(**{"note": notice} if notice else {}), sweep.path / "summary.csv")
+    lines = [] if comparison else choices or ranges(sweep, metrics, varied)
     if comparison:
         page = Page(comparison.question, " ".join(comparison.verdict), notice)
         add_comparison(page, comparison, sweep.path)
     else:
-        lines = choices or ranges(sweep, metrics, varied)
         page = Page(
             question(sweep, swept), lines[0], notice, ["models", "indices", "types", "sofm", "efficiency"]
         )
@@ -79,7 +79,7 @@ def summarise(sweep: SweepFolder) -> Summary:
     page.save(sweep.path / "report.html")
     choosing = bool(len(comparison.settings) if comparison else choices)
     return Summary(
-        _shortened(table, swept, list(metrics.values()), choosing), comparison, [*notes, *choices], notice
+        _shortened(table, swept, list(metrics.values()), choosing), comparison, [*notes, *lines], notice
     )
 
 

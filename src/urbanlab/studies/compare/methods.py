@@ -5,13 +5,8 @@ from collections.abc import Sequence
 from urbanlab.core.wording import counted, joined
 from urbanlab.reports.methods import SIMULATED_DATA, cite, software
 from urbanlab.reports.model_methods import described
-from urbanlab.reports.run_methods import (
-    bootstrap_over,
-    data_sentence,
-    forecast_testing,
-    split_sentence,
-    unit_of,
-)
+from urbanlab.reports.run_methods import data_sentence
+from urbanlab.reports.testing_methods import bootstrap_over, forecast_testing, split_sentence, unit_of
 from urbanlab.studies.compare.entries import Entry
 from urbanlab.tables.dataset import SIMULATED
 

@@ -69,7 +69,7 @@ def compare(paths: Sequence[Path], score: str | None = None) -> Comparison:
         if own and len(own) > 1
         for entry in own
     ]
-    pairs = "the best against each other" if order == "val" else "all pairs"
+    pairs = "the best against every other" if order == "val" else "all pairs"
     tested = None if board["low"].isna().all() else pairs * (len(board) > 1)
     units, name = len(pd.unique(places)), in_a_sentence(score)
     return Comparison(

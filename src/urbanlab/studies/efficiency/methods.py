@@ -15,7 +15,7 @@ def efficiency_methods(result: Efficiency) -> list[str | None]:
     options, scores, names = result.options, result.scores, np.array(result.system.names)
     several = result.malmquist is not None
     when = (
-        f" from {scores['time'].min()} to {scores['time'].max()} ({len(scores):,} observations)"
+        f" from {scores['time'].min()} to {scores['time'].max()} ({len(scores):,} complete observations)"
         if several
         else ""
     )

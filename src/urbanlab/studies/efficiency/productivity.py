@@ -70,7 +70,7 @@ def turnover(by_period: pd.DataFrame, like_for_like: pd.DataFrame | None) -> lis
     name = "the index" if ratio == "malmquist" else ratio.replace("_", " ")
     return [
         "Places that enter or leave move the frontier. Like for like (same_places=true), productivity "
-        f"changes by {mean_change(like_for_like)}, and {name} into {to} is {alike.loc[cell] - 1:+.1%}, "
+        f"changed by {mean_change(like_for_like)}, and {name} into {to} is {alike.loc[cell] - 1:+.1%}, "
         f"not {found.loc[cell] - 1:+.1%}."
     ]
 

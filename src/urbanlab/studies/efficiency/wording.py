@@ -65,7 +65,10 @@ def improvers(result: Efficiency) -> str | None:
     change, most = places[rate].round(9) - 1, int(places["count"].max())
     if change.nunique() == 1:
         return f"Productivity changed by {change.iloc[0]:+.1%} {unit} in every place that could be followed."
-    parts = [f", in {count} of {most} steps" * (count < most) for count in places["count"].tolist()]
+    parts = [
+        f", over only {count} of the {most} steps between periods" * (count < most)
+        for count in places["count"].tolist()
+    ]
     said = [
         f"{name} ({size:+.1%} {unit}{part})"
         for name, size, part in zip(names_of(places), change, parts, strict=True)

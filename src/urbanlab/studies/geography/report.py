@@ -119,7 +119,8 @@ def _inequality(page: Page, found: Geography) -> list[str]:
     text = f"The Gini coefficient of {found.score} is {last['gini']:.3f}{in_year(table)}{earlier}."
     if len(table) > 1 and f"{last['gini']:.3f}" != f"{first['gini']:.3f}":
         findings.append(
-            f"Places have grown {'less' if last['gini'] < first['gini'] else 'more'} unequal. {text}"
+            f"Places have grown {'less' if last['gini'] < first['gini'] else 'more'} unequal in "
+            f"{found.score}. {text}"
         )
     regional = found.by_region is not None and last["theil"] > 1e-12
     if found.by_region is not None and regional:

@@ -115,7 +115,7 @@ def deflate(grid: Grid, deflation: Deflation) -> None:
         if len(lost := np.flatnonzero(grid.present & nominal.notna() & level.isna())):
             grid.warnings.append(
                 f"'{new}' is empty in {counted(len(lost), 'row')} where '{name}' is missing: "
-                f"{listing(map(grid.label, lost), 3)}."
+                f"{listing(map(grid.label, lost.tolist()), 3)}."
             )
 
 

@@ -22,7 +22,7 @@ def panel_methods(panel: Panel) -> list[str | None]:
         f"{counted(count, 'missing value')} {_FILLS[method]}"
         for method, count in panel.filled["method"].value_counts().items()
     )
-    conditions = [each.where.text for each in (*recipe.sources, recipe) if each.where]
+    conditions = [each.text for each in (*(source.where for source in recipe.sources), recipe.where) if each]
     scaled = dict.fromkeys(
         f"{name} by {factor:g}" for each in recipe.sources for name, factor in each.scale.items()
     )
