@@ -138,3 +138,9 @@ def test_a_sweep_asks_what_it_varied_and_says_only_what_all_its_jobs_did(cli):
     assert "varying returns (constant and variable)" in methods
     assert "Färe" in methods
     assert "Charnes" not in methods
+
+
+def test_a_leader_with_a_wild_value_is_doubted_at_once(tmp_path):
+    usual = {f"Town {number}": 100 + number for number in range(30)}
+    assert "misprint" not in " ".join(graded(usual, tmp_path))
+    assert graded(usual | {"Ayr": 1e6}, tmp_path)[1].endswith("other places: gdp of Ayr.")

@@ -34,7 +34,18 @@ def leaders(scores: pd.DataFrame, rounding: Rounding) -> str:
 def grade_counts(scores: pd.DataFrame) -> str:
     counts = scores["grade"].value_counts().sort_index()
     each = joined(f"{count:,} in grade {grade}" for grade, count in counts.items())
-    return f"Grade 1 is the best. There are {each}."
+    return f"Places by grade, where 1 is the best: {each}."
+
+
+def doubts(scores: pd.DataFrame, outliers: pd.DataFrame) -> list[str]:
+    """A warning, where a place that the lead names may owe its rank to a misprint."""
+    keys = [key for key in ("id", "time") if key in scores]
+    ends = scores[scores["rank"].isin([1, scores["rank"].max()])]
+    wild = outliers.merge(ends[keys], on=keys)
+    if wild.empty:
+        return []
+    cells = listing(wild["indicator"] + " of " + names_of(wild))
+    return [f"That may rest on a misprint, so check what lies far from all other places: {cells}."]
 
 
 def firmness(scores: pd.DataFrame, sensitivity: pd.DataFrame) -> str:

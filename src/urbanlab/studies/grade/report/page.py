@@ -69,6 +69,7 @@ def write_grading(result: Grading, folder: Path, notice: str | None = None) -> l
     if screening:
         found.append(add_screening(page, screening, result.options.screen_by))
     _notes(page, result)
+    found = [*findings.doubts(scores, result.outliers), *found]
     page.findings(found)
     page.methods([SIMULATED_DATA if notice else None, *grade_methods(result)])
     tables["scores"] = _rounded(result.scores, rounding)
