@@ -11,7 +11,7 @@ Each page runs from top to bottom in a new folder that holds the files of `urban
     <!-- output -->                    a `text` block, which gets what the last block printed
     <!-- output from WORDS -->         the same, from the first line that starts so
     <!-- table EXPRESSION -->          a table, which gets that DataFrame; `read` opens a CSV file
-    <!-- picture FILE -->              an image, which gets that figure, or the top of that report
+    <!-- picture FILE -->              an image, which gets that figure, or that `report.html#section`
     <!-- not run: REASON -->           a block that needs what a laptop lacks
 """
 
@@ -23,6 +23,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import textwrap
 from contextlib import chdir, redirect_stdout
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -72,7 +73,7 @@ class Example:
             case "table":
                 return before + markdown(eval(argument, {"read": pd.read_csv, **self.names}))
             case "picture" if self.pictures:
-                save_picture(Path(argument), self.page.parent / part["image"])
+                save_picture(argument, self.page.parent / part["image"])
             case None if part["code"]:
                 self._run(part)
         return part[0]
@@ -95,7 +96,15 @@ class Example:
                 error.add_note(f"In {self.page.name}:\n{block['code']}\n{printed.getvalue()}")
                 raise
         text = printed.getvalue().replace(f"{Path.cwd()}{os.sep}", "")
-        self.printed = "\n".join(line.rstrip() for line in text.splitlines()).strip("\n")
+        self.printed = "\n".join(map(_wrapped, text.splitlines())).strip("\n")
+
+
+def _wrapped(line: str) -> str:
+    """Sentences are wrapped to the page's width, and a table's rows stay whole."""
+    is_row = "   " in line or "─" in line
+    return (
+        line.rstrip() if is_row else textwrap.fill(line, 110, break_long_words=False, break_on_hyphens=False)
+    )
 
 
 def run_command(words: list[str]) -> None:
@@ -114,20 +123,20 @@ def markdown(table: pd.DataFrame) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [table.columns, rules, *cells.to_numpy()])
 
 
-def save_picture(source: Path, path: Path) -> None:
-    image = Image.open(_screenshot(source) if source.suffix == ".html" else source).convert("RGB")
+def save_picture(source: str, path: Path) -> None:
+    image = Image.open(_screenshot(source) if ".html" in source else source).convert("RGB")
     image.thumbnail((_WIDTH, _WIDTH * 2 // 3), Image.Resampling.LANCZOS)
     path.parent.mkdir(exist_ok=True)
     image.quantize(128, Image.Quantize.FASTOCTREE).save(path, optimize=True)
 
 
-def _screenshot(report: Path) -> BytesIO:
+def _screenshot(report: str) -> BytesIO:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": _WIDTH, "height": _WIDTH * 2 // 3})
-        page.goto(report.resolve().as_uri())
+        page.goto(f"{Path.cwd().as_uri()}/{report}", wait_until="networkidle")
         return BytesIO(page.screenshot())
 
 

@@ -11,7 +11,7 @@ _MOST_CHOICES = 20
 
 
 class UserError(Exception):
-    """Shown as it is, with no traceback."""
+    """A mistake in a file or an option. The command line shows its message, with no traceback."""
 
 
 def nearest(name: object, choices: Iterable[object]) -> str | None:
