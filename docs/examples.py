@@ -11,7 +11,7 @@ Each page runs from top to bottom in a new folder that holds the files of `urban
     <!-- output -->                    a `text` block, which gets what the last block printed
     <!-- output from WORDS -->         the same, from the first line that starts so
     <!-- table EXPRESSION -->          a table, which gets that DataFrame; `read` opens a CSV file
-    <!-- picture FILE -->              an image, which gets that figure, or that `report.html#section`
+    <!-- picture FILE -->              an image, which gets that figure, or that `report.html#Heading`
     <!-- not run: REASON -->           a block that needs what a laptop lacks
 """
 
@@ -136,7 +136,11 @@ def _screenshot(report: str) -> BytesIO:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": _WIDTH, "height": _WIDTH * 2 // 3})
-        page.goto(f"{Path.cwd().as_uri()}/{report}", wait_until="networkidle")
+        file, _, heading = report.partition("#")
+        page.goto(Path(file).resolve().as_uri())
+        if heading:
+            page.get_by_role("heading", name=heading).first.evaluate("heading => heading.scrollIntoView()")
+        page.wait_for_timeout(1500)  # Maps are drawn as they come into view.
         return BytesIO(page.screenshot())
 
 
@@ -147,7 +151,7 @@ def executed(notebook: Path, folder: Path) -> str:
 
     # Without ipywidgets, tqdm warns as it is imported, and would write its path into the notebook.
     os.environ["PYTHONWARNINGS"] = "ignore:IProgress"
-    local = Config(KernelManager=Config(transport="ipc"))
+    local = Config(KernelManager=Config(transport="ipc", ip=str(folder.resolve() / "kernel")))
     done = nbclient.execute(nbformat.read(notebook, 4), cwd=str(folder), config=local, record_timing=False)
     return nbformat.writes(done) + "\n"
 
