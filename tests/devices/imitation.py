@@ -1,7 +1,8 @@
 """A second torch device in the CPU's memory, with a GPU's rules and real arithmetic.
 
-It refuses what CUDA refuses of mixed devices and of `.numpy()`, and what Apple's MPS refuses of float64. It
-has no kernels, autocast or memory of its own. Torch cannot unregister it, so it needs a process to itself.
+Like CUDA it refuses mixed devices, `.numpy()` and, on request, what is not deterministic. Like Apple's MPS
+it refuses float64. It has no kernels, autocast or memory of its own. Torch cannot unregister it, so it needs
+a process to itself.
 """
 
 from functools import partial
@@ -27,6 +28,18 @@ _INDEXING = {
     aten.index_put.default,
     aten.index_put_.default,
     aten._index_put_impl_.default,
+}
+
+# From the list in the docstring of `torch.use_deterministic_algorithms`.
+_UNREPEATABLE = {
+    aten.median.dim,
+    aten.histc.default,
+    aten.grid_sampler_2d_backward.default,
+    aten._adaptive_avg_pool2d_backward.default,
+    aten.adaptive_max_pool2d_backward.default,
+    aten.upsample_bilinear2d_backward.default,
+    aten.upsample_bicubic2d_backward.default,
+    aten.reflection_pad2d_backward.default,
 }
 
 
@@ -85,6 +98,8 @@ def _compute(operation, arguments, options):
         return operation(*arguments, **options)
     if reads:
         _check_one_device(operation, arguments, tensors)
+        if operation in _UNREPEATABLE and torch.are_deterministic_algorithms_enabled():
+            raise RuntimeError(f"{operation} has no deterministic kernel on CUDA")
     values, settings = tree_map(_held, (arguments, options))
     if options.get("device"):
         settings["device"] = torch.device("cpu")
@@ -178,6 +193,7 @@ def install():
     """Make the device this process's GPU."""
     backend_registration._setup_privateuseone_for_python_backend(NAME, _Backend())
     torch.__future__.set_overwrite_module_params_on_conversion(True)
+    torch.use_deterministic_algorithms(True)
     torch.autograd.set_multithreading_enabled(False)
     torch.tensor, torch.as_tensor = (
         partial(_made_then_moved, make) for make in (torch.tensor, torch.as_tensor)

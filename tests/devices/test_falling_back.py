@@ -8,6 +8,7 @@ import torch
 
 import urbanlab
 from urbanlab.core.files import read_json
+from urbanlab.estimators import GRNNRegressor
 from urbanlab.predictors import devices
 from urbanlab.predictors.network import Network
 
@@ -105,3 +106,11 @@ def test_a_job_for_several_gpus_runs_on_the_cpu_and_so_does_a_prediction_that_fa
     assert caplog.messages[-1].endswith(
         "takes over: The operator 'aten::x' is not implemented for the MPS device."
     )
+
+
+def test_an_estimator_names_its_device(towns, no_gpu, caplog):
+    rows = towns[["people", "wage"]], towns["gdp"]
+    assert GRNNRegressor(device="cuda:1").fit(*rows).device_ == "cpu"
+    assert "so the CPU does the work" in caplog.text
+    with pytest.raises(ValueError, match="unknown device 'tpu'"):
+        GRNNRegressor(device="tpu").fit(*rows)

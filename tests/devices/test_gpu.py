@@ -93,6 +93,7 @@ def test_python_names_the_gpu(gpu, towns):
     assert run.predict(towns, device="cpu").attrs["device"] == "cpu"
     inputs = towns[["people", "wage"]]
     estimator = OrdinalEnsembleRegressor(steps=60).fit(inputs, towns["gdp"])
+    assert estimator.device_ == gpu
     assert np.corrcoef(np.log(estimator.predict(inputs)), np.log(towns["gdp"]))[0, 1] > 0.9
 
 

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from urbanlab.config import node
 from urbanlab.core.errors import UserError
+from urbanlab.predictors.devices import check_device
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.splits import Split
 from urbanlab.tables.target import Target
@@ -43,7 +44,7 @@ class TableEstimator(BaseEstimator):
 
         from urbanlab.data.base import PlacesDataModule
         from urbanlab.runs.fitting.fit import train_model
-        from urbanlab.runs.job import Job
+        from urbanlab.runs.job import Job, TrainerOptions
 
         check_consistent_length(indicators, groups, target and target.values)
         rows, usual, given = np.arange(len(indicators)), node("model", self._model), self.get_params()
@@ -52,12 +53,15 @@ class TableEstimator(BaseEstimator):
         dataset = Dataset("X", indicators, rows if groups is None else np.asarray(groups), "X", target)
         data = PlacesDataModule(None, dataset).on(Split(rows, rows[:0], rows[:0]))
         try:
+            check_device("device", given["device"])
+            accelerator, _, number = given["device"].partition(":")
+            trainer = TrainerOptions(accelerator, [int(number)] if number else 1)
             with _ONE_AT_A_TIME, torch.random.fork_rng([]):
                 options = {name: given[name] for name in given.keys() & usual.keys()}
-                model = train_model(data, Job(usual | options, int(seed)), None)
+                model = train_model(data, Job(usual | options, int(seed), trainer), None)
         except UserError as error:
             raise ValueError(str(error).replace("model.", "")) from error
-        self.transform_ = data.transform
+        self.transform_, self.device_ = data.transform, model.trained_on
         return model
 
     def _indicators(self, X: Any, reset: bool) -> pd.DataFrame:

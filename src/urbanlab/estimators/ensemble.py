@@ -29,6 +29,8 @@ class OrdinalEnsembleClassifier(TableClassifier):
         Multiplies each kind's own.
     random_state : int, RandomState or None
         Seeds the weights and the folds.
+    device : str
+        Where it is fitted: auto, cpu, gpu, cuda:1 or mps. `device_` names the one that was used.
 
     Attributes
     ----------
@@ -58,6 +60,7 @@ class OrdinalEnsembleClassifier(TableClassifier):
         lr: float = _USUAL["lr"],
         weight_decay: float = _USUAL["weight_decay"],
         random_state: Seed = 0,
+        device: str = "auto",
     ) -> None:
         self.ordered = ordered
         self.folds = folds
@@ -67,6 +70,7 @@ class OrdinalEnsembleClassifier(TableClassifier):
         self.lr = lr
         self.weight_decay = weight_decay
         self.random_state = random_state
+        self.device = device
 
 
 class OrdinalEnsembleRegressor(TableRegressor):
@@ -84,6 +88,8 @@ class OrdinalEnsembleRegressor(TableRegressor):
         Multiplies each kind's own.
     random_state : int, RandomState or None
         Seeds the weights and the folds.
+    device : str
+        Where it is fitted: auto, cpu, gpu, cuda:1 or mps. `device_` names the one that was used.
 
     Examples
     --------
@@ -107,6 +113,7 @@ class OrdinalEnsembleRegressor(TableRegressor):
         lr: float = _USUAL["lr"],
         weight_decay: float = _USUAL["weight_decay"],
         random_state: Seed = 0,
+        device: str = "auto",
     ) -> None:
         self.folds = folds
         self.width = width
@@ -115,3 +122,4 @@ class OrdinalEnsembleRegressor(TableRegressor):
         self.lr = lr
         self.weight_decay = weight_decay
         self.random_state = random_state
+        self.device = device

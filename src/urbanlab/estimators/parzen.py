@@ -21,6 +21,8 @@ class PNNClassifier(TableClassifier):
         Counts sums a class's windows, and equal averages them.
     unit_length : bool
         Scale each row to length 1, as published.
+    device : str
+        Where it is fitted: auto, cpu, gpu, cuda:1 or mps. `device_` names the one that was used.
 
     Attributes
     ----------
@@ -42,11 +44,13 @@ class PNNClassifier(TableClassifier):
         scaling: str = _PNN["scaling"],
         prior: Literal["counts", "equal"] = _PNN["prior"],
         unit_length: bool = _PNN["unit_length"],
+        device: str = "auto",
     ) -> None:
         self.sigma = sigma
         self.scaling = scaling
         self.prior = prior
         self.unit_length = unit_length
+        self.device = device
 
 
 class GRNNRegressor(TableRegressor):
@@ -58,6 +62,8 @@ class GRNNRegressor(TableRegressor):
         The window's width. By default it is chosen by leaving one place out.
     scaling : str
         Of the indicators: log, standard, minmax or none.
+    device : str
+        Where it is fitted: auto, cpu, gpu, cuda:1 or mps. `device_` names the one that was used.
 
     Examples
     --------
@@ -67,6 +73,9 @@ class GRNNRegressor(TableRegressor):
 
     _model = "grnn"
 
-    def __init__(self, *, sigma: float | None = _GRNN["sigma"], scaling: str = _GRNN["scaling"]) -> None:
+    def __init__(
+        self, *, sigma: float | None = _GRNN["sigma"], scaling: str = _GRNN["scaling"], device: str = "auto"
+    ) -> None:
         self.sigma = sigma
         self.scaling = scaling
+        self.device = device

@@ -30,6 +30,8 @@ class SOFM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Tabl
         The map's shape and its training, as for `urbanlab.models.SOFMModule`.
     random_state : int, RandomState or None
         Seeds a start from samples, and the order of the online rule.
+    device : str
+        Where it is fitted: auto, cpu, gpu, cuda:1 or mps. `device_` names the one that was used.
 
     Attributes
     ----------
@@ -60,6 +62,7 @@ class SOFM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Tabl
         overshoot: float = _USUAL["overshoot"],
         rate: float = _USUAL["rate"],
         random_state: int | np.random.RandomState | None = 0,
+        device: str = "auto",
     ) -> None:
         self.size = size
         self.scaling = scaling
@@ -72,6 +75,7 @@ class SOFM(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Tabl
         self.overshoot = overshoot
         self.rate = rate
         self.random_state = random_state
+        self.device = device
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Train the map.

@@ -54,6 +54,8 @@ class Model(LightningModule):
     checks: ClassVar[int] = 15
     """How often in a run the validation rows are scored for the learning curves."""
 
+    trained_on: str | None = None
+    """The name of the device on which urbanlab's own Trainer has fitted it."""
     bf16 = False
     """Train in mixed precision where the hardware is fast at it."""
     keep_best = False

@@ -14,7 +14,7 @@ from urbanlab.data.base import PlacesDataModule
 from urbanlab.methods.sampling import subsample
 from urbanlab.models.adversarial import AdversarialModel
 from urbanlab.models.base import Model
-from urbanlab.predictors.devices import GPU_ERRORS, warn_of_failure
+from urbanlab.predictors.devices import GPU_ERRORS, device_name, warn_of_failure
 from urbanlab.runs.catalogue import build_model, model_class
 from urbanlab.runs.fitted import FITTED, Fitted
 from urbanlab.runs.fitting.callbacks import BEST, CHECKPOINT
@@ -66,6 +66,7 @@ def _trained(data: PlacesDataModule, spec: DataSpec, job: Job, folder: Path | No
     model = build_model(job.model, spec)
     data.feed = model.feed
     run_trainer(model, data, job, folder)
+    model.trained_on = device_name(first_device(job.trainer))
     return model.eval()
 
 

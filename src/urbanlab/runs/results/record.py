@@ -70,7 +70,7 @@ def record_run(
         )
     if section := model_class(job.model).report_section:
         extras = importlib.import_module(f"urbanlab.runs.extras.{section}")
-        extras.write(first, places, fits.splits[0].train, folder)
+        first.predictor.safely(lambda: extras.write(first, places, fits.splits[0].train, folder))
         for side in sides or ["train"]:
             scores[side] = scores.get(side, {}) | _mean_over_fits(extras.scores, places, fits, side)
 

@@ -36,5 +36,5 @@ def _hashes(dataset: Dataset, indicators: Sequence[str]) -> np.ndarray:
     frame = frame.astype(
         {name: "float32" if kind.kind == "f" else "str" for name, kind in frame.dtypes.items()}
     )
-    named = frame.assign(id=pd.Series(dataset.ids).astype("str"))
+    named = pd.concat([frame, pd.Series(dataset.ids, name="id").astype("str")], axis=1)
     return np.array([pd.util.hash_pandas_object(each, index=False) for each in (frame, named)])
