@@ -5,6 +5,7 @@ it refuses float64. It has no kernels, autocast or memory of its own. Torch cann
 a process to itself.
 """
 
+import gc
 from functools import partial
 
 import numpy as np
@@ -191,6 +192,8 @@ def _lstm(forward, layer, steps):
 
 def install():
     """Make the device this process's GPU."""
+    gc.set_threshold(200_000, 20, 100)
+    gc.freeze()
     backend_registration._setup_privateuseone_for_python_backend(NAME, _Backend())
     torch.__future__.set_overwrite_module_params_on_conversion(True)
     torch.use_deterministic_algorithms(True)

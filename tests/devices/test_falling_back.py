@@ -93,6 +93,7 @@ def test_a_job_for_several_gpus_runs_on_the_cpu_and_so_does_a_prediction_that_fa
     trainer = {"accelerator": "gpu", "devices": 4, "precision": "16-mixed", "max_epochs": 1}
     run = urbanlab.fit(towns, "gdp", time="year", model="lstm", trainer=trainer)
     assert (run.metrics["device"], run.metrics["devices"]) == ("cpu", 1)
+    assert caplog.text.count("No GPU can be used") == 1
     expected, infer = run.predict(towns, explain=1), Network.infer
     lacking = raising(
         NotImplementedError("The operator 'aten::x' is not implemented for the MPS device. Ask.")

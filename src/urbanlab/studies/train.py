@@ -32,7 +32,7 @@ def _study(_: Places, data: PlacesDataModule, job: Job, folder: RunFolder, cavea
     kind = model_class(job.model)
     if not is_writer() and not kind.supports_ddp:
         return
-    check_job(data, job)
+    job = check_job(data, job)
     if is_writer():
         describe_data(data.places, data.splits, folder.path)
     rehearse(data, job)

@@ -31,18 +31,18 @@ log = logging.getLogger(__name__)
 _FEW_ROWS, _SAMPLE = 5, 4000
 
 
-def check_job(data: PlacesDataModule, job: Job) -> None:
-    """Say why the job cannot run on that data, before anything is trained."""
+def check_job(data: PlacesDataModule, job: Job) -> Job:
+    """Say why the job cannot run on that data, or return it with the devices that it will get."""
     kind = model_class(job.model)
     if kind.view not in data.places.views:
         raise UserError(f"model={job.name} reads maps of buildings, so it needs data=buildings.")
     kind.check(job.name, data.dataset)
-    settled(job.trainer, kind.uses_gpu)
+    return replace(job, trainer=settled(job.trainer, kind.uses_gpu))
 
 
 def train_model(data: PlacesDataModule, job: Job, folder: Path | None) -> Model:
     """Build the job's model and train it. With a folder, it keeps checkpoints there to go on from."""
-    check_job(data, job)
+    job = check_job(data, job)
     kind, target = model_class(job.model), data.dataset.target
     scaling = kind.scaling_for(job.model.get("scaling"), bool(target and target.classes))
     data.feed, data.seed = replace(data.feed, scaling=scaling, neighbours=kind.uses_neighbours), job.seed
@@ -50,15 +50,14 @@ def train_model(data: PlacesDataModule, job: Job, folder: Path | None) -> Model:
     counts = zip(spec.classes, spec.class_counts, strict=True)
     if rare := [f"class {name}" for name, count in counts if count < _FEW_ROWS]:
         log.warning("With under %d training rows, a class is learned poorly: %s.", _FEW_ROWS, listing(rare))
-    trainer = settled(job.trainer, kind.uses_gpu)
     try:
-        return _trained(data, spec, replace(job, trainer=trainer), folder)
+        return _trained(data, spec, job, folder)
     except GPU_ERRORS as error:
         # SLURM's tasks could not agree to leave their GPUs.
-        if trainer.accelerator == "cpu" or slurm_tasks() > 1:
+        if job.trainer.accelerator == "cpu" or slurm_tasks() > 1:
             raise
-        warn_of_failure(first_device(trainer), error)
-    return _trained(data, spec, replace(job, trainer=on_cpu(trainer)), folder)
+        warn_of_failure(first_device(job.trainer), error)
+    return _trained(data, spec, replace(job, trainer=on_cpu(job.trainer)), folder)
 
 
 def _trained(data: PlacesDataModule, spec: DataSpec, job: Job, folder: Path | None) -> Model:
@@ -77,7 +76,8 @@ def fit_split(
 
     `calibration` serves where there are no validation rows to fit one on.
     """
-    device = first_device(settled(job.trainer, model_class(job.model).uses_gpu))
+    job = check_job(data, job)
+    device = first_device(job.trainer)
     if fitted := _held(folder, job):
         fitted.predictor.to(device)
         # A fit of format 1 has a threshold only once its run has finished.

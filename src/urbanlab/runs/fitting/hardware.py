@@ -23,7 +23,8 @@ def settled(trainer: TrainerOptions, uses_gpu: bool = True) -> TrainerOptions:
     if wanted == 0 or not numbers or not all(isinstance(number, int) and number >= 0 for number in numbers):
         raise UserError(f"trainer.devices must be auto, a count above 0, or a list of GPUs, not {wanted}.")
     if not uses_gpu:
-        return replace(on_cpu(trainer), devices=len(wanted) if isinstance(wanted, list) else numbers[0] or 1)
+        count = len(wanted) if isinstance(wanted, list) else numbers[0] or 1
+        return replace(on_cpu(trainer), devices=count)
     asked = "gpu" if isinstance(wanted, list) and trainer.accelerator == "auto" else trainer.accelerator
     if isinstance(wanted, list) and asked == "cpu":
         raise UserError(f"trainer.devices={wanted} lists GPUs. On the CPU, give a count of processes.")

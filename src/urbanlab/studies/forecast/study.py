@@ -51,7 +51,7 @@ def forecast(
         raise UserError(f"model={job.name} predicts no number, so it cannot forecast with data.horizon.")
     if not is_writer() and not kind.supports_ddp:
         return
-    check_job(data, job)
+    job = check_job(data, job)
     stages = places.stages(data.plan)
     if not further_arguments(job, None)["callbacks"]:
         stages = [replace(stage, split=_without_validation(stage.split)) for stage in stages]
