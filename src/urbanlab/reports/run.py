@@ -52,7 +52,9 @@ def add_run(page: Page, folder: Path, metrics: dict[str, Any], about: dict[str, 
 def add_scores(page: Page, metrics: dict[str, Any], classes: list[str]) -> None:
     page.heading("Scores")
     scores = score_table(metrics)
-    others = "The columns after the interval score the alternatives." * ("95% interval" in scores)
+    others = "The first score and the interval are this model's. The rest is for comparison." * (
+        "95% interval" in scores
+    )
     page.table(scores, others or None, "scores")
     if metrics["threshold"] is not None:
         page.text(

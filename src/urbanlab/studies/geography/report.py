@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from urbanlab.core.wording import counted
 from urbanlab.reports.figures import maps
 from urbanlab.reports.headers import for_reading
 from urbanlab.reports.page import Page
@@ -124,11 +125,14 @@ def _inequality(page: Page, found: Geography) -> list[str]:
         )
     regional = found.by_region is not None and last["theil"] > 1e-12
     if found.by_region is not None and regional:
-        means = latest(found.by_region).set_index("region")["mean"]
-        chance = (len(means) - 1) / (last["places"] - 1)
+        by_mean = latest(found.by_region).sort_values("mean", ascending=False, kind="stable")
+        chance = (len(by_mean) - 1) / (last["places"] - 1)
+        high, low = (
+            f"{row.region} ({row.mean:.3f}, {counted(row.places, 'place')})"
+            for row in by_mean.iloc[[0, -1]].itertuples()
+        )
         findings.append(
-            f"Of the regions, {means.idxmax()} has the highest mean {found.score}{in_year(table)} "
-            f"({means.max():.3f}), and {means.idxmin()} the lowest ({means.min():.3f})."
+            f"The mean {found.score}{in_year(table)} is highest in the region {high}, and lowest in {low}."
         )
         text += (
             f" By Theil's T, {last['between_regions'] / last['theil']:.0%} of the inequality lies between "
