@@ -115,7 +115,7 @@ def test_control_characters_in_names_break_no_file(cli, tmp_path):
 def test_grade_and_typology_load_no_slow_library(tmp_path):
     code = (
         "import sys; from urbanlab.cli.main import run\n"
-        "assert run(['grade', 'output_dir=g']) == run(['typology', 'output_dir=t']) == 0\n"
+        "assert run(['grade', 'output_dir=g']) == run(['typology', 'starts=40', 'output_dir=t']) == 0\n"
         "assert not sys.modules.keys() & {'torch', 'sklearn', 'scipy', 'matplotlib.pyplot'}"
     )
     subprocess.run([sys.executable, "-W", "error", "-c", code], cwd=tmp_path, check=True)

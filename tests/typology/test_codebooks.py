@@ -1,12 +1,15 @@
 """The NumPy steps of `typology`, against torch, scikit-learn and SciPy."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from scipy.optimize import linear_sum_assignment
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
+from threadpoolctl import threadpool_limits
 
+import urbanlab
 from urbanlab.methods.som import codebooks
 from urbanlab.methods.som.k_means import k_means, silhouette, squared_distances
 from urbanlab.methods.som.lattice import Lattice
@@ -60,3 +63,14 @@ def test_the_matching_is_scipys_ties_included():
     for size in rng.integers(1, 15, 300):
         gains = rng.integers(rng.choice([2, 4, 50]), size=(size, size))
         assert best_matching(gains).tolist() == linear_sum_assignment(gains, maximize=True)[1].tolist()
+
+
+def test_the_number_of_threads_changes_no_result():
+    frame = pd.DataFrame(ROWS + 9, columns=list("abcd")).assign(id=range(len(ROWS)))
+    system, results = {"id": "id", "indicators": list("abcd")}, []
+    for threads in (1, 2):
+        with threadpool_limits(threads, "blas"):
+            typed = urbanlab.typology(frame, system, starts=80, compare_sizes=[])
+            results.append((typed.types, typed.units, urbanlab.grade(frame, system).screening.impacts))
+    for one, two in zip(*results, strict=True):
+        pd.testing.assert_frame_equal(one, two, atol=1e-6)

@@ -61,7 +61,12 @@ class KernelMean:
 
     def _pool(self, logs: np.ndarray) -> np.ndarray:
         windows = np.exp(logs.clip(_FLOOR, 0, out=logs), out=logs)
-        sums = np.array([line @ windows for line in self._pooled])
+        # BLAS is slow on a product of only two lines.
+        sums = (
+            self._pooled @ windows
+            if len(self._pooled) > 2
+            else np.array([line @ windows for line in self._pooled])
+        )
         return (sums[:-1] / sums[-1]).T
 
     def _leave_one_out(self, patterns: np.ndarray, targets: np.ndarray, places: np.ndarray) -> float:

@@ -11,6 +11,7 @@ from urbanlab.methods.ranking.impact import mean_impact_values
 from urbanlab.methods.ranking.kernel_mean import KernelMean
 from urbanlab.methods.ranking.ranks import rank_correlations
 from urbanlab.methods.sampling import subsample
+from urbanlab.methods.side_by_side import side_by_side
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.studies.grade.ranking import Ranking
 from urbanlab.tables.features.scaling import Scaler
@@ -48,8 +49,8 @@ def screen(ranking: Ranking, options: GradeOptions) -> Screening:
     rng = np.random.default_rng(options.seed)
     folds = (rng.permutation(place.max() + 1) % FOLDS)[place]
     in_order = np.lexsort([place, scores.round(12)])
-    fits = [_fit(ranking, in_order[folds[in_order] != fold], place, options) for fold in range(FOLDS)]
-    final = _fit(ranking, in_order, place, options)
+    parts = [*(in_order[folds[in_order] != fold] for fold in range(FOLDS)), in_order]
+    *fits, final = side_by_side(lambda rows: _fit(ranking, rows, place, options), parts)
 
     def held_out(results: Iterable[np.ndarray]) -> np.ndarray:
         """Each row from the fit that did not see it."""

@@ -7,6 +7,7 @@ import pandas as pd
 
 from urbanlab.methods.ranking.bands import Bands
 from urbanlab.methods.ranking.kernel_mean import KernelMean
+from urbanlab.methods.side_by_side import side_by_side
 from urbanlab.studies.grade.options import GradeOptions
 from urbanlab.tables.indicators.places import Places
 
@@ -69,13 +70,16 @@ def grade_by_standards(
 
 def stability_test(bands: Bands, weights: np.ndarray, options: GradeOptions) -> Stability:
     """Each set trains a PNN on new patterns and tests it on new draws. One error fails the set."""
-    draws, rows = options.stability_draws, []
-    for number in range(1, options.stability_sets + 1):
+    draws = options.stability_draws
+
+    def one_set(number: int) -> dict[str, float]:
         rng = np.random.default_rng([options.seed, number])
         grader = Grader(bands, options, rng)
         values, grades = bands.sample(draws, rng)
         errors = int((grader.probabilities(values).argmax(axis=1) != grades).sum())
-        rows.append({"set": number, "draws": draws, "errors": errors, "sigma": grader.net.sigma})
+        return {"set": number, "draws": draws, "errors": errors, "sigma": grader.net.sigma}
+
+    rows = side_by_side(one_set, range(1, options.stability_sets + 1))
     return Stability(pd.DataFrame(rows), _mixed(bands, weights, options))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from urbanlab.methods.sampling import subsample
+from urbanlab.methods.side_by_side import side_by_side
 from urbanlab.methods.som import codebooks
 from urbanlab.methods.som.consensus import agreement, consensus
 from urbanlab.methods.som.lattice import Lattice
@@ -16,6 +17,7 @@ MOST_STARTS = 2000
 STEPS = {"batch": 20, "online": 1000}
 # All starts learn from a sample and the finalists from a larger one, so time does not grow with the table.
 _HEAT_ROWS, _FINAL_ROWS = 2000, 50_000
+_PARTS = 2
 _MOST_SETTLING_STEPS, _SETTLED = 100, 1e-6
 # Starts x units x rows x (features + 16), which is about a second's work.
 _WORK = 2e8
@@ -62,14 +64,20 @@ def _trained(rows: np.ndarray, lattice: Lattice, starts: int, options: TypologyO
     maps = distinct[
         draws.permutations(max(len(distinct), lattice.units), starts, lattice.units) % len(distinct)
     ]
-    for step in range(steps):
-        radius = schedule.radius_at(step / steps)
-        if schedule.online:
-            drawn = rows[draws.integers(len(rows), starts)]
-            maps = codebooks.online_update(maps, drawn, lattice, schedule.rate_at(step / steps), radius)
-        else:
-            maps = codebooks.batch_update(maps, rows, lattice, radius)
-    return maps
+    if schedule.online:
+        for step in range(steps):
+            drawn, progress = rows[draws.integers(len(rows), starts)], step / steps
+            rate, radius = schedule.rate_at(progress), schedule.radius_at(progress)
+            maps = codebooks.online_update(maps, drawn, lattice, rate, radius)
+        return maps
+
+    def by_batches(some: np.ndarray) -> np.ndarray:
+        for step in range(steps):
+            some = codebooks.batch_update(some, rows, lattice, schedule.radius_at(step / steps))
+        return some
+
+    # In fixed parts, so that the number of cores changes no rounding.
+    return np.concatenate(side_by_side(by_batches, np.array_split(maps, min(starts, _PARTS))))
 
 
 def _settled(maps: np.ndarray, rows: np.ndarray, lattice: Lattice, radius: float) -> np.ndarray:
