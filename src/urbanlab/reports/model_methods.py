@@ -32,7 +32,8 @@ def training_sentence(model: Node, epochs: int, stopped: bool) -> str | None:
     rate = f"{'peak ' * (model['schedule'] == 'one_cycle')}learning rate of {model['lr']:g}"
     length = "until a callback stopped it" if stopped else f"for {counted(epochs, 'epoch')}"
     weighted = ", and classes weighted equally in the loss" * (model["class_weights"] == "balanced")
-    return f"The weights were trained by AdamW {length}, with a {rate}{weighted}."
+    optimizer = "Muon and AdamW" if model.get("optimizer") == "muon" else "AdamW"
+    return f"The weights were trained by {optimizer} {length}, with a {rate}{weighted}."
 
 
 def described(model: Node, about: Mapping[str, Any]) -> str:

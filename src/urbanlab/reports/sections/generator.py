@@ -13,9 +13,6 @@ def add(page: Page, folder: Path) -> None:
     page.notes(
         [
             *preview["notes"],
-            "Distribution error: the energy distance from a class's real rows. 0 is perfect.",
-            "Distance ratio: the generated rows' distance to the training rows, over held-out rows'. "
-            "1 is as new as a real place, and 0 is a copy.",
             "To draw rows: urbanlab predict run=<this folder> rows=100",
         ]
     )
