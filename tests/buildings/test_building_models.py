@@ -15,6 +15,7 @@ import timm
 import torch
 from torch import nn
 
+import urbanlab
 from urbanlab.cli.main import run
 from urbanlab.config import node
 from urbanlab.data.views import Share
@@ -238,3 +239,16 @@ def test_the_built_in_city_says_that_it_is_simulated(cli, tmp_path):
         .all()
     )
     assert "simulated" in (tmp_path / "run/windows.svg").read_text()
+
+
+def test_explain_names_the_attributes_that_moved_each_building(trained, town):
+    layers = {name: town[name] for name in ("stations", "landuse")}
+    found = urbanlab.predict(trained[0], town["buildings"], explain=2, **layers)
+    assert {*found["driver_1"], *found["driver_2"]} <= set(
+        read_csv(trained[0] / "importance.csv")["indicator"]
+    )
+    assert (found["effect_1"].abs() >= found["effect_2"].abs()).all()
+    # The simulated venues favour stations.
+    by_station = found["driver_1"] == "station_distance"
+    distance = town["buildings"].distance(town["stations"].union_all())[by_station]
+    assert found["effect_1"][by_station].corr(distance) < -0.3

@@ -8,11 +8,11 @@ import torch
 from urbanlab.core.errors import UserError
 from urbanlab.data.batch import Batch, Loader
 from urbanlab.data.places import Places
-from urbanlab.data.scenes import Scenes, scenes_per_epoch
+from urbanlab.data.scenes import FacadeBatch, Scenes, scenes_per_epoch
 from urbanlab.data.views import Share, TableView
 from urbanlab.geo.buildings.overlay_measures import widths
 from urbanlab.geo.buildings.study_area import StudyArea
-from urbanlab.geo.buildings.survey import group_of
+from urbanlab.geo.buildings.survey import group_of, surroundings
 from urbanlab.tables.features.transform import Transform
 
 
@@ -43,12 +43,23 @@ class MapView(_SurveyView):
         labels, groups = self.area.labels, self.area.saved.get("groups", {})
         venues = (labels.venues, labels.owners) if labels else (np.empty((0, 2)), np.empty(0, int))
         # A layer whose attributes were left out for giving the target away is not drawn either.
-        shown = self.channels(
+        planes, readings = self.channels(
             [name for name, own in groups.items() if set(own) & set(self.transform.indicators)]
         )
-        return Scenes(
-            self.survey, self.batch(np.arange(len(self.places.dataset))), self.survey.doors(*venues), shown
-        )
+        survey, sources = self.survey, np.array(self.transform.sources)
+        numbers, position = len(self.transform.numbers), np.arange(len(sources))
+        arrays = {
+            "sight": survey.facades.sight,
+            "readings": survey.readings * readings,
+            "doors": survey.doors(*venues),
+            "extents": survey.extents,
+            "city_areas": np.quantile(survey.extents[:, 0], np.linspace(0.005, 0.995, 100)),
+            "distinct": (position < numbers) | (position >= numbers * len(self.transform.scalers)),
+            "surroundings": np.isin(sources, surroundings(groups)),
+        }
+        table = vars(self.batch(np.arange(len(self.places.dataset))))
+        rows = FacadeBatch(**table, **{name: torch.from_numpy(array) for name, array in arrays.items()})
+        return Scenes(survey, rows, planes)
 
     def channels(self, groups: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """1 for each channel, and for each reading, that is of these layers."""
@@ -71,6 +82,7 @@ class MapView(_SurveyView):
             lambda: self.scenes.at_random(
                 rows, regional, [share.seed, share.epoch()], steps, batch_size, own
             ),
+            self.scenes.facades_of(rows),
         )
 
     def steps_per_epoch(self, rows: np.ndarray, batch_size: int, devices: int) -> int:

@@ -20,8 +20,27 @@ SCORING_SIDE, HALO = 512, 48
 
 
 @dataclass(kw_only=True)
-class SceneBatch(Batch):
+class FacadeBatch(Batch):
     """`row` and `target` are of the buildings to score. Elsewhere these come first, then the others."""
+
+    sight: Tensor
+    readings: Tensor
+    """(building, point, reading): how the further layers' features lie around each facade point."""
+    doors: Tensor
+    """(scored building, point): whether a venue lies at that facade point. It is a target, not an input."""
+    extents: Tensor
+    """(scored building, 2): its area, and the length of its open walls."""
+    city_areas: Tensor
+    """Quantiles of the areas of all the city's footprints."""
+    distinct: Tensor
+    """For each feature: whether it is more than another one on a second scale."""
+    surroundings: Tensor
+    """For each feature: whether it stays the same when a block is cut into other footprints."""
+
+
+@dataclass(kw_only=True)
+class SceneBatch(FacadeBatch):
+    """The buildings with the squares of the map that they are on."""
 
     image: Tensor
     """(scene, row, column, plane)"""
@@ -29,13 +48,8 @@ class SceneBatch(Batch):
     """The scene that each building is on."""
     points: Tensor
     """(building, point, column and row): the pixels of its facade points."""
-    sight: Tensor
     planes: Tensor
     """(scene, row, column, channel): the further layers, at cells of four pixels."""
-    readings: Tensor
-    """(building, point, reading): how near their features are."""
-    doors: Tensor
-    """(scored building, point): whether a venue lies at that facade point. It is a target, not an input."""
     regional: Tensor | None = None
     """In training: for each feature, the share of its variance that lies between blocks."""
 
@@ -59,20 +73,29 @@ def scenes_per_epoch(centres: np.ndarray) -> int:
 class Scenes:
     """Cuts scenes from a surveyed city. `rows` holds every building.
 
-    `shown` has 1 for each channel and each reading of the further layers that the model may see.
+    `shown` has 1 for each channel of the further layers that the model may see.
     """
 
-    def __init__(
-        self, survey: Survey, rows: Batch, doors: np.ndarray, shown: tuple[np.ndarray, np.ndarray]
-    ) -> None:
+    def __init__(self, survey: Survey, rows: FacadeBatch, shown: np.ndarray) -> None:
         self.raster, self.facades, self.rows = survey.raster, survey.facades, rows
         self.places = survey.city.places / PIXEL
-        self.tree, self.doors = KDTree(self.places), torch.from_numpy(doors)
-        self.planes, self.readings, self.shown = survey.planes, survey.readings, shown
+        self.tree, self.planes, self.shown = KDTree(self.places), survey.planes, shown
+
+    def facades_of(self, buildings: np.ndarray, scored: int | None = None) -> FacadeBatch:
+        """Those buildings with no map. The first `scored`, or all, are to be scored."""
+        rows, every = self.rows, torch.as_tensor(buildings)
+        own = {
+            name: getattr(rows, name)[every[:scored]]
+            for name in ("target", "row", "place", "doors", "extents")
+        }
+        seen = {
+            name: getattr(rows, name).index_select(0, every) for name in ("features", "sight", "readings")
+        }
+        return replace(rows, **own, **seen)
 
     def regional(self, training: np.ndarray) -> Tensor:
         """For each feature, the share of its variance over those rows that lies between blocks."""
-        rows = self.rows.take(training)
+        rows = self.facades_of(training)
         features = pd.DataFrame(rows.features.numpy())
         between = features.groupby(rows.places.numpy()).transform("mean").var() / features.var()
         return torch.tensor(between.fillna(0).to_numpy(), dtype=torch.float32)
@@ -139,17 +162,14 @@ class Scenes:
         def joined(parts: list[np.ndarray]) -> Tensor:
             return torch.from_numpy(np.concatenate(parts)[order])
 
-        buildings = joined([scene.buildings for scene in scenes])
-        row = buildings[: scored.sum()]
+        buildings = self.facades_of(joined([scene.buildings for scene in scenes]).numpy(), int(scored.sum()))
         return SceneBatch(
-            features=self.rows.features[buildings],
-            target=self.rows.target[row],
-            row=row,
-            image=torch.from_numpy(np.stack([scene.pixels for scene in scenes])),
+            **vars(buildings)
+            | {
+                "sight": joined([scene.sight for scene in scenes]),
+                "image": torch.from_numpy(np.stack([scene.pixels for scene in scenes])),
+            },
             scene=joined([np.full(len(scene.buildings), n) for n, scene in enumerate(scenes)]),
             points=joined([scene.points for scene in scenes]).long().clamp(0, len(scenes[0].pixels) - 1),
-            sight=joined([scene.sight for scene in scenes]),
-            planes=torch.from_numpy(np.stack([scene.planes for scene in scenes]) * self.shown[0]),
-            readings=torch.from_numpy(self.readings[buildings.numpy()] * self.shown[1]),
-            doors=self.doors[row],
+            planes=torch.from_numpy(np.stack([scene.planes for scene in scenes]) * self.shown),
         )

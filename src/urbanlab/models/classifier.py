@@ -165,10 +165,13 @@ class GradientClassifier(Model):
         groups = self.parameter_groups()
         if head := list(self.head.parameters()):
             groups.append({"params": head, "lr": HEAD_LR, "weight_decay": 0.0})
-        optimizer = torch.optim.AdamW(
+        optimizer = self.optimizer_for(groups)
+        return one_cycle(optimizer, self.trainer) if self.schedule == "one_cycle" else optimizer
+
+    def optimizer_for(self, groups: list[dict[str, Any]]) -> torch.optim.Optimizer:
+        return torch.optim.AdamW(
             groups, lr=self.lr, weight_decay=self.weight_decay, fused=can_fuse(self.trainer)
         )
-        return one_cycle(optimizer, self.trainer) if self.schedule == "one_cycle" else optimizer
 
     @property
     def _weights_to_undo(self) -> Tensor | None:

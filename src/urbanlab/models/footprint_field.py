@@ -8,28 +8,31 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from urbanlab.core.checks import check_number
+from urbanlab.core.checks import check_choice, check_number
 from urbanlab.core.errors import UserError
 from urbanlab.data.batch import Batch
-from urbanlab.data.scenes import SceneBatch
+from urbanlab.data.scenes import FacadeBatch, SceneBatch
 from urbanlab.geo.buildings.facades import SIGHT_LINES
 from urbanlab.geo.buildings.raster import LAND_USE, LAND_USES
 from urbanlab.models.base import Spec
 from urbanlab.models.classifier import GradientClassifier
+from urbanlab.models.facade_trees import FacadeTrees
+from urbanlab.models.muon import Muon
 from urbanlab.nets.field import CELL, FieldNet
 
 _PLANE_SCALES = (1.0, 1.0, 0.01, 0.0)  # land use is a code, which has an embedding of its own
 _OWN_NOISE = 0.3
-_DOOR_PRIOR = -4.0
+_DOOR_PRIOR, _USUAL_WALL = -4.0, 66.0  # the logit of a venue at a point of so many metres of open wall
 # Widths and epochs. Layers show outright the streets that footprints only imply, so less need be learned.
-_FOOTPRINTS_ALONE, _WITH_LAYERS = ((32, 48, 64, 64), 40), ((16, 32, 48, 48), 20)
+_FOOTPRINTS_ALONE, _WITH_LAYERS = ((32, 48, 64, 64), 16), ((16, 32, 48, 48), 12)
 _LARGE_CITY = 100_000  # training buildings
 
 
 class FootprintField(GradientClassifier):
     """Read the map once by a U-Net, and score each building from its facades and its attributes.
 
-    Its logits are the mean of a few networks', each of which scores the map at its own quarter turns.
+    Its logits are the mean of a few networks', each of which scores the map at its own quarter turns. They
+    are averaged with those of boosted trees on the attributes and the facades.
 
     Parameters
     ----------
@@ -43,10 +46,16 @@ class FootprintField(GradientClassifier):
         Networks whose logits are averaged.
     turns : int
         Quarter turns of the map that each member scores, up to 4.
+    trees : bool
+        Average the networks with boosted trees, which also carry the model to a city of other footprints.
+    frontage : bool
+        For venues: a building's logit starts from the sum of their density along its open walls.
+    optimizer : {"muon", "adamw"}
+        Of the weight matrices. The default epochs suit Muon, and AdamW gains from more.
     noise : float
         On the attributes while training, in standard deviations.
     most_epochs : int, optional
-        For 100,000 training buildings or more, and fewer get fewer. By default 40, or with layers 20.
+        For 100,000 training buildings or more, and fewer get fewer. By default 16, or with layers 12.
     batch_size : int
         Scenes of 256 m in a step.
     **recipe
@@ -75,9 +84,12 @@ class FootprintField(GradientClassifier):
         hidden: int = 48,
         members: int = 2,
         turns: int = 1,
+        trees: bool = True,
+        frontage: bool = True,
+        optimizer: Literal["muon", "adamw"] = "muon",
         noise: float = 0.5,
         most_epochs: int | None = None,
-        scaling: str = "log+standard",
+        scaling: str = "log",
         batch_size: int = 8,
         lr: float = 0.01,
         weight_decay: float = 0.08,
@@ -101,6 +113,8 @@ class FootprintField(GradientClassifier):
         check_number("model.turns", turns, 1, 4, whole=True)
         if not 1 <= len(widths) <= 4 or not all(isinstance(width, int) and width > 0 for width in widths):
             raise UserError(f"model.widths is a list of one to four channel counts, not {widths}.")
+        check_choice("model.optimizer", optimizer, ("muon", "adamw"))
+        self.frontage, self.muon = frontage and self.spec.rare_event, optimizer == "muon"
         self.turns, self.noise, self.most_epochs = turns, noise, most_epochs
         planes, readings = self.spec.layer_shape
         sizes = (
@@ -117,38 +131,65 @@ class FootprintField(GradientClassifier):
         self.register_buffer(
             "log_shares", shares.log() if len(shares) == self.head.inputs else torch.zeros(1)
         )
+        self.trees = FacadeTrees(self.spec) if trees else None
         self.to(memory_format=torch.channels_last)
 
     def epochs(self, steps_per_epoch: int) -> int:
         """Number of epochs; fewer for a small city, which overfits sooner."""
-        most = math.ceil(self.most_epochs * min(self.spec.rows / _LARGE_CITY, 1) ** 0.3)
+        most = math.ceil(
+            self.most_epochs * min(self.spec.rows / _LARGE_CITY, 1) ** (0.1 if self.muon else 0.3)
+        )
         return self.given_epochs or min(super().epochs(steps_per_epoch), most)
+
+    def optimizer_for(self, groups: list[dict[str, Any]]) -> torch.optim.Optimizer:
+        if not self.muon:
+            return super().optimizer_for(groups)
+        return Muon(groups, lr=self.lr, weight_decay=self.weight_decay, foreach=True)
+
+    def on_train_start(self) -> None:
+        rows = getattr(self.trainer.train_dataloader, "whole", None)
+        if self.trees is not None and not self.trees.boosters and isinstance(rows, FacadeBatch):
+            self.trees.learn(rows)
+
+    def infer(self, batch: Batch) -> Tensor:
+        predicted = super().infer(batch)
+        return predicted if self.trees is None else self.trees.averaged(predicted, cast(SceneBatch, batch))
 
     def outputs(self, batch: Batch) -> Tensor:
         scenes = cast(SceneBatch, batch)
-        logits = [
-            net(*net_inputs(scenes, member + turn), scenes.features)[0]
+        outputs = [
+            net(*net_inputs(scenes, member + turn), scenes.features)
             for member, net in enumerate(self.members)
             for turn in range(self.turns)
         ]
-        return torch.stack(logits).mean(0) + self.log_shares
+        return self._logits(outputs, scenes)[0].mean(0)
 
     def loss(self, batch: Batch) -> Tensor:
         """Each member has its own loss: for the building, and for which facade its venues are at."""
         scenes = cast(SceneBatch, batch)
         inputs = net_inputs(scenes, 0)
-        outputs = [net(*inputs, self._jittered(scenes)) for net in self.members]
-        buildings, doors = (torch.stack(part).float() for part in zip(*outputs, strict=True))
-        losses = -self.head.log_likelihood(buildings + self.log_shares, batch.target)
+        buildings, doors = self._logits(
+            [net(*inputs, self._jittered(scenes)) for net in self.members], scenes
+        )
+        losses = -self.head.log_likelihood(buildings, batch.target)
         if not self.spec.rare_event:
             return self.weighted_mean(losses, batch)
         door_losses = functional.binary_cross_entropy_with_logits(
-            doors + _DOOR_PRIOR, scenes.doors.float().expand_as(doors), reduction="none"
+            doors, scenes.doors.float().expand_as(doors), reduction="none"
         )
         # A label column says nothing of where the venue is.
         located = scenes.doors.any(1) == batch.target.bool()
         losses = losses + door_losses.sum(-1) * located
         return self.weighted_mean(losses, batch)
+
+    def _logits(self, outputs: list[tuple[Tensor, Tensor]], batch: SceneBatch) -> tuple[Tensor, Tensor]:
+        """(network, building, ...): for the head, and for a venue at each facade point."""
+        buildings, doors = (torch.stack(part).float() for part in zip(*outputs, strict=True))
+        if not self.frontage:
+            return buildings + self.log_shares, doors + _DOOR_PRIOR
+        doors = doors + _DOOR_PRIOR + ((batch.extents[:, 1:] + 3) / _USUAL_WALL).log()
+        along = doors.logsumexp(-1, keepdim=True)
+        return buildings + functional.pad(along, (self.head.inputs - 1, 0)), doors
 
     def _jittered(self, batch: SceneBatch) -> Tensor:
         """Smooth attributes, such as the stations within 2 km, would let a district be learned by heart."""

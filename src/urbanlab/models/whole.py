@@ -23,7 +23,7 @@ class WholeModel(Network):
 
     def __init__(self, model: "Model") -> None:
         super().__init__(model.task, model, {}, model.differentiable)
-        self.model = model
+        self.model, self.view = model, model.view
 
     def save(self, folder: Path) -> dict[str, Any]:
         save_weights(self.model, folder)
@@ -34,12 +34,12 @@ class WholeModel(Network):
 
     @property
     def explains(self) -> bool:
-        return super().explains and self.model.view == "table"
+        return super().explains and self.view == "table"
 
     @falls_back
     @torch.no_grad()
     def predict(self, places: Places, transform: Transform, rows: np.ndarray) -> np.ndarray:
-        batches = places.view(self.model.view, transform).scoring(rows, self.device)
+        batches = places.view(self.view, transform).scoring(rows, self.device)
         parts = [(batch.row, self.model.infer(batch.to(self.device)).cpu()) for batch in batches]
         seen, outputs = (torch.cat(part).numpy() for part in zip(*parts, strict=True))
         position = np.zeros(len(places.dataset), dtype=np.int64)

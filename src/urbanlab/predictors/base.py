@@ -22,6 +22,8 @@ class Predictor:
     parameters = 0
     """The number of weights that were trained by gradient."""
     device: Any = "cpu"
+    view = "table"
+    """What it reads: one of the `views` of its data."""
 
     def __init__(self, task: Task) -> None:
         self.task = task

@@ -80,6 +80,7 @@ def described(model: Node, about: Mapping[str, Any]) -> str:
             return (
                 f"a U-Net {cite('ronneberger2015')} over the map of footprints, read at points on each "
                 "building's facades and joined with its attributes"
+                + (", averaged with boosted trees on the same points" if model.get("trees") else "")
             )
         case "SOFMModule":
             return f"a self-organising map {cite('kohonen1982')}, trained by the {model['rule']} rule"

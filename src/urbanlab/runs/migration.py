@@ -25,9 +25,11 @@ def config_from_1(config: dict[str, Any], finished: bool) -> dict[str, Any]:
 
 
 def _model_from_1(model: dict[str, Any]) -> dict[str, Any]:
-    """Pretrained weights read the grid as it was, and CNNCustom had torch's own start and random batches."""
+    """The options under which a model is what it was then."""
     if model.get("name") == "cnn_custom":
         return model | {"near_linear": False, "stratify": False}
+    if model.get("name") == "footprint_field":
+        return {"trees": False, "frontage": False, "optimizer": "adamw"} | model
     return model | {"normalise": False} if model.get("pretrained") and model.get("name") == "timm" else model
 
 

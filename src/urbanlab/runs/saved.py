@@ -89,10 +89,6 @@ class SavedRun:
             own = places.ranges(predicted, coverage)
             parts.append(self.task.covering(predicted, self._held_out(), coverage) if own is None else own)
         if explain:
-            if not self.models[0].predictor.explains:
-                raise UserError(
-                    f"explain= needs a model of a table's target, and this run holds {self.metrics['model']}."
-                )
             parts.append(drivers(self.models, places, explain))
         return self._marked(with_parts(pd.concat(parts, axis=1), self.predict_parts(places)))
 

@@ -30,6 +30,10 @@ class Facades:
     sight: NDArray[np.uint8]  # (building, point, direction): steps before a building is met
     open_share: NDArray[np.float64]  # (building,) share of the outline that has no building against it
 
+    def nearest(self, places: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For places in those buildings: the buildings, and the nearest of their points."""
+        return owners, np.linalg.norm(self.points[owners] - places[:, None], axis=-1).argmin(axis=1)
+
 
 def find_facades(footprints: Shapes, raster: Raster) -> Facades:
     """Spread points evenly over the open part of each outline, and look outwards from them."""

@@ -9,6 +9,8 @@ from scipy.spatial import KDTree
 
 from urbanlab.core.errors import UserError
 from urbanlab.geo.buildings.city import City
+from urbanlab.geo.buildings.facades import Facades
+from urbanlab.geo.buildings.frontage import ALONG_THE_STREET, along_the_street, as_reading, facing
 from urbanlab.geo.buildings.grids import Grid
 from urbanlab.geo.buildings.measures import smallest_around, totals_near
 from urbanlab.geo.buildings.overlays import Overlay
@@ -27,37 +29,64 @@ def widths(layer: Overlay | Grid) -> tuple[int, int]:
     """The number of its channels on the map, and of its readings at a facade point."""
     if isinstance(layer, Grid):
         return len(layer.ranges), 0
-    readings = {"points": len(_NEAREST), "lines": 2 + len(layer.kinds), "polygons": 1}
+    readings = {"points": len(_NEAREST) + ALONG_THE_STREET + 1, "lines": 4 + len(layer.kinds), "polygons": 1}
     return 1 + len(layer.kinds), readings[layer.form]
 
 
 @dataclass(eq=False)
 class Measured:
-    """A layer over a city, whose facade points are `walls`: (building, point, xy)."""
+    """A layer over a city and its facades."""
 
     layer: Overlay | Grid
     city: City
-    walls: np.ndarray
+    facades: Facades
 
     def attributes(self) -> pd.DataFrame:
         layer = self.layer
         columns = self._of_raster(layer) if isinstance(layer, Grid) else self._of_features(layer)
         return pd.DataFrame({f"{layer.name}_{name}": column for name, column in columns.items()})
 
-    @cached_property
     def readings(self) -> np.ndarray:
-        """(building, point, reading): how near the features are, from 0 beyond the horizon to 30."""
-        layer, walls = self.layer, self.walls.reshape(-1, 2)
+        """(building, point, reading): how near the features are, and how they lie along the street."""
+        layer, (walls, normals), shape = self.layer, self._walls, self.facades.normals.shape
         if isinstance(layer, Grid):
-            return np.zeros((*self.walls.shape[:2], 0), np.uint8)
-        places, _, owner = layer.marks
-        gaps, nearest = _near(places, walls, _NEAREST if layer.form == "points" else [1])
+            return np.zeros((*shape, 0), np.uint8)
+        places, (gaps, nearest) = layer.marks[0], self._nearest
         columns = [_nearness(gaps)]
-        if layer.form == "lines":
-            faced = np.where(gaps < FRONT, np.append(layer.codes[owner], -1)[nearest], -1)
-            columns += [_nearness(_near(layer.junctions, walls, [1])[0])]
-            columns += [(faced == np.arange(len(layer.kinds))) * np.uint8(16)]
-        return np.concatenate(columns, axis=1).reshape(*self.walls.shape[:2], -1)
+        if layer.form == "points":
+            held, doors = self._holders >= 0, np.zeros(shape)
+            np.add.at(doors, self.facades.nearest(places[held], self._holders[held]), 1)
+            columns += [along_the_street(places, walls, normals), as_reading(doors.reshape(-1, 1))]
+        elif layer.form == "lines":
+            to_junction, junction = _near(layer.junctions, walls, [1])
+            columns += [_nearness(to_junction), self._faced(layer) * np.uint8(16)]
+            for points, chosen in ((places, nearest[:, 0]), (layer.junctions, junction[:, 0])):
+                found = np.where(chosen[:, None] < len(points), np.vstack([points, [0, 0]])[chosen], walls)
+                columns += [facing(found, walls, normals)]
+        return np.concatenate(columns, axis=1).reshape(*shape, -1)
+
+    @property
+    def _walls(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.facades.points.reshape(-1, 2), self.facades.normals.ravel()
+
+    @cached_property
+    def _nearest(self) -> tuple[np.ndarray, np.ndarray]:
+        assert isinstance(self.layer, Overlay)
+        gaps, marks = _near(
+            self.layer.marks[0], self._walls[0], _NEAREST if self.layer.form == "points" else [1]
+        )
+        return gaps.astype(np.float32), marks[:, :1].astype(np.int32)
+
+    @cached_property
+    def _holders(self) -> np.ndarray:
+        assert isinstance(self.layer, Overlay)
+        return match_venues(self.city.shapes, self.layer.marks[0], 3.0)[0]
+
+    def _faced(self, layer: Overlay) -> np.ndarray:
+        """(facade point, kind): whether it stands on a line of that kind."""
+        gaps, nearest = self._nearest
+        faced = np.where(gaps < FRONT, np.append(layer.codes[layer.marks[2]], -1)[nearest], -1)
+        return faced == np.arange(len(layer.kinds))
 
     def planes(self, tiles: np.ndarray) -> np.ndarray:
         """(tile, row, column, channel) at cells of 8 m: every feature and then each kind, or each band."""
@@ -95,7 +124,7 @@ class Measured:
             raise UserError(f"{layer.name}: the layer holds nothing but the target under another name.")
         distance, nearest = _tree(places).query(centres)
         columns, source = {"distance": distance}, owner[nearest]
-        columns["nearness_to_wall"] = self.readings[..., 0].max(axis=1).astype(float)
+        columns["nearness_to_wall"] = _nearness(self._nearest[0][:, 0].reshape(len(centres), -1).min(1)) * 1.0
         for code, kind in enumerate(layer.kinds):
             own = places[layer.codes[owner] == code]
             # A kind that another city lacks is more likely named otherwise there than far away.
@@ -110,14 +139,15 @@ class Measured:
         else:
             columns |= {f"{radius}m": totals_near(centres, places, weights, radius) for radius in RADII}
         if layer.form == "points":
-            holder = match_venues(self.city.shapes, places, 3.0)[0]
+            holder = self._holders
             columns["inside"] = np.bincount(holder[holder >= 0], minlength=len(centres)).astype(float)
         if layer.form == "lines" and len(layer.junctions):
             columns["junction_distance"] = _tree(layer.junctions).query(centres)[0]
         elif layer.form == "lines":
             columns["junction_distance"] = distance * np.nan
-        for code, kind in enumerate(layer.kinds if layer.form == "lines" else ()):
-            columns[f"{kind}_frontage"] = (self.readings[..., 2 + code] > 0).mean(axis=1)
+        if layer.form == "lines":
+            shares = self._faced(layer).reshape(*self.facades.normals.shape, len(layer.kinds)).mean(axis=1)
+            columns |= {f"{kind}_frontage": share for kind, share in zip(layer.kinds, shares.T, strict=True)}
         return columns | {
             f"{name}_value": layer.features[name].reindex(source).to_numpy() for name in layer.values
         }
@@ -132,6 +162,7 @@ def _near(places: np.ndarray, walls: np.ndarray, ranks: list[int]) -> tuple[np.n
 
 
 def _nearness(gaps: np.ndarray) -> np.ndarray:
+    """From 0 beyond the horizon to 30."""
     return np.rint(7 * np.log((HORIZON + 3) / (gaps.clip(0, HORIZON) + 3))).astype(np.uint8)
 
 

@@ -1,6 +1,6 @@
 """From a city's layers to what the models read: one drawn map, its facades, and a table of attributes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +16,8 @@ from urbanlab.geo.buildings.overlay_measures import SIDE, Measured
 from urbanlab.geo.buildings.overlays import Overlay
 from urbanlab.geo.buildings.raster import LAND_USES, Raster, draw
 from urbanlab.tables.spellings import commonest
+
+_OF_FOOTPRINT = ("_frontage", "_nearness_to_wall", "_inside", "_20m", "_junction_distance")
 
 
 @dataclass(eq=False)
@@ -43,7 +45,7 @@ class Survey:
 
     @cached_property
     def measured(self) -> list[Measured]:
-        return [Measured(layer, self.city, self.facades.points) for layer in self.overlays]
+        return [Measured(layer, self.city, self.facades) for layer in self.overlays]
 
     @cached_property
     def planes(self) -> Raster:
@@ -57,14 +59,21 @@ class Survey:
     def readings(self) -> np.ndarray:
         """(building, point, reading): how near the further layers' features are to each facade point."""
         return np.concatenate(
-            [self.facades.sight[..., :0], *(layer.readings for layer in self.measured)], axis=-1
+            [self.facades.sight[..., :0], *(layer.readings() for layer in self.measured)], axis=-1
         )
+
+    @cached_property
+    def extents(self) -> np.ndarray:
+        """(building, 2): the footprint's area, and the length of its outer walls that are open."""
+        shapes = self.city.shapes
+        parts, owner = shapely.get_parts(shapes, return_index=True)
+        outline = np.bincount(owner, shapely.length(shapely.get_exterior_ring(parts)))
+        return np.column_stack([shapely.area(shapes), outline * self.facades.open_share]).astype(np.float32)
 
     def doors(self, venues: np.ndarray, owners: np.ndarray) -> np.ndarray:
         """(building, point): true for the facade point nearest to each venue that has a footprint."""
-        points, venues, owners = self.facades.points, venues[owners >= 0], owners[owners >= 0]
-        doors = np.zeros(points.shape[:2], bool)
-        doors[owners, np.linalg.norm(points[owners] - venues[:, None], axis=-1).argmin(axis=1)] = True
+        doors = np.zeros(self.facades.normals.shape, bool)
+        doors[self.facades.nearest(venues[owners >= 0], owners[owners >= 0])] = True
         return doors
 
     def attributes(self, form: bool) -> dict[str, pd.DataFrame]:
@@ -89,6 +98,18 @@ class Survey:
 
 def group_of(layer: Overlay | Grid) -> str:
     return f"layer {layer.name}"
+
+
+def surroundings(groups: Mapping[str, Sequence[str]]) -> list[str]:
+    """The attributes that stay the same when a block is cut into other footprints."""
+    names = [name for name in groups.get("neighbourhood", ()) if name.startswith("cover")]
+    for group, own in groups.items():
+        if group.startswith("layer "):
+            nearest = f"{group.removeprefix('layer ')}_distance"
+            names += [name for name in own if name != nearest and not name.endswith(_OF_FOOTPRINT)]
+        elif group in ("stations", "centres", "land use"):
+            names += own
+    return names
 
 
 def commonest_uses(city: City) -> list[str]:

@@ -18,12 +18,28 @@ from urbanlab.runs.fitted import Fitted
 from urbanlab.tables.writing import write_csv
 from urbanlab.tasks import Supervised
 
-_SCENES = 12
+_SCENES, _CANDIDATES = 12, 12
 _PLANES = {OWN: HEIGHT, "land use": LAND_USE}
 
 
 def scores(fitted: Fitted, places: Places, train: np.ndarray, rows: np.ndarray) -> dict[str, float]:
     return {}
+
+
+@torch.no_grad()
+def effects(fitted: Fitted, places: Places, rows: np.ndarray, count: int) -> pd.DataFrame:
+    """How far each building's outcome falls when an attribute takes its median in every building.
+
+    Each attribute costs a pass over the map, so only those that matter most in a few scenes are tried.
+    """
+    predictor, view = cast(WholeModel, fitted.predictor), cast(MapView, places.view("map", fitted.transform))
+    sample = _Occlusion(fitted, _some_scenes(view, rows))
+    names = sorted(fitted.transform.indicators, key=lambda name: -sample.moved([name]))
+    names, parts = names[: max(_CANDIDATES, count)], []
+    for batch in view.scoring(rows, predictor.device):
+        square = _Occlusion(fitted, batch)
+        parts.append(pd.DataFrame({name: square.effect([name]) for name in names}, batch.row.numpy()))
+    return pd.concat(parts).loc[rows].reset_index(drop=True)
 
 
 @torch.no_grad()
@@ -33,35 +49,28 @@ def write(fitted: Fitted, places: Places, train: np.ndarray, folder: Path) -> No
     An attribute takes the median training value in every building. A layer's attributes all do, and it is
     also wiped off the map.
     """
-    predictor, task = cast(WholeModel, fitted.predictor), cast(Supervised, fitted.task)
-    view, sources = cast(MapView, places.view("map", fitted.transform)), np.array(fitted.transform.sources)
-    held_out = np.setdiff1d(places.dataset.usable, train)
-    scenes = view.scenes.at_random(held_out if len(held_out) else train, None, [0], 1, _SCENES, slice(None))
-    batch = next(scenes).to(predictor.device)
-    typical, reference = batch.features.new_tensor(fitted.typical), predictor.model.infer(batch)
-
-    def moved(changed: SceneBatch, names: list[str]) -> float:
-        taken = torch.from_numpy(np.isin(sources, names)).to(typical.device)
-        outputs = predictor.model.infer(
-            replace(changed, features=torch.where(taken, typical, batch.features))
-        )
-        return float((task.outcome(outputs, reference) - task.outcome(reference, reference)).abs().mean())
+    view, held_out = (
+        cast(MapView, places.view("map", fitted.transform)),
+        np.setdiff1d(places.dataset.usable, train),
+    )
+    sample = _Occlusion(fitted, _some_scenes(view, held_out if len(held_out) else train))
+    batch, moved = sample.batch, sample.moved
 
     def wiped(group: str) -> SceneBatch:
-        planes, readings = (torch.from_numpy(1 - own).to(typical.device) for own in view.channels([group]))
+        planes, readings = (torch.from_numpy(1 - own).to(batch.row.device) for own in view.channels([group]))
         image = batch.image.clone()
         image[..., [_PLANES[group]] if group in _PLANES else []] = 0
         return replace(batch, image=image, planes=batch.planes * planes, readings=batch.readings * readings)
 
     groups = view.area.saved["groups"]
     layer_of = {name: group for group, names in groups.items() for name in names}
-    attributes = [(name, layer_of[name], moved(batch, [name])) for name in fitted.transform.indicators]
-    layers = [(group, moved(wiped(group), names)) for group, names in groups.items()]
+    attributes = [(name, layer_of[name], moved([name])) for name in fitted.transform.indicators]
+    layers = [(group, moved(names, wiped(group))) for group, names in groups.items()]
     blank = replace(batch, image=batch.image * batch.image.new_tensor([0, 0, 1, 1]))
     sight = batch.sight.float().mean((0, 1)).expand_as(batch.sight)
     layers += [
-        ("drawn footprints", moved(blank, [])),
-        ("sight lines", moved(replace(batch, sight=sight), [])),
+        ("drawn footprints", moved([], blank)),
+        ("sight lines", moved([], replace(batch, sight=sight))),
     ]
     tables = {
         "importance": pd.DataFrame(attributes, columns=["indicator", "layer", "importance"]),
@@ -71,3 +80,30 @@ def write(fitted: Fitted, places: Places, train: np.ndarray, folder: Path) -> No
         write_csv(
             places.dataset.marked(table.sort_values("importance", ascending=False)), folder / f"{name}.csv"
         )
+
+
+def _some_scenes(view: MapView, rows: np.ndarray) -> SceneBatch:
+    return next(view.scenes.at_random(rows, None, [0], 1, _SCENES, slice(None)))
+
+
+class _Occlusion:
+    """A batch's outcomes, less those with some attributes at their medians or with a changed map."""
+
+    def __init__(self, fitted: Fitted, batch: SceneBatch) -> None:
+        predictor = cast(WholeModel, fitted.predictor)
+        self.model, self.task = predictor.model, cast(Supervised, fitted.task)
+        self.batch, self.sources = batch.to(predictor.device), np.array(fitted.transform.sources)
+        self.typical, self.reference = (
+            self.batch.features.new_tensor(fitted.typical),
+            self.model.infer(self.batch),
+        )
+
+    def effect(self, names: list[str], changed: SceneBatch | None = None) -> np.ndarray:
+        taken = torch.from_numpy(np.isin(self.sources, names)).to(self.typical.device)
+        features = torch.where(taken, self.typical, self.batch.features)
+        outputs = self.model.infer(replace(changed or self.batch, features=features))
+        before, after = (self.task.outcome(each, self.reference) for each in (self.reference, outputs))
+        return (before - after).cpu().numpy()
+
+    def moved(self, names: list[str], changed: SceneBatch | None = None) -> float:
+        return float(np.abs(self.effect(names, changed)).mean())

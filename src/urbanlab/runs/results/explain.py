@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from urbanlab.core.errors import UserError
 from urbanlab.data.places import Places
 from urbanlab.runs.fitted import Fitted
 from urbanlab.runs.results.effects import Effects, held_out
@@ -52,7 +53,16 @@ def write_explanations(fits: Sequence[tuple[Split, Fitted]], places: Places, fol
 def drivers(models: Sequence[Fitted], places: Places, count: int) -> pd.DataFrame:
     """For each row, the `count` indicators of the largest effect, and those effects."""
     rows = np.arange(len(places.dataset))
-    mean = pd.concat([effects(fitted, places, rows) for fitted in models]).fillna(0).groupby(level=0).mean()
+    if models[0].predictor.explains:
+        found = [effects(fitted, places, rows) for fitted in models]
+    elif models[0].predictor.view == "map":
+        from urbanlab.runs.extras import field
+
+        found = [field.effects(fitted, places, rows, count) for fitted in models]
+    else:
+        name = models[0].node["name"]
+        raise UserError(f"explain= needs a model of a table's target, and this run holds {name}.")
+    mean = pd.concat(found).fillna(0).groupby(level=0).mean()
     largest = np.argsort(-mean.abs().to_numpy(), axis=1, kind="stable")[:, :count]
     columns = {}
     for place, indicator in enumerate(largest.T, start=1):

@@ -9,14 +9,18 @@ model:
   hidden: 4
   members: 1
   turns: 1
+  trees: true
+  frontage: true
+  optimizer: muon
   noise: 0.5
   most_epochs: null
-  scaling: log+standard
+  scaling: log
   batch_size: 8
   lr: 0.01
   weight_decay: 0.08
   head: softmax
   decay_rows: null
+  stratify: false
   steps: 400
   epochs: null
   schedule: one_cycle
