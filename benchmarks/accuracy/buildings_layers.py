@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 import urbanlab
-from benchmarks.inputs.paris import helsinki, layers, trained
+from benchmarks.inputs.paris import helsinki, layers, trained, with_lead
 
 
 def measure() -> pd.DataFrame:
@@ -29,4 +29,4 @@ def measure() -> pd.DataFrame:
                     "area alone there": abroad["test_rival"]["roc_auc"],
                 }
             )
-    return pd.DataFrame(rows)
+        return pd.DataFrame(with_lead(rows, Path(name)))

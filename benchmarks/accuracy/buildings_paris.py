@@ -1,10 +1,10 @@
 """All of Paris.
 
-Whole `train` commands at their defaults on 149,425 footprints, with restaurants and stations, and in the last
-row also land use. All get the same attributes, shape and neighbourhood measures included, and the same
-held-out blocks. The lead over LightGBM is paired, with its interval over those blocks. The design of
-`footprint_field` was chosen on Paris, by the scores of validation blocks (`split.val=0.25`) and never of
-these test blocks.
+Whole `train` commands at their defaults on 149,425 footprints, with restaurants and stations. Both get the
+same attributes, shape and neighbourhood measures included, and the same held-out blocks. The lead over
+LightGBM is paired, with its interval over those blocks. `footprint_field` averages its networks with boosted
+trees of its own, which also read its facade points. Its design was chosen on Paris, by the scores of
+validation blocks and never of these test blocks.
 """
 
 import tempfile
@@ -12,15 +12,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.inputs.paris import layers, trained
-from urbanlab.studies.compare import compare
+from benchmarks.inputs.paris import layers, trained, with_lead
 
 
 def measure() -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as name:
         rows = [trained(model, layers("paris"), Path(name)) for model in ("footprint_field", "lightgbm")]
-        gap = compare([Path(name)]).differences.iloc[0]
-        with_land = trained("footprint_field", layers("paris", land_use=True), Path(name, "land use"))
-    rows.append(with_land | {"model": "footprint_field with land use"})
-    lead = f"{gap['difference']:.3f} ({gap['low']:.3f} to {gap['high']:.3f})"
-    return pd.DataFrame([row | {"lead": lead if row["model"] == gap["first"] else ""} for row in rows])
+        return pd.DataFrame(with_lead(rows, Path(name)))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks.harness import real_data, run_verb
 from urbanlab.core.files import read_json
+from urbanlab.studies.compare import compare
 
 
 def layers(city: str, land_use: bool = False, further: bool = False) -> dict[str, str]:
@@ -36,3 +37,10 @@ def trained(model: str, files: dict[str, str], folder: Path) -> dict:
         "best F1": metrics["test"]["best_f1"],
         "calibration error": metrics["test"]["calibration_error"],
     }
+
+
+def with_lead(rows: list[dict], folder: Path) -> list[dict]:
+    """The better of the folder's two models gets its paired lead, with the interval over test blocks."""
+    gap = compare([folder]).differences.iloc[0]
+    lead = f"{gap['difference']:.3f} ({gap['low']:.3f} to {gap['high']:.3f})"
+    return [row | {"lead": lead if row["model"] == gap["first"] else ""} for row in rows]
