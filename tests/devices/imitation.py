@@ -19,7 +19,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map
 
 from urbanlab.predictors import devices
-from urbanlab.runs.fitting import trainer
+from urbanlab.runs.fitting import hardware, trainer
 from urbanlab.studies import train
 
 NAME = "imitation"
@@ -204,6 +204,7 @@ def install():
     forward = nn.LSTM.forward
     nn.LSTM.forward = lambda layer, steps: _lstm(forward, layer, steps)
     devices._sought = lambda *_: (f"{NAME}:0", None)
+    hardware.DEVICES = (*hardware.DEVICES, NAME)
     trainer.Trainer = _trainer
     # A report takes longer than all the rest, and is made from files.
     train.write_run_report = lambda _: None
