@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from urbanlab.core.errors import UserError
 
-_EXTRA = ("esda", "geopandas", "libpysal", "mapclassify", "pyogrio", "rasterio")
+_EXTRA = ("esda", "geopandas", "libpysal", "pyogrio", "rasterio")
 
 if _lacking := [name for name in _EXTRA if find_spec(name) is None]:
     raise UserError(

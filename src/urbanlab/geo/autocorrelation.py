@@ -8,10 +8,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from esda import Moran, Moran_Local
-from esda.significance import calculate_significance
-from libpysal.weights import WSP, W
-from scipy.stats import false_discovery_control
+from scipy import sparse
 
 from urbanlab.geo.neighbours import Links
 from urbanlab.geo.seeding import seeded
@@ -35,20 +32,31 @@ def morans_i(values: pd.Series, links: Links, seed: int) -> dict[str, float]:
     names = ("morans_i", "expected", "z", "p_value")
     if not testable(values, links):
         return dict.fromkeys(names, np.nan)
-    with seeded(seed), np.errstate(divide="ignore", invalid="ignore"):
-        found = Moran(values[links.ids].to_numpy(float), _weights(links), permutations=SHUFFLES)
-    figures = found.I, found.EI, found.z_rand, _p_value(found.I, found.sim)
+    weights = (links.matrix / links.matrix.sum(axis=1).clip(1)[:, None]).tocsr()
+    centred = (own := values[links.ids].to_numpy(float)) - own.mean()
+    centred /= np.linalg.norm(centred)
+    with seeded(seed):
+        orders = (np.random.permutation(centred) if shuffle else centred for shuffle in range(1 + SHUFFLES))
+        found, *shuffled = np.array([z @ (weights @ z) for z in orders]) * len(own) / weights.sum()
+    expected = -1 / (len(own) - 1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        spread = np.sqrt(_mean_square(weights, len(own) * (centred**4).sum()) - expected**2)
+        figures = found, expected, (found - expected) / spread, _p_value(found, np.array(shuffled))
     return dict(zip(names, map(float, figures), strict=True))
 
 
 def local_clusters(values: pd.Series, links: Links, seed: int) -> pd.DataFrame:
     """Each place's local Moran's I (Anselin 1995), and its cluster at a false discovery rate of 5%."""
+    # These take over a second to import, which a run's residuals do without.
+    from esda import Moran_Local
+    from libpysal.weights import WSP
+    from scipy.stats import false_discovery_control
+
+    weights = WSP(links.matrix).to_W(silence_warnings=True)
     shuffles = int(np.clip(_MOST_HELD // len(links.ids), SHUFFLES, _MOST_LOCAL_SHUFFLES))
     with seeded(seed), warnings.catch_warnings(), np.errstate(divide="ignore", invalid="ignore"):
         warnings.simplefilter("ignore", DeprecationWarning)  # about esda's own p-values, which are not used
-        found = Moran_Local(
-            values[links.ids].to_numpy(float), _weights(links), permutations=shuffles, seed=seed
-        )
+        found = Moran_Local(values[links.ids].to_numpy(float), weights, permutations=shuffles, seed=seed)
     p_value = _p_value(found.Is, found.sim)
     adjusted = false_discovery_control(p_value)
     cluster = np.where(adjusted <= FALSE_DISCOVERIES, np.array(CLUSTERS)[found.q - 1], NO_CLUSTER)
@@ -72,13 +80,17 @@ def join_counts(types: pd.Series, links: Links, seed: int) -> pd.DataFrame:
     return pd.DataFrame({"type": names, **columns, "p_value": _p_value(joins(codes), shuffled)})
 
 
-def _weights(links: Links) -> W:
-    return WSP(links.matrix).to_W(silence_warnings=True)
+def _mean_square(weights: sparse.csr_array, kurtosis: float) -> float:
+    """Of Moran's I over all shuffles (Cliff and Ord, 1981)."""
+    n, s0 = weights.shape[0], weights.sum()
+    s1, s2 = (weights + weights.T).power(2).sum() / 2, ((weights.sum(0) + weights.sum(1)) ** 2).sum()
+    usual = n * ((n**2 - 3 * n + 3) * s1 - n * s2 + 3 * s0**2)
+    tails = kurtosis * ((n**2 - n) * s1 - 2 * n * s2 + 6 * s0**2)
+    return (usual - tails) / ((n - 1) * (n - 2) * (n - 3) * s0**2)
 
 
 def _p_value(observed: np.ndarray | float, shuffled: np.ndarray) -> np.ndarray:
     """Twice the smaller tail. Ties count in both: in esda's `p_sim` they can make a place significant."""
     tie = 1e-10
-    above = calculate_significance(observed - tie, shuffled.T, "greater")
-    below = calculate_significance(observed + tie, shuffled.T, "lesser")
-    return np.minimum(2 * np.minimum(above, below), 1)
+    above, below = (shuffled >= observed - tie).sum(axis=0), (shuffled <= observed + tie).sum(axis=0)
+    return np.minimum(2 * (np.minimum(above, below) + 1) / (len(shuffled) + 1), 1)

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from libpysal.graph import Graph
 from scipy import sparse
-from sklearn.neighbors import kneighbors_graph
+from scipy.spatial import KDTree
 
 from urbanlab.geo.basemap import Basemap
 from urbanlab.geo.layers import gpd, shapely
@@ -34,8 +33,9 @@ class Neighbours:
         self.ids = self._flat.index
         if basemap.of_polygons:
             # Before projection, which can open a gap where a corner meets an edge.
-            shapes = _one_for_each_id(basemap.shapes[placed]).reset_index(drop=True)
-            self._touching = sparse.csr_array(Graph.build_fuzzy_contiguity(shapes).sparse > 0)
+            shapes = _one_for_each_id(basemap.shapes[placed]).to_numpy()
+            first, second = shapely.STRtree(shapes).query(shapes, predicate="intersects")
+            self._touching = _linked(first[first != second], second[first != second], len(shapes))
 
     def among(self, values: pd.Series) -> Links:
         """The links between the places that have both a shape and a value. `values` is indexed by id."""
@@ -45,14 +45,20 @@ class Neighbours:
             return Links(ids, sparse.csr_array((len(rows), len(rows))), ids[:0])
         if self._touching is None:
             points = shapely.get_coordinates(shapely.centroid(shapes))
-            return Links(
-                ids, sparse.csr_array(kneighbors_graph(points, min(NEAREST, len(rows) - 1))), ids[:0]
-            )
+            found = KDTree(points).query(points, min(NEAREST + 1, len(rows)))[1]
+            # Among many on one spot, a point may not find itself.
+            others = found != np.arange(len(rows))[:, None]
+            others[others.all(axis=1), -1] = False
+            return Links(ids, _linked(others.nonzero()[0], found[others], len(rows)), ids[:0])
         touching = self._touching[rows][:, rows]
         islands = np.flatnonzero(touching.sum(axis=1) == 0)
         island, nearest = shapely.STRtree(shapes).query_nearest(shapes[islands], exclusive=True)
-        bridges = sparse.csr_array((np.ones(len(island)), (islands[island], nearest)), touching.shape)
+        bridges = _linked(islands[island], nearest, len(rows))
         return Links(ids, (touching + bridges + bridges.T > 0).astype(float), ids[islands])
+
+
+def _linked(rows: np.ndarray, columns: np.ndarray, size: int) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(rows)), (rows, columns)), (size, size))
 
 
 def _one_for_each_id(shapes: gpd.GeoSeries) -> gpd.GeoSeries:

@@ -108,9 +108,13 @@ class OrdinalEnsemble(Model):
             self.net.to(self.device)
 
     def loss(self, batch: Batch) -> Tensor:
-        likelihood = self.net.log_likelihood(batch.features, batch.target, batch.sublevel)
-        seen = seen_by(self._fold(batch), self.folds)[:, None]
-        return (likelihood * seen).mean() * (self.folds / (1 - self.folds))
+        seen = seen_by(self._fold(batch), self.folds)
+        # Each fold's members get only the rows that they learn from, and a few more to even the lengths.
+        most = max(int(seen.sum(1).max()), 1)
+        counts, own = (part[:, None, :most] for part in seen.byte().sort(descending=True, stable=True))
+        sublevel = None if batch.sublevel is None else batch.sublevel[own]
+        likelihood = self.net.log_likelihood(batch.features[own[:, 0]], batch.target[own], sublevel)
+        return (likelihood * counts).sum() / ((1 - self.folds) * len(batch.row) * likelihood.shape[1])
 
     def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
         for members in (self.net.smooth, self.net.sharp):

@@ -34,10 +34,10 @@ class Logarithms(nn.Module):
         self.factor = torch.where(features.amax(0) > features.amin(0), 1 / spread.clamp_min(1e-9), 0)
 
     def forward(self, features: Tensor) -> Tensor:
-        return ((self._logs(features) - self.centre) * self.factor).clamp(-CLIP, CLIP).flatten(1)
+        return ((self._logs(features) - self.centre) * self.factor).clamp(-CLIP, CLIP).flatten(-2)
 
     def _logs(self, features: Tensor) -> Tensor:
-        return ((features - self.floor).clamp_min(0)[:, None] / self.shifts).add_(1).log_()
+        return ((features - self.floor).clamp_min(0)[..., None, :] / self.shifts).add_(1).log_()
 
 
 class Ramps(nn.Module):
@@ -78,7 +78,9 @@ class Ramps(nn.Module):
         )
 
     def forward(self, features: Tensor) -> Tensor:
-        values, widths = features.T.contiguous()[self.chosen], self.edges.diff(dim=2)
+        """[rows, features], or [folds, rows, features], to [folds, rows, outputs]."""
+        columns, widths = features.mT.expand(len(self.chosen), -1, -1), self.edges.diff(dim=2)
+        values = columns.gather(1, self.chosen[..., None].expand(-1, -1, columns.shape[2]))
         height = self.gain * (widths > 0)
         climbed = (values[:, :, None] - self.edges[:, :, :-1]).div_(widths.clamp_min(1e-12)).clamp_(0, 1)
         ramps = torch.addcmul(-height, climbed, height, value=2)

@@ -48,7 +48,7 @@ class Ensemble(nn.Module):
         raise NotImplementedError
 
     def log_likelihood(self, features: Tensor, target: Tensor, sublevel: Tensor | None) -> Tensor:
-        """Each perceptron's, as [folds, kinds, rows]."""
+        """Each perceptron's as [folds, kinds, rows], from [folds, rows, features] and [folds, 1, rows]."""
         raise NotImplementedError
 
     def opinions(self, features: Tensor) -> Tensor:
@@ -108,7 +108,7 @@ class ClassEnsemble(Ensemble):
 
     def log_likelihood(self, features: Tensor, target: Tensor, sublevel: Tensor | None) -> Tensor:
         scores, logs = self._scores_and_logs(features)
-        by_class = logs.mT.gather(2, target.expand(*logs.shape[:2], 1, -1)).squeeze(2)
+        by_class = logs.mT.gather(2, target.expand(logs.shape[:3])[:, :, None]).squeeze(2)
         if not self.head:
             return by_class
         return torch.where(self.ordinal, self.head.log_likelihood(scores, target, sublevel), by_class)

@@ -69,7 +69,8 @@ class OrdinalHead(Head):
         cuts, score, sharpness = self._cuts(), outputs.float().squeeze(-1), self.log_sharpness.exp()
         if sublevel is None or self.sublevels == 1:
             cuts, sublevel = cuts[..., :: self.sublevels], target
-        lower, upper = (cuts.index_select(-1, index) for index in (sublevel, sublevel + 1))
+        cuts = cuts.expand(*score.shape[:-1], -1)
+        lower, upper = (cuts.gather(-1, index.expand_as(score)) for index in (sublevel, sublevel + 1))
         return _log_between((lower - score) * sharpness, (upper - score) * sharpness)
 
     def _cuts(self) -> Tensor:

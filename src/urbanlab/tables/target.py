@@ -109,7 +109,9 @@ def target_as_trained(
 
 def _as_given(table: Table, name: str, ordered: bool | Sequence[object] | None, where: str) -> Target:
     listed = list(map(str, ordered)) if isinstance(ordered, Sequence) else None
-    labels, changes = respelled(table.labels(name), listed)
+    # Numbers have one spelling each, and may be a million.
+    plain = listed is None and table.frame[table.column(name)].dtype == "float64"
+    labels, changes = (table.labels(name), []) if plain else respelled(table.labels(name), listed)
     notes = [f"Column '{name}': read {listing(changes)}."] if changes else []
     present = list(labels.dropna().unique())
     if listed is not None:
