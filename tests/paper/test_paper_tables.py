@@ -85,9 +85,10 @@ def test_a_wide_table_comes_in_parts_that_fit_the_page_and_repeat_the_names(fold
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_pdflatex_sets_every_table_within_the_page(folder):
+@pytest.mark.parametrize("width", [345, 470])
+def test_pdflatex_sets_every_table_within_the_page(folder, width):
     inputs = "\n\n".join(rf"\input{{latex/{path.name}}}" for path in sorted(folder.glob("latex/*")))
-    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}\parindent0pt"
+    preamble = rf"\documentclass{{article}}\usepackage{{booktabs,longtable}}\textwidth{width}pt"
     (folder / "paper.tex").write_text(rf"{preamble}\begin{{document}}{inputs}\end{{document}}")
     done = subprocess.run(["pdflatex", "-halt-on-error", "paper"], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from urbanlab.core.wording import joined
-from urbanlab.reports.figures.effects import effect_curves, importance_and_direction
+from urbanlab.reports.figures.effects import effect_curves, importance_and_direction, move
+from urbanlab.reports.headers import for_reading
 from urbanlab.reports.page import Page
 from urbanlab.tables.writing import read_csv
 
@@ -33,6 +34,12 @@ def add_effects(page: Page, folder: Path, metrics: dict[str, Any]) -> None:
         "importance",
         f"{caption} This describes the model, not causes.",
     )
+    listed = importance.drop(columns=["from", "to"], errors="ignore")
+    if unit:
+        listed.insert(2, "compared", [move(row) for _, row in importance.iterrows()])
+    words = {"importance": "Mean absolute effect", "low": "Lower bound", "high": "Upper bound"}
+    listed = listed.drop(columns="class", errors="ignore").dropna(axis=1, how="all").rename(columns=words)
+    page.table(for_reading(listed), f"An effect is the change in the {unit}." if unit else None, "importance")
     if unit and len(curves := read_csv(folder / "effect_curves.csv", _TEXT)):
         caption = (
             "Effect curves of the strongest numbers: the mean change when one goes from its median to "

@@ -27,7 +27,7 @@ def importance_and_direction(importance: pd.DataFrame, unit: str | None) -> Figu
             axes.hlines(rows.index, rows["low"], rows["high"], color=_COLOURS[str(direction)])
             axes.plot(rows["effect"], rows.index, "o", color=_COLOURS[str(direction)], label=direction)
         axes.yaxis.tick_right()
-        axes.set_yticks(top.index, [_move(row) for _, row in top.iterrows()], size=8)
+        axes.set_yticks(top.index, [move(row) for _, row in top.iterrows()], size=8)
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
         axes.set(xlabel=f"Change in the {unit}", ylim=sizes.get_ylim())
@@ -58,7 +58,8 @@ def effect_curves(curves: pd.DataFrame, unit: str) -> Figure:
     return figure
 
 
-def _move(row: pd.Series) -> str:
+def move(row: pd.Series) -> str:
+    """The two values that an effect compares."""
     if pd.isna(row["effect"]):
         return ""
     start, end = (short(_value(row[name]), 14) for name in ("from", "to"))

@@ -15,7 +15,7 @@ from urbanlab.tables.writing import cell_text, each_cell
 # In ems. Text wraps beyond the first, and may be squeezed to the second.
 _LONG_TEXT, _LEAST_TEXT = 24.0, 9.0
 _AMOUNT = re.compile(r"[+\-−]?[\d,]*\.?\d+(?:%| \(\d+%\))")
-_MOST_NAMING = 2
+_MOST_LINES, _MOST_NAMING = 4, 2
 _ADVANCES = {
     " .,:;'’ijl|[]": 0.28,
     "-Ifrst()": 0.39,
@@ -52,8 +52,9 @@ class Column:
     @cached_property
     def tight(self) -> float:
         """The width with the header and long text wrapped."""
-        word = min(max(map(width, self.header.split()), default=0), _LEAST_TEXT)
-        return max(word, self.longest if self.numeric else min(self.longest, _LEAST_TEXT), 1)
+        word = min(max(map(width, self.header.split()), default=0) + 0.2, _LEAST_TEXT)
+        wrapped = min(max(self.longest / _MOST_LINES, _LEAST_TEXT), _LONG_TEXT / 2)
+        return max(word, self.longest if self.numeric else min(self.longest, wrapped), 1)
 
 
 @dataclass(frozen=True)

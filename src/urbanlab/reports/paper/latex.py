@@ -12,7 +12,9 @@ from urbanlab.tables.writing import printable
 
 # The article class has the narrowest text of the usual ones. Computer Modern widens as it gets smaller.
 _ROOM = 345
-_PAPERS = (Paper(_ROOM, 10, 10), Paper(_ROOM, 9, 7, 1.03), Paper(_ROOM, 8, 5, 1.07), Paper(_ROOM, 7, 3, 1.14))
+_TYPES = (10, 10, 1), (9, 7, 1.03), (8, 5, 1.07), (7, 3, 1.14), (6, 3, 1.23)
+# Widths are estimates, so a little room is left.
+_PAPERS = [Paper(_ROOM - 4, size, gap, stretch) for size, gap, stretch in _TYPES]
 _LINES_ON_A_PAGE = 36
 _MATHS = {
     "±": r"\pm", "−": "-", "×": r"\times", "÷": r"\div", "≥": r"\geq", "≤": r"\leq", "≧": r"\geq",
@@ -57,9 +59,7 @@ def write_latex(columns: Sequence[Column], path: Path, title: str, notice: str |
     needs += r", and XeLaTeX with a font for its script (\usepackage{ctex} or {kotex})" * bool(
         _OTHER_SCRIPT.search(body)
     )
-    size = rf"\fontsize{{{paper.size}}}{{{1.2 * paper.size:g}}}\selectfont"
-    start = rf"\begingroup{size}\setlength{{\tabcolsep}}{{{paper.gap / 2:g}pt}}"
-    write_text("\n".join([f"{needs}.", start, body, r"\endgroup", ""]), path)
+    write_text("\n".join([f"{needs}.", rf"\begingroup{_sizes(paper, parts)}", body, r"\endgroup", ""]), path)
 
 
 def for_latex(text: str) -> str:
@@ -87,6 +87,28 @@ def _sign(sign: str) -> str:
     return rf"\text{kind[1:-1]}script{{{plain}}}" if kind in ("<sub>", "<super>") else plain
 
 
+def _sizes(paper: Paper, parts: Sequence[Sequence[Column]]) -> str:
+    """The type for the narrowest page, and larger type for each page that has room for it."""
+
+    def use(paper: Paper) -> str:
+        size = rf"\fontsize{{{paper.size}}}{{{1.2 * paper.size:g}}}\selectfont"
+        return rf"{size}\setlength{{\tabcolsep}}{{{paper.gap / 2:g}pt}}"
+
+    def room(larger: Paper, part: Sequence[Column]) -> float:
+        ems = [points / paper.size / paper.stretch for points in paper.widths(part)]
+        wrapped = sum(em for em, column in zip(ems, part, strict=True) if column.longest > em + 0.01)
+        share = wrapped * paper.size * paper.stretch / _ROOM
+        fixed = larger.needs(ems) - wrapped * larger.size * larger.stretch
+        return max(larger.needs(ems), fixed / max(1 - share, 0.01))
+
+    lines = [use(paper)]
+    for larger in reversed(_PAPERS[: _PAPERS.index(paper)]):
+        lines.append(
+            rf"\ifdim\linewidth>{min(max(room(larger, part) for part in parts), 9999):.0f}pt{use(larger)}\fi"
+        )
+    return "\n".join(lines)
+
+
 def _lines(part: Sequence[Column], widths: Sequence[float], paper: Paper) -> float:
     tallest = max(column.longest * paper.size / points for column, points in zip(part, widths, strict=True))
     return (len(part[0].cells) * -(-tallest // 1) + 3) * paper.size / 10
@@ -102,7 +124,7 @@ def _table(
 ) -> str:
     scale, kinds, headers, cells = paper.size * paper.stretch, "", [], []
     for column, points in zip(part, widths, strict=True):
-        wraps = column.longest * scale > points + 0.01
+        wraps = column.longest > points / scale + 0.01
         # On a wider page, wrapped text takes its share of the extra room.
         room = rf"{points / _ROOM:.3f}\linewidth"
         kinds += f"p{{{room}}}" if wraps else "r" if column.numeric else "l"
@@ -113,16 +135,18 @@ def _table(
         cells.append([forms[cell] for cell in column.cells])
         header, side = for_latex(column.header), "left" if column.numeric else "right"
         if width(column.header) * scale > points + 0.01:
-            header = rf"\parbox[b]{{{points:.1f}pt}}{{\ragged{side} {_breakable(header)}}}"
+            header = rf"\parbox[b]{{{points / scale:.2f}em}}{{\ragged{side} {_breakable(header)}}}"
         headers.append(header)
     head = [r"\toprule", " & ".join(headers) + r" \\", r"\midrule"]
     rows = [" & ".join(row) + r" \\" for row in zip(*cells, strict=True)]
     foot = [r"\bottomrule"]
     if notice:
-        room = f"{max(paper.needs([points / scale for points in widths]), _ROOM / 2):.0f}pt"
+        room = f"{max(sum(widths), _ROOM / 2):.0f}pt"
         foot.append(rf"\multicolumn{{{len(part)}}}{{@{{}}p{{{room}}}@{{}}}}{{{for_latex(notice)}}} \\")
     if not long:
-        return "\n".join([rf"\begin{{tabular}}{{@{{}}{kinds}@{{}}}}", *head, *rows, *foot, r"\end{tabular}"])
+        return "\n".join(
+            [rf"\noindent\begin{{tabular}}{{@{{}}{kinds}@{{}}}}", *head, *rows, *foot, r"\end{tabular}"]
+        )
     first = [rf"{caption} \\", *head, r"\endfirsthead"] if caption else []
     repeated = [*first, *head, r"\endhead", *foot, r"\endfoot"]
     return "\n".join([rf"\begin{{longtable}}{{@{{}}{kinds}@{{}}}}", *repeated, *rows, r"\end{longtable}"])
