@@ -5,6 +5,7 @@ take longer over a study's tables than the study does.
 """
 
 import logging
+import math
 import re
 from collections.abc import Mapping
 from html import escape
@@ -110,7 +111,7 @@ def _cell(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return f'<c t="b"><v>{int(value)}</v></c>'
     if isinstance(value, float | int | np.number):
-        return f"<c><v>{value}</v></c>" if abs(value) < np.inf else '<c t="e"><v>#NUM!</v></c>'
+        return f"<c><v>{value}</v></c>" if math.isfinite(value) else '<c t="e"><v>#NUM!</v></c>'
     if not (text := printable(str(value))):
         return "<c/>"
     if len(units := text.encode("utf-16-le")) > 2 * LONGEST_CELL:

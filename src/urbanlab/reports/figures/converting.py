@@ -4,6 +4,7 @@ import logging
 import struct
 import threading
 from functools import cache
+from typing import Final
 
 import numpy as np
 import pypdfium2
@@ -21,7 +22,7 @@ _PAGE = b"""
 #image(bytes(sys.inputs.svg), format: "svg")
 """
 # pdfLaTeX warns about anything newer.
-_VERSION = "1.5"
+_VERSION: Final = "1.5"
 _INCH = 0.0254
 _ONE_PDFIUM = threading.Lock()
 

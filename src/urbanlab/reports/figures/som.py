@@ -64,7 +64,8 @@ def _label(axes: Axes, lattice: Lattice, cells: np.ndarray, labels: Sequence[str
     centres, plate = cells.mean(axis=1), size * (0.9 + 0.5 * max(map(len, named.values())))
     axes.plot(*centres[list(named)].T, "o", color="white", alpha=0.8, markersize=plate, markeredgewidth=0)
     for unit, label in named.items():
-        axes.text(*centres[unit], label, ha="center", va="center_baseline", fontsize=size, in_layout=False)
+        x, y = centres[unit]
+        axes.text(x, y, label, ha="center", va="center_baseline", fontsize=size, in_layout=False)
 
 
 def _aspect(lattice: Lattice) -> float:
