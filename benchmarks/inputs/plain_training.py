@@ -4,6 +4,7 @@ import time
 
 import torch
 from torch import nn
+from torch.utils.data import DataLoader, TensorDataset
 
 from urbanlab.nets.mobilenet import MobileNet
 
@@ -28,20 +29,28 @@ def plain_mobilenet(features: int) -> nn.Module:
 
 
 def plain_rate(
-    net: nn.Module, shapes: list[tuple[int, ...]], batch: int, steps: int, device: str = "cpu"
+    net: nn.Module,
+    shapes: list[tuple[int, ...]],
+    batch: int,
+    steps: int,
+    device: str = "cpu",
+    loader: bool = False,
 ) -> float:
     """Rows a second in the quickest of three epochs. Time does not depend on the values, so they are random.
 
-    The rows are on the device already, which is quicker than a DataLoader.
+    The batches come from a DataLoader, or else lie on the device already, which is quicker.
     """
-    rows = batch * min(steps, 16)
-    inputs, levels = [torch.rand(rows, *shape, device=device) for shape in shapes], torch.randint(2, (rows,))
-    optimizer, levels, times = torch.optim.Adam(net.to(device).parameters(), 1e-4), levels.to(device), []
+    tensors = [*(torch.rand(batch * steps, *shape) for shape in shapes), torch.randint(2, (batch * steps,))]
+    if loader:
+        batches = DataLoader(TensorDataset(*tensors), batch, shuffle=True)
+    else:
+        batches = list(zip(*(tensor.to(device).split(batch) for tensor in tensors), strict=True))
+    optimizer, times = torch.optim.Adam(net.to(device).parameters(), 1e-4), []
     for _ in range(3):
         start = time.perf_counter()
-        for part in torch.randint(rows, (steps, batch), device=device):
+        for *inputs, levels in batches:
             optimizer.zero_grad()
-            loss = nn.functional.cross_entropy(net(*(each[part] for each in inputs)), levels[part])
+            loss = nn.functional.cross_entropy(net(*(each.to(device) for each in inputs)), levels.to(device))
             loss.backward()
             optimizer.step()
         loss.item()

@@ -84,6 +84,14 @@ def test_the_quick_depthwise_gradient_is_torchs_own():
     torch.testing.assert_close(ours, torchs)
 
 
+def test_the_windows_that_a_gpu_keeps_as_bits_are_those_that_are_cut(on_map):
+    _, data = on_map
+    view, rows = data.places.view("windows", data.transform), np.arange(20)
+    view.held(packed := view.batch(rows), torch.device("meta"))
+    assert packed.image.shape == (20, 2, 64, 8)
+    assert torch.equal(view.completed(packed).image, view.completed(view.batch(rows)).image)
+
+
 def test_augmentations_give_eight_turns_or_the_four_published_sets():
     torch.manual_seed(0)
     images = torch.arange(4.0).view(1, 1, 2, 2).repeat(400, 1, 1, 1)

@@ -35,7 +35,7 @@ def test_replayed_steps_end_in_the_weights_of_ordinary_ones(towns, kind, options
     ordinary, replayed = trained(towns, kind, **options), trained(towns, kind, CUDAGraphs([]), **options)
     assert len(replays) == replayed.global_step
     torch.testing.assert_close(replayed.state_dict(), ordinary.state_dict(), atol=1e-4, rtol=1e-3)
-    assert "loss" not in vars(replayed)
+    assert "training_step" not in vars(replayed)
 
 
 @pytest.mark.parametrize(

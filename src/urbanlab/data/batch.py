@@ -74,6 +74,13 @@ class Batch:
         index = torch.as_tensor(positions, device=self.row.device)
         return self._each(lambda tensor: tensor.index_select(0, index))
 
+    def split(self, sizes: list[int]) -> Iterator[Self]:
+        """Consecutive batches of those sizes, which copy nothing."""
+        parts = {name: field.split(sizes) for name, field in vars(self).items() if field is not None}
+        return (
+            replace(self, **dict(zip(parts, part, strict=True))) for part in zip(*parts.values(), strict=True)
+        )
+
     def to(self, device: torch.device | str, non_blocking: bool = False) -> Self:
         if self.features.device == torch.device(device):
             return self

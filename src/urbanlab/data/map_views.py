@@ -29,10 +29,25 @@ class WindowView(_SurveyView):
         """Few, since each becomes megabytes inside the network."""
         return 16 if device.type == "cpu" else 256
 
+    def held(self, whole: Batch, device: torch.device) -> Batch:
+        """A GPU would wait for the windows, so it keeps them, as a bit for each pixel."""
+        if device.type != "cpu":
+            parts = whole.row.split(self.rows_at_once(device))
+            whole.image = torch.cat(
+                [torch.from_numpy(np.packbits(self._windows(rows), -1)) for rows in parts]
+            )
+        return whole.to(device)
+
     def completed(self, batch: Batch) -> Batch:
-        windows = self.survey.raster.windows(self.survey.city.places[batch.row.cpu().numpy()])
-        batch.image = torch.from_numpy(windows).to(batch.row.device)
+        if batch.image is None:
+            batch.image = torch.from_numpy(self._windows(batch.row)).to(batch.row.device)
+        else:
+            shifts = torch.arange(7, -1, -1, dtype=torch.uint8, device=batch.image.device)
+            batch.image = (batch.image[..., None] >> shifts & 1).flatten(-2)
         return batch
+
+    def _windows(self, rows: torch.Tensor) -> np.ndarray:
+        return self.survey.raster.windows(self.survey.city.places[rows.cpu().numpy()])
 
 
 class MapView(_SurveyView):

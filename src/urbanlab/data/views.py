@@ -58,13 +58,13 @@ class TableView:
         steps, whole = self.steps_per_epoch(rows, batch_size, share.devices), self.batch(rows)
         if self.places.sublevels > 1:
             whole.sublevel = self._sublevels(rows)
-        whole, strata = whole.to(share.device), self.strata(rows) if stratify else None
+        whole, strata = self.held(whole, share.device), self.strata(rows) if stratify else None
 
         def shuffled() -> Iterator[Batch]:
             rng = np.random.default_rng([share.seed, share.epoch()])
             order = rng.permutation(len(rows)) if strata is None else dealt(strata, steps, rng)
-            for part in torch.from_numpy(order).to(share.device).tensor_split(steps):
-                yield self.completed(whole.take(part[share.rank :: share.devices]))
+            own = [part[share.rank :: share.devices] for part in np.array_split(order, steps)]
+            return map(self.completed, whole.take(np.concatenate(own)).split([len(part) for part in own]))
 
         return Loader(steps, shuffled, whole)
 
@@ -82,6 +82,10 @@ class TableView:
 
     def rows_at_once(self, device: torch.device) -> int:
         return 512 if device.type == "cpu" else 8192
+
+    def held(self, whole: Batch, device: torch.device) -> Batch:
+        """The training rows as they stay on the device."""
+        return whole.to(device)
 
     def completed(self, batch: Batch) -> Batch:
         """The batch with whatever is too large to hold for all rows, such as pictures."""

@@ -32,9 +32,11 @@ class Reseed(Callback):
 
     def on_train_epoch_start(self, trainer: Trainer, model: LightningModule) -> None:
         entropy = np.random.SeedSequence([self.seed, trainer.current_epoch, trainer.global_rank])
-        # Seeding every kind of device takes milliseconds.
-        seed = torch.default_generator.manual_seed if model.device.type == "cpu" else torch.manual_seed
-        seed(int(entropy.generate_state(1)[0]))
+        seed = int(entropy.generate_state(1)[0])
+        # torch.manual_seed takes milliseconds, for the kinds of device that are not in use.
+        torch.default_generator.manual_seed(seed)
+        if model.device.type in ("cuda", "mps"):
+            torch.get_device_module(model.device).manual_seed(seed)
 
 
 class History(Callback):

@@ -1,6 +1,5 @@
 """Training steps as CUDA graphs. Our networks are so small that a GPU would mostly wait for Python."""
 
-from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -30,26 +29,26 @@ class CUDAGraphs(Callback):
     def on_train_start(self, trainer: Trainer, model: LightningModule) -> None:
         alone = trainer.world_size == trainer.accumulate_grad_batches == 1 and self.watched_only
         unscaled = getattr(trainer.precision_plugin, "scaler", None) is None
-        suited = isinstance(model, Model) and model.recordable and model.device.type == "cuda"
-        if not (alone and unscaled and suited) or torch.is_anomaly_enabled():
+        suited = alone and unscaled and model.device.type == "cuda" and not torch.is_anomaly_enabled()
+        if not (suited and isinstance(model, Model) and model.recordable):
             return
-        loss_of, steps = model.loss, {}
+        steps: dict[int, _RecordedStep] = {}
 
-        def replayed(batch: Batch) -> Tensor:
+        def training_step(batch: Batch, index: int) -> None:
+            """It returns no loss, so Lightning goes straight to the optimiser."""
             if len(batch.row) not in steps:
-                steps[len(batch.row)] = _RecordedStep(model, loss_of, batch)
+                steps[len(batch.row)] = _RecordedStep(model, batch)
             self._step = steps[len(batch.row)]
-            return self._step.replay(batch)
+            model.log_training({"loss": self._step.replay(batch)}, batch, index)
 
-        vars(model)["loss"] = replayed
+        vars(model)["training_step"] = training_step
 
-    def on_after_backward(self, *_: Any) -> None:
+    def on_before_optimizer_step(self, *_: Any) -> None:
         for parameter, gradient in self._step.gradients if self._step else ():
             parameter.grad = gradient
 
     def on_train_end(self, _: Trainer, model: LightningModule) -> None:
-        if self._step:
-            del vars(model)["loss"]
+        if vars(model).pop("training_step", None):
             model.zero_grad()
         self._step = None
 
@@ -58,7 +57,7 @@ class CUDAGraphs(Callback):
 
 
 class _RecordedStep:
-    def __init__(self, model: LightningModule, loss_of: Callable[[Batch], Tensor], batch: Batch) -> None:
+    def __init__(self, model: Model, batch: Batch) -> None:
         self.batch, self.graph = batch.take(range(len(batch.row))), torch.cuda.CUDAGraph()
         mixed = torch.get_autocast_dtype("cuda"), torch.is_autocast_enabled("cuda")
 
@@ -66,7 +65,7 @@ class _RecordedStep:
             model.zero_grad()
             # A cached cast of a weight would be replayed long after the weight has moved.
             with torch.autocast("cuda", *mixed, cache_enabled=False):
-                loss = loss_of(self.batch)
+                loss = model.loss(self.batch)
             with torch.autocast("cuda", enabled=False):
                 loss.backward()
             return loss.detach()
@@ -85,9 +84,9 @@ class _RecordedStep:
         model.zero_grad()
 
     def replay(self, batch: Batch) -> Tensor:
-        """The loss, as a leaf: Lightning's own backward pass then has nothing to do."""
+        """Return the batch's loss, and leave its gradients in `gradients`."""
         for recorded, given in zip(vars(self.batch).values(), vars(batch).values(), strict=True):
             if recorded is not None:
                 recorded.copy_(given)
         self.graph.replay()
-        return self.loss.detach().requires_grad_()
+        return self.loss
