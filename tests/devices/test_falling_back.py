@@ -115,3 +115,12 @@ def test_an_estimator_names_its_device(towns, no_gpu, caplog):
     assert "so the CPU does the work" in caplog.text
     with pytest.raises(ValueError, match="unknown device 'tpu'"):
         GRNNRegressor(device="tpu").fit(*rows)
+
+
+def test_a_model_of_distances_keeps_32_bits(towns, caplog):
+    runs = (
+        urbanlab.fit(towns, "gdp", time="year", model="grnn", trainer={"precision": bits})
+        for bits in (32, 16)
+    )
+    assert next(runs).predictions.equals(next(runs).predictions)
+    assert "trains in 32 bits" in caplog.text

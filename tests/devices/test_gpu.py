@@ -17,7 +17,6 @@ from urbanlab.core.files import read_json
 from urbanlab.estimators import OrdinalEnsembleRegressor
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")]
-STEPPING = [name for name in MODELS if kind_of(name).resumes]
 VARIANTS = {
     "bf16 and clipping": ["trainer.precision=bf16-mixed", "trainer.gradient_clip_val=1.0"],
     "float16": ["trainer.precision=16-mixed"],
@@ -45,7 +44,7 @@ def test_a_model_predicts_a_number(name, gpu, data_for, tmp_path):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-@pytest.mark.parametrize("name", STEPPING)
+@pytest.mark.parametrize("name", [name for name in MODELS if name not in {"lightgbm", "sklearn"}])
 def test_a_model_trains_in_mixed_precision(name, variant, gpu, data_for):
     options = *journeys.NEEDED.get(name, ()), *data_for(name)[0], *VARIANTS[variant], *SHORT
     journeys.other_verb(".", gpu, "train", f"model={name}", *options)

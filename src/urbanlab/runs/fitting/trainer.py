@@ -170,15 +170,24 @@ def _hardware(model: Model, options: TrainerOptions) -> tuple[dict[str, Any], in
     strategy: Any = "auto"
     if count > 1:
         strategy = (DDPStrategy if by_slurm else SpawnedDDP)(find_unused_parameters=model.skips_parameters)
-    fastest = "bf16-mixed" if model.bf16 and has_fast_bf16(accelerator) else "32-true"
     return {
         "accelerator": accelerator,
         "devices": devices,
         "num_nodes": nodes,
         "strategy": strategy,
-        "precision": fastest if options.precision == "auto" else options.precision,
+        "precision": _precision(model, options),
         "plugins": [SLURMEnvironment(auto_requeue=False) if by_slurm else LightningEnvironment()],
     }, count
+
+
+def _precision(model: Model, options: TrainerOptions) -> int | str:
+    if options.precision == "auto":
+        return "bf16-mixed" if model.bf16 and has_fast_bf16(options.accelerator) else "32-true"
+    if "16" in str(options.precision) and model.trained is model and not model.automatic_optimization:
+        # Its distances would lose their digits, and a gradient scaler fails with no gradient.
+        log.warning("%s takes no gradient steps, so it trains in 32 bits.", type(model).__name__)
+        return "32-true"
+    return options.precision
 
 
 def _raised_by_lightning(error: Exception) -> bool:
