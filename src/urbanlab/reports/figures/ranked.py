@@ -35,8 +35,8 @@ def bars(axes: Axes, values: ArrayLike, colours: Any = COLOURS[0], label: str | 
     """A bar from zero in each row."""
     ends = np.nan_to_num(np.asarray(values, float), posinf=0, neginf=0)[:, None]
     corners = np.dstack([ends * [0, 1, 1, 0], np.arange(len(ends))[:, None] + [-0.4, -0.4, 0.4, 0.4]])
-    drawn = PolyCollection(corners, facecolors=colours, linewidths=0, label=label)
-    drawn.sticky_edges.x.append(0)  # type: ignore[union-attr]
+    drawn = PolyCollection(list(corners), facecolors=colours, linewidths=0, label=label)
+    drawn.sticky_edges.x.append(0)
     axes.add_collection(drawn)
     axes.autoscale(axis="x")
 
