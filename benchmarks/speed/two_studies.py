@@ -11,16 +11,15 @@ from tempfile import TemporaryDirectory
 import yaml
 
 import urbanlab
-from benchmarks.harness import Timing, best_time, run_anew, run_python
+from benchmarks.harness import Timing, best_cost, best_time, run_anew, run_python
 from benchmarks.inputs.simulated_tables import simulated_places
 from benchmarks.speed.commands import INDICATORS, SYSTEM
-from benchmarks.speed.start_up import best
 
 LIBRARIES = "import hydra, pandas, matplotlib.figure"
 
 
 def measure() -> Iterator[Timing]:
-    floor = best(partial(run_python, "-c", LIBRARIES)).seconds
+    floor = best_cost(partial(run_python, "-c", LIBRARIES)).seconds
     with TemporaryDirectory() as folder:
         (system := Path(folder, "system.yaml")).write_text(yaml.safe_dump(SYSTEM))
         for places in (300, 3_000):
@@ -29,6 +28,6 @@ def measure() -> Iterator[Timing]:
             for verb in ("grade", "typology"):
                 task, few = f"`{verb}`, {places:,} places", places == 300
                 command = partial(run_anew, verb, f"table={table}", f"indicators={system}")
-                yield Timing.of(task, best(command) if few else command(), f"`{LIBRARIES}`", floor)
+                yield Timing.of(task, best_cost(command, 3 if few else 1), f"`{LIBRARIES}`", floor)
                 call = partial(getattr(urbanlab, verb), frame, SYSTEM)
                 yield Timing(f"{task}, in Python", best_time(call, 2 if few else 1))
