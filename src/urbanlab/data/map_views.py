@@ -68,7 +68,9 @@ class MapView(_SurveyView):
             "readings": survey.readings * readings,
             "doors": survey.doors(*venues),
             "extents": survey.extents,
-            "city_areas": np.quantile(survey.extents[:, 0], np.linspace(0.005, 0.995, 100)),
+            "city_areas": np.quantile(survey.extents[:, 0], np.linspace(0.005, 0.995, 100)).astype(
+                np.float32
+            ),
             "distinct": (position < numbers) | (position >= numbers * len(self.transform.scalers)),
             "surroundings": np.isin(sources, surroundings(groups)),
         }

@@ -12,8 +12,8 @@ except (ImportError, OSError) as error:
     remedy = {"darwin": "brew install libomp", "linux": "apt install libgomp1"}.get(sys.platform)
     lack = f"OpenMP ({remedy})" if remedy and isinstance(error, OSError) else "pip install lightgbm"
     raise UserError(
-        f"model=lightgbm needs {lack}. ordinal_ensemble does not. "
-        f"LightGBM could not be loaded: {str(error).splitlines()[0]}"
+        f"LightGBM needs {lack}. ordinal_ensemble does without it, and so does model.trees=false. "
+        f"It could not be loaded: {str(error).splitlines()[0]}"
     ) from error
 
 # There its threads come from another OpenMP than torch's, and the two crash together (LightGBM 6595).

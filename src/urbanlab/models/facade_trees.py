@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import lightgbm
 import numpy as np
 import torch
 from scipy import special
@@ -10,6 +9,7 @@ from torch import Tensor, nn
 
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.scenes import FacadeBatch
+from urbanlab.methods.lightgbm_library import lightgbm
 from urbanlab.tasks import Number, task_of
 
 _SHARE = 0.5  # of the average with the networks

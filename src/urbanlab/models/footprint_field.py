@@ -16,7 +16,6 @@ from urbanlab.geo.buildings.facades import SIGHT_LINES
 from urbanlab.geo.buildings.raster import LAND_USE, LAND_USES
 from urbanlab.models.base import Spec
 from urbanlab.models.classifier import GradientClassifier
-from urbanlab.models.facade_trees import FacadeTrees
 from urbanlab.models.muon import Muon
 from urbanlab.nets.field import CELL, FieldNet
 
@@ -131,7 +130,12 @@ class FootprintField(GradientClassifier):
         self.register_buffer(
             "log_shares", shares.log() if len(shares) == self.head.inputs else torch.zeros(1)
         )
-        self.trees = FacadeTrees(self.spec) if trees else None
+        self.trees: Any = None
+        if trees:
+            # LightGBM may not load on a Mac.
+            from urbanlab.models.facade_trees import FacadeTrees
+
+            self.trees = FacadeTrees(self.spec)
         self.to(memory_format=torch.channels_last)
 
     def epochs(self, steps_per_epoch: int) -> int:
@@ -149,7 +153,7 @@ class FootprintField(GradientClassifier):
     def on_train_start(self) -> None:
         rows = getattr(self.trainer.train_dataloader, "whole", None)
         if self.trees is not None and not self.trees.boosters and isinstance(rows, FacadeBatch):
-            self.trees.learn(rows)
+            self.trees.learn(rows.to("cpu"))
 
     def infer(self, batch: Batch) -> Tensor:
         predicted = super().infer(batch)
