@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from urbanlab.core.errors import UserError
+from urbanlab.core.lazy import quickly_imported
 from urbanlab.core.threads import share_cores
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def __getattr__(name: str) -> Any:
         return importlib.import_module("importlib.metadata").version(__name__)
     if name not in __all__:
         raise AttributeError(name)
-    return getattr(importlib.import_module(f"urbanlab.api.{name.lower()}"), name)
+    return getattr(quickly_imported(f"urbanlab.api.{name.lower()}"), name)
 
 
 def __dir__() -> list[str]:

@@ -39,6 +39,13 @@ def test_a_forest_of_noise_stops_at_once(rows):
     assert np.abs(boost(inputs, noise, seen, Growth(200, 4, 0.2))[0].predict(inputs)).mean() < 0.06
 
 
+@pytest.mark.parametrize("seen", [[True, True], [False, True]])
+def test_folds_that_see_every_row_or_none_still_predict(rows, seen):
+    inputs, target = np.stack([rows[0][:20]] * 2), np.stack([rows[1][:20]] * 2)
+    forest, _ = boost(inputs, target, np.repeat(np.c_[seen], 20, axis=1), Growth(20, 3, 0.2))
+    assert not forest.predict(inputs).any()
+
+
 def test_relevance_finds_what_parts_classes_with_no_order(rows):
     features, _, seen = rows
     classes = np.where(features[:, 4] > 0.5, 1, 2 * (features[:, 5] > 0))

@@ -1,8 +1,22 @@
 """A package's public names, each imported when it is first used, since torch takes seconds to load."""
 
+import gc
 import importlib
+import sys
 from collections.abc import Callable, Mapping
+from types import ModuleType
 from typing import Any
+
+
+def quickly_imported(name: str) -> ModuleType:
+    """Import without looking for garbage, which among torch's lasting objects takes over a second."""
+    if name in sys.modules or not gc.isenabled():
+        return importlib.import_module(name)
+    gc.disable()
+    try:
+        return importlib.import_module(name)
+    finally:
+        gc.enable()
 
 
 def exports(package: str, modules: Mapping[str, str]) -> Callable[[str], Any]:
@@ -11,6 +25,6 @@ def exports(package: str, modules: Mapping[str, str]) -> Callable[[str], Any]:
     def attribute(name: str) -> Any:
         if name not in modules:
             raise AttributeError(f"module '{package}' has no attribute '{name}'")
-        return getattr(importlib.import_module(f"{package}.{modules[name]}"), name)
+        return getattr(quickly_imported(f"{package}.{modules[name]}"), name)
 
     return attribute

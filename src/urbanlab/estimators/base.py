@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from urbanlab.config import node
 from urbanlab.core.errors import UserError
+from urbanlab.core.lazy import quickly_imported
 from urbanlab.predictors.devices import check_device
 from urbanlab.tables.dataset import Dataset
 from urbanlab.tables.splits import Split
@@ -40,6 +41,7 @@ class TableEstimator(BaseEstimator):
         return tags
 
     def _trained(self, indicators: pd.DataFrame, target: Target | None, groups: ArrayLike | None) -> "Model":
+        quickly_imported("urbanlab.runs.fitting.fit")
         import torch
 
         from urbanlab.data.base import PlacesDataModule

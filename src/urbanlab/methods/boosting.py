@@ -67,8 +67,10 @@ def boost(
     array([[-1.,  1.]], dtype=float32)
     """
     folds, _, width = inputs.shape
-    random, each, size = np.random.default_rng(0), np.arange(folds)[:, None], seen.sum(1).min()
-    own = np.array([random.permutation(np.flatnonzero(rows))[:size] for rows in seen])
+    random, each = np.random.default_rng(0), np.arange(folds)[:, None]
+    # A fold with far fewer rows than the others, as where one place has most, repeats its own.
+    size = max(seen.sum(1).min(), seen.sum(1).max() * 3 // 4, 1)
+    own = np.array([np.resize(random.permutation(np.flatnonzero(rows)), size) for rows in seen])
     edges, binned = _binned(inputs, own, growth.bins)
     shuffled, sampled = np.take_along_axis(binned, own[:, None], axis=2), min(growth.rows, size)
     errors, counted = target.astype(np.float64), seen.astype(np.float64)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from urbanlab.config.building import Maker, Node
 from urbanlab.core.errors import UserError
+from urbanlab.core.lazy import quickly_imported
 from urbanlab.core.settings import flattened
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.sources import READERS
@@ -22,6 +23,7 @@ def build_data(node: Node, split: Node) -> "PlacesDataModule":
     if node.get("_target_") in READERS:
         argument, read = READERS[node["_target_"]]
         node = {**node, argument: read(node, plan)}
+    quickly_imported("urbanlab.data.base")
     from lightning import LightningDataModule
 
     from urbanlab.data.base import PlacesDataModule

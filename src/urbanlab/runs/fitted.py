@@ -13,6 +13,7 @@ from urbanlab.config.building import Node
 from urbanlab.core.arguments import plain_arguments
 from urbanlab.core.errors import UserError
 from urbanlab.core.files import atomic, read_json, write_json
+from urbanlab.core.lazy import quickly_imported
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.places import Places
 from urbanlab.predictors.base import Predictor
@@ -120,6 +121,7 @@ def _open(folder: Path, saved: dict[str, Any]) -> tuple[Predictor, dict[str, Dom
         from urbanlab.predictors.trees import Trees
 
         return Trees.load(folder, spec, described), {}
+    quickly_imported("torch")
     if described["kind"] == "network":
         from urbanlab.predictors.network import Network
 
