@@ -23,7 +23,6 @@ except SystemExit as end:
     assert not end.code
 """
 LOADED = "print(*sys.modules)"
-SLOW = {"torch._dynamo.eval_frame", "torchvision", "scipy.stats", "sklearn", "lightgbm"}
 
 
 def python(code, *words, env=None):
@@ -32,25 +31,13 @@ def python(code, *words, env=None):
     return done.stdout.splitlines()[-1].split()
 
 
-def test_the_recommended_model_needs_no_slow_library_and_the_stand_ins_give_way(on_towns, tmp_path):
+def test_the_recommended_model_imports_only_what_it_needs(on_towns, tmp_path):
     number = [word for word in on_towns if "levels" not in word]
-    afterwards = """
-loaded = list(sys.modules)
-import torch
-from torchmetrics.functional.image.arniqa import transforms
-from lightning.pytorch.utilities.compile import OptimizedModule
-assert transforms.Resize((2, 2))(torch.zeros(1, 4, 4)).shape == (1, 2, 2)
-compiled = torch.compile(torch.nn.Identity(), backend="eager")
-assert compiled(torch.ones(1)) == 1
-assert isinstance(compiled, OptimizedModule) and not isinstance(torch.nn.Identity(), OptimizedModule)
-print(*loaded)
-"""
     words = "model=ordinal_ensemble", "model.steps=5", *number, f"output_dir={tmp_path / 'run'}"
-    assert not SLOW & set(python(COMMAND + afterwards, "train", *words))
+    assert not {"sklearn", "lightgbm"} & set(python(COMMAND + LOADED, "train", *words))
     words = f"run={tmp_path / 'run'}", f"input={tmp_path / 'towns.csv'}", f"output={tmp_path / 'p.csv'}"
-    assert not {*SLOW, "lightning", "matplotlib", "scipy.special"} & set(
-        python(COMMAND + LOADED, "predict", *words)
-    )
+    slow = {"sklearn", "lightgbm", "lightning", "torch._dynamo", "matplotlib", "scipy.special"}
+    assert not slow & set(python(COMMAND + LOADED, "predict", *words))
 
 
 def test_a_run_of_trees_predicts_and_is_evaluated_without_torch(cli, on_towns, towns, tmp_path):

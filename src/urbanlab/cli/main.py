@@ -9,11 +9,11 @@ from hydra.core.utils import env_override
 
 from urbanlab.cli import completion, terminal, usage
 from urbanlab.cli.arguments import VERBS, Command, parse
-from urbanlab.cli.deferred import defer_imports
 from urbanlab.cli.job import run_job
 from urbanlab.cli.sweep import run_sweep
 from urbanlab.config.space import Space
 from urbanlab.core.errors import UserError, unknown
+from urbanlab.core.lazy import collect_garbage_seldom
 from urbanlab.runs.folder import RunFolder, new_path
 from urbanlab.runs.trust import check_trusted
 
@@ -21,7 +21,7 @@ INTERRUPTED = 130
 
 
 def main(verb: str | None = None) -> None:
-    defer_imports()
+    collect_garbage_seldom()
     sys.exit(run([*([verb] if verb else []), *sys.argv[1:]]))
 
 

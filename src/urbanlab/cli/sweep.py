@@ -8,12 +8,12 @@ from pathlib import Path
 
 from urbanlab.cli import terminal
 from urbanlab.cli.arguments import Command
-from urbanlab.cli.deferred import defer_imports
 from urbanlab.cli.job import run_job, with_inputs
 from urbanlab.config.composer import Composer
 from urbanlab.config.space import Space
 from urbanlab.config.text import as_typed
 from urbanlab.core.errors import UserError
+from urbanlab.core.lazy import collect_garbage_seldom
 from urbanlab.runs.fitting.ranks import is_writer
 from urbanlab.runs.sweep import SweepFolder
 from urbanlab.runs.sweeping.jobs import Job, Sweep
@@ -55,7 +55,7 @@ def run_sweep(command: Command, composer: Composer, space: Space, path: Path) ->
 
 def _run_one(job: Job, folder: SweepFolder) -> None:
     if not logging.getLogger("urbanlab").handlers:  # a worker's own process
-        defer_imports()
+        collect_garbage_seldom()
         terminal.start_logging()
     failure = None
     try:

@@ -1,11 +1,18 @@
-"""A package's public names, each imported when it is first used, since torch takes seconds to load."""
+"""Importing late and quickly, since torch takes seconds to load."""
 
+import atexit
 import gc
 import importlib
 import sys
 from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import Any
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own, from its start to its exit."""
+    gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
 
 
 def quickly_imported(name: str) -> ModuleType:
