@@ -26,7 +26,7 @@ def natural_breaks(values: np.ndarray, classes: int) -> np.ndarray:
     sizes = below - below[:, None]
     # The sum of squares between classes that a class from one end to a later one adds.
     explained = np.where(sizes > 0, (sums - sums[:, None]) ** 2 / sizes.clip(1), -np.inf)
-    best, starts = explained[0], []
+    best, starts = explained[0], list[np.ndarray]()
     for _ in range(classes - 1):
         totals = best[:, None] + explained
         best, starts = totals.max(axis=0), [totals.argmax(axis=0), *starts]

@@ -74,7 +74,7 @@ def boost(
     edges, binned = _binned(inputs, own, growth.bins)
     shuffled, sampled = np.take_along_axis(binned, own[:, None], axis=2), min(growth.rows, size)
     errors, counted = target.astype(np.float64), seen.astype(np.float64)
-    gains, trees = np.zeros((folds, width)), []
+    gains, trees = np.zeros((folds, width)), list[tuple[np.ndarray, ...]]()
     losses = [(errors[~seen] ** 2).sum()]
     while len(trees) < growth.trees and not (stop_early and _stalled(losses)):
         offered = random.random((folds, width)).argsort()[

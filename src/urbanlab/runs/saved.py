@@ -53,8 +53,10 @@ class SavedRun:
     def to(self, device: str) -> Self:
         """Predict there from now on, where it can be used. A run is opened on the CPU."""
         check_device("device", device)
-        for each in [*(fitted.predictor for fitted in self.models), *self.parts.values()]:
-            each.to(device)
+        for fitted in self.models:
+            fitted.predictor.to(device)
+        for part in self.parts.values():
+            part.to(device)
         return self
 
     @property

@@ -116,7 +116,7 @@ def _is_disguise(column: pd.Series, target: np.ndarray, ordered: bool) -> bool:
     if (
         min(map(np.ptp, clean)) > 0
         and len(np.unique(target)) > len(target) / 2
-        and np.corrcoef(*map(_ranks, clean))[0, 1] >= _SAME_RANKS
+        and np.corrcoef([_ranks(side) for side in clean])[0, 1] >= _SAME_RANKS
     ):
         return True
     if _never_crosses(values, target, ordered):
