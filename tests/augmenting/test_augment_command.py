@@ -5,7 +5,8 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import f1_score
+import yaml
+from sklearn.metrics import f1_score, mean_absolute_error, recall_score, roc_auc_score
 
 from urbanlab.models.classifier import GradientClassifier
 from urbanlab.studies.augment import stages
@@ -21,6 +22,8 @@ QUICK = [
     "model.lr=0.1",
     "generator.steps=4",
     "judge=null",
+    "amount=3",
+    "updates=1",
 ]
 BARE = [*QUICK, "baselines=[]", "gan_train=false"]
 
@@ -61,17 +64,27 @@ def test_a_whole_run_writes_possible_rows_and_true_scores(cli, towns, tmp_path):
 
     held_out, metrics = pd.read_csv(run / "held_out.csv"), metrics_of(run)
     summary = metrics["augmentation"]
-    assert list(summary["methods"]) == ["generated", "none", "longer", "class_weights", "smote", "judge"]
+    assert list(summary["methods"]) == [
+        "generated",
+        "none",
+        "longer",
+        "class_weights",
+        "smote",
+        "gaussian",
+        "judge",
+    ]
     for method, scores in summary["methods"].items():
         assert scores["macro_f1"] == pytest.approx(
             f1_score(held_out["target"], held_out[method], average="macro")
         )
     assert metrics["test"]["macro_f1"] == pytest.approx(summary["methods"]["generated"]["macro_f1"])
     assert summary["gan_train"] == pytest.approx((held_out["gan_train"] == held_out["target"]).mean())
-    assert summary["verdict"].startswith("Augmentation did not help") == (
-        summary["methods"]["none"]["macro_f1_low"] <= 0
-    )
+    assert (summary["score"], summary["outcome"]) == ("accuracy", "too_small")
     assert summary["verdict"] in (run / "report.html").read_text()
+    assert "Hinton et al., 2015" in (run / "methods.txt").read_text()
+    recall = pd.read_csv(run / "recall.csv").query("rows > 0")
+    expected = recall_score(held_out["target"], held_out["smote"], labels=recall["class"], average=None)
+    np.testing.assert_allclose(recall["smote"], expected)
     classes = pd.read_csv(run / "classes.csv")
     assert classes["added"].sum() == (classes["drawn"] - classes["dropped"]).sum() == len(generated)
 
@@ -83,6 +96,7 @@ def test_a_whole_run_writes_possible_rows_and_true_scores(cli, towns, tmp_path):
 def no_report(monkeypatch):
     """Drawing the figures takes longer than all else in these small runs."""
     monkeypatch.setattr("urbanlab.reports.page.Page.figure", lambda *_: None)
+    monkeypatch.setattr("urbanlab.studies.augment.study.write_report", lambda *_: None)
 
 
 def test_no_held_out_row_shapes_what_is_generated(cli, towns, tmp_path, no_report):
@@ -126,7 +140,7 @@ def test_a_diverged_generator_is_reported_and_writes_no_row(cli, towns, tmp_path
 
 
 def test_a_class_whose_draws_are_all_rejected_is_left_alone(cli, towns, tmp_path, monkeypatch, no_report):
-    monkeypatch.setattr(Rows, "classified_by", lambda rows, _: np.minimum(rows.codes, 1))
+    monkeypatch.setattr(Rows, "outputs_of", lambda rows, _: np.eye(4)[np.minimum(rows.target, 1)])
     assert "Class '2' gets no generated rows: all its draws" in cli(*BARE, "output_dir=run").output
     assert set(read_csv(tmp_path / "run/generated.csv")["target"]) == {"0", "1"}
 
@@ -138,12 +152,73 @@ def test_split_all_refits_on_every_row_and_levels_may_be_cut(cli, towns, tmp_pat
     assert json.loads((tmp_path / "run/predictor.json").read_text())["models"] == ["refit/augmented"]
 
 
-def test_longer_training_matches_the_augmented_updates(cli, towns, tmp_path, monkeypatch, no_report):
+@pytest.mark.parametrize("generator", ["dcgan", "acgan"])
+def test_a_number_is_augmented(cli, towns, tmp_path, no_report, generator):
+    words = QUICK if generator == "dcgan" else [*BARE, "filter=drop"]
+    cli(*words, "data.target=人口", f"generator={generator}", "score=mae", "output_dir=run")
+    generated, held_out = (pd.read_csv(tmp_path / f"run/{name}.csv") for name in ("generated", "held_out"))
+    assert generated["target"].dtype == np.int64
+    assert generated["target"].between(towns["人口"].min(), towns["人口"].max()).all()
+    assert generated["target"].corr(generated["size"], "spearman") > 0.6
+    summary = metrics_of(tmp_path / "run")["augmentation"]
+    errors = {name: mean_absolute_error(held_out["target"], held_out[name]) for name in summary["methods"]}
+    assert summary["methods"]["none"]["mae_gain"] == pytest.approx(errors["none"] - errors["generated"], 1e-4)
+    assert "mean absolute error went from" in summary["verdict"]
+
+
+def test_a_rare_event_is_judged_by_roc_auc(cli, towns, tmp_path, no_report):
+    towns.assign(size=(towns["size"] > 1).astype(int)).to_csv(tmp_path / "towns.csv", index=False)
+    cli(*BARE, "data.rare_event=true", "output_dir=run")
+    held_out, summary = (
+        pd.read_csv(tmp_path / "run/held_out.csv"),
+        metrics_of(tmp_path / "run")["augmentation"],
+    )
+    assert "ROC AUC" in summary["verdict"]
+    expected = roc_auc_score(held_out["target"], held_out["none_probability"])
+    assert summary["methods"]["none"]["roc_auc"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("word", "fits"), [("updates=1", 2), ("updates=3", 3), ("model.epochs=2", 3)])
+def test_longer_training_matches_the_augmented_updates(cli, towns, monkeypatch, no_report, word, fits):
     updates = []
     monkeypatch.setattr(GradientClassifier, "on_train_end", lambda model: updates.append(model.global_step))
-    cli(*BARE, "baselines=[longer]", "model.batch_size=16", "model.epochs=2", "output_dir=run")
-    plain, augmented, longer = updates
-    assert 2 * plain < augmented <= longer < augmented + plain / 2
+    output = cli(*BARE, "baselines=[longer]", "model.batch_size=16", word, "output_dir=run").output
+    plain, augmented, longer = updates[0], updates[1], updates[-1]
+    assert len(updates) == fits
+    assert augmented == plain * int(word[-1]) if "updates" in word else augmented > 2 * plain
+    assert augmented <= longer < augmented + plain / 2
+    assert ("no more updates" in output) == (fits == 2)
+
+
+def test_what_a_missing_value_says_is_still_learned(cli, towns, tmp_path, no_report):
+    """Only the gaps tell the classes apart."""
+    gaps = np.random.default_rng(1).random(len(towns)) < 0.25
+    towns.assign(size=gaps.astype(int), wage=towns["wage"].mask(gaps)).to_csv("towns.csv", index=False)
+    cli(*BARE, "data.keep=[wage]", "model.steps=60", "output_dir=run")
+    assert metrics_of(tmp_path / "run")["test"]["accuracy"] == 1
+    assert read_csv(tmp_path / "run/generated.csv").notna().all(axis=None)
+
+
+def test_the_papers_preset_is_its_published_procedure(cli):
+    config = yaml.safe_load(cli("augment", "experiment=xu2023/augment", "--cfg", "job").output)
+    procedure = {
+        "mix": "equal",
+        "amount": None,
+        "filter": "drop",
+        "judge": None,
+        "updates": None,
+        "baselines": [],
+    }
+    recipe = {
+        "shared": False,
+        "anchor": False,
+        "lr": 1e-4,
+        "discriminator_lr": 1e-5,
+        "average": 0,
+        "epochs": 10_000,
+    }
+    assert config | procedure == config
+    assert config["generator"] | recipe == config["generator"]
 
 
 def test_predict_draws_rows_from_a_trained_generator(cli, towns, tmp_path, no_report):
@@ -161,11 +236,12 @@ def test_predict_draws_rows_from_a_trained_generator(cli, towns, tmp_path, no_re
     [
         (["mix=eqal"], "Did you mean 'equal'"),
         (["baselines=[smoth]"], "Did you mean 'smote'"),
-        (["judge=sofm"], "needs a classifier"),
+        (["judge=sofm"], "needs a model that predicts"),
         (["amount=0"], "amount must be"),
         (["generator.snapshots=0"], "snapshots must be"),
         (["split=all", "split.val=0"], "needs held-out rows"),
-        (["data.target=wage"], "data.levels"),
+        (["score=r2"], "score"),
+        (["data.horizon=2"], "cannot forecast"),
     ],
 )
 def test_mistakes_are_named_before_anything_is_trained(cli, towns, tmp_path, words, message):

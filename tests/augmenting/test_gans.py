@@ -10,10 +10,12 @@ import torch
 from urbanlab.config import node
 from urbanlab.core.files import read_json
 from urbanlab.core.spec import DataSpec
+from urbanlab.data import TableDataModule
 from urbanlab.data.base import PlacesDataModule
 from urbanlab.models.dcgan import DCGANModule
 from urbanlab.nets.gan import Discriminator, Generator, PerClass
 from urbanlab.runs.extras.generator import draw
+from urbanlab.runs.fitted import Fitted
 from urbanlab.runs.fitting.callbacks import Checkpoints
 from urbanlab.runs.fitting.fit import fit_split
 from urbanlab.runs.job import Job
@@ -135,3 +137,17 @@ def test_a_generator_that_was_stopped_after_training_is_finished_alike(cli, on_t
         read_json(tmp_path / "run/metrics.json")["test"],
         read_json(tmp_path / "run/generator.json"),
     ]
+
+
+def test_a_generator_of_a_number_keeps_its_relation_to_the_indicators(tmp_path):
+    rng = np.random.default_rng(0)
+    gdp = rng.lognormal(5, 1, 300).round(1)
+    table = pd.DataFrame({"jobs": gdp * rng.lognormal(0, 0.3, 300), "rain": rng.random(300), "gdp": gdp})
+    data = TableDataModule(table, "gdp", id=False)
+    fit_split(data, Job(node("model", "dcgan") | SMALL | {"steps": 30, "scaling": "log"}), tmp_path)
+    rows = draw(Fitted.load(tmp_path), 500, seed=0)
+    assert len(rows) == 500
+    assert rows["target"].isin(gdp[data.split.train]).all()
+    slope, _ = np.polyfit(np.log(rows["target"]), np.log(rows["jobs"]), 1)
+    assert slope == pytest.approx(1, abs=0.15)
+    assert np.log(rows["jobs"] / rows["target"]).std() == pytest.approx(0.3, abs=0.1)

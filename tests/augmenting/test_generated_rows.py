@@ -5,13 +5,17 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from scipy.spatial.distance import cdist, pdist
 from sklearn.metrics import f1_score
 
+from urbanlab.data import Batch, DataSpec
 from urbanlab.methods.generation import fidelity
 from urbanlab.methods.generation.class_moments import class_moments
 from urbanlab.methods.generation.mixing import DROPPED, filtered, rows_to_draw
-from urbanlab.studies.augment.evidence import gains
+from urbanlab.methods.generation.strata import Strata
+from urbanlab.models import Logistic
+from urbanlab.studies.augment.gains import gains
 from urbanlab.tables.features.decoding import decode, domains_of, labelled
 from urbanlab.tables.features.scaling import KINDS
 from urbanlab.tables.features.transform import Transform
@@ -80,10 +84,14 @@ def test_the_mixes_share_out_the_rows(mix, amount, expected):
     assert rows_to_draw(np.array([4, 0, 36, 100]), mix, amount).tolist() == expected
 
 
+def test_a_large_table_gets_fewer_draws_for_each_row():
+    assert [rows_to_draw(np.array([rows]), "root")[0] for rows in (5000, 40_000)] == [25_000, 40_000]
+
+
 def test_the_filters():
     meant, judged = np.array([0, 0, 0, 1, 2, 2, 3]), np.array([0, 1, 2, 1, 2, 3, 2])
     no = DROPPED
-    assert filtered(meant, judged, "none", True).tolist() == meant.tolist()
+    assert filtered(meant, judged, "soft", False).tolist() == [0, 1, 2, 1, 2, no, no]
     assert filtered(meant, judged, "drop", True).tolist() == [0, no, no, 1, 2, no, no]
     assert filtered(meant, judged, "relabel", False).tolist() == [0, no, no, 1, 2, no, no]
     # Level 3 has no accepted draw, so it neither gives nor takes any.
@@ -95,11 +103,11 @@ def test_class_moments_recover_a_known_covariance_and_steady_a_rare_level():
     codes = np.repeat(np.arange(5), [2000, 2000, 2000, 2000, 1])
     rows = rng.multivariate_normal([0, 0], covariance, len(codes)) + codes[:, None]
     rows[-1] = 8
-    moments = class_moments(rows, codes, 5, ordered=True)
+    moments = class_moments(rows, np.eye(5)[codes], ordered=True)
     np.testing.assert_allclose(moments.colouring @ moments.colouring, covariance, atol=0.05)
     np.testing.assert_allclose(moments.colouring @ moments.whitening, np.eye(2), atol=1e-9)
     np.testing.assert_allclose(moments.means[:, 0], [0, 1, 2, 3, 5], atol=0.15)
-    np.testing.assert_allclose(class_moments(rows, codes, 5, ordered=False).means[4], 8)
+    np.testing.assert_allclose(class_moments(rows, np.eye(5)[codes], ordered=False).means[4], 8)
 
 
 def test_distances_match_scipy_and_expose_copies():
@@ -131,9 +139,30 @@ def test_the_gain_is_paired():
     frame = pd.DataFrame(
         {"id": range(600), "target": truth, "generated": better, "none": poor, "smote": better}
     )
-    table = gains([frame], ["generated", "none", "smote"], classes).set_index("method")
+    table = gains([frame], ["macro_f1", "mean_level_error"], classes, ordered=True).set_index("method")
     expected = f1_score(truth, better, average="macro") - f1_score(truth, poor, average="macro")
     assert table.loc["none", "macro_f1_gain"] == pytest.approx(expected)
     # Unpaired, a gain this small would drown in the scores' own uncertainty.
     assert 0 < table.loc["none", "macro_f1_low"] < expected < 0.03
     assert table.loc["smote", ["macro_f1_low", "macro_f1_high"]].tolist() == [0, 0]
+    errors = table["mean_level_error"]
+    assert table.loc["none", "mean_level_error_gain"] == pytest.approx(errors["none"] - errors["generated"])
+    assert errors["none"] > errors["generated"]
+
+
+def test_a_number_is_drawn_from_its_own_fifths():
+    numbers = np.random.default_rng(0).lognormal(size=500).round(3)
+    strata = Strata(numbers=numbers)
+    assert np.array_equal(strata.codes(numbers), pd.qcut(numbers, 5, labels=False))
+    drawn = strata.targets([3, 0, 0, 0, 40], seed=0)
+    assert strata.counts(drawn).tolist() == [3, 0, 0, 0, 40]
+    assert np.isin(drawn, numbers).all()
+
+
+def test_soft_labels_are_learned_beside_hard_ones():
+    model = Logistic(DataSpec(features=4, rows=6, classes=("a", "b", "c")))
+    features, codes, soft = torch.randn(6, 4), torch.tensor([0, 1, 2, 0, 1, 2]), torch.rand(6, 3).softmax(1)
+    wanted = torch.cat([torch.eye(3), soft[3:]])
+    soft[:3] = 0
+    loss = model.loss(Batch(features, codes, torch.arange(6), soft=soft))
+    torch.testing.assert_close(loss, torch.nn.functional.cross_entropy(model.net(features), wanted))

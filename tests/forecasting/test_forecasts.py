@@ -215,11 +215,6 @@ def test_what_cannot_be_forecast_is_refused(panel, change, options, cause):
         forecast(change(panel) if change else panel, **options)
 
 
-def test_augment_refuses_a_horizon(panel):
-    with pytest.raises(UserError, match="augment generates rows of classes"):
-        urbanlab.augment(panel, "gdp", horizon=2, **KEYS)
-
-
 def test_split_future_shows_what_a_places_past_says(whole):
     table, options = whole.drop(columns=["lon", "lat"]), {"split": "future", **KEYS}
     metrics = urbanlab.fit(table, "gdp", model=Ridge(), **options).metrics

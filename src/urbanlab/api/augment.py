@@ -21,6 +21,8 @@ class Augmented:
     generated: pd.DataFrame
     gains: pd.DataFrame
     verdict: str
+    findings: list[str]
+    """The other scores, the rare classes, the baselines, and what the GAN itself adds."""
 
 
 def augment(
@@ -29,10 +31,12 @@ def augment(
     *,
     model: Any = None,
     generator: Choice | None = None,
+    score: str | None = AugmentOptions.score,
     mix: Literal["root", "equal", "balanced", "large"] = AugmentOptions.mix,
     amount: float | None = AugmentOptions.amount,
-    filter: Literal["relabel", "drop", "none"] = AugmentOptions.filter,
+    filter: Literal["soft", "relabel", "drop", "none"] = AugmentOptions.filter,
     judge: str | None = AugmentOptions.judge,
+    updates: float | None = AugmentOptions.updates,
     baselines: Sequence[str] = AugmentOptions.baselines,
     gan_train: bool = AugmentOptions.gan_train,
     split: Choice | None = None,
@@ -47,7 +51,6 @@ def augment(
     rare_event: bool | None = None,
     id: str | bool | None = None,
     time: str | None = None,
-    horizon: int | None = None,
     drop: Sequence[str] | None = None,
     keep: Sequence[str] | None = None,
     categories: Sequence[str] | None = None,
@@ -64,36 +67,22 @@ def augment(
     missing: Sequence[float | str] | None = None,
     keep_rows: bool | None = None,
 ) -> Augmented:
-    """Generate rows for each class, train again with them, and measure whether that helps.
+    """Generate rows, train again with them, and measure whether that helps.
 
     Parameters
     ----------
-    table : str, Path or DataFrame
-        A row for each place, or for each place and year.
-    target : str
-        The column of classes, or of a number that `levels` cuts.
+    table, target
+        The rows, and their column of classes or numbers, as for `urbanlab.fit`.
     model : str, dict, network or estimator, optional
-        The classifier, as for `urbanlab.fit`. By default `cnn_custom`.
+        As for `urbanlab.fit`, but `cnn_custom` by default.
     generator : str or dict, optional
         `dcgan` or `acgan`, perhaps with options. By default `dcgan`.
-    mix : {"root", "equal", "balanced", "large"}
-        Rows for each class: by the root of its size, equal, to equal totals, or by its size.
-    amount : float, optional
-        Rows drawn for each training row. By default 4, or as published for the other mixes.
-    filter : {"relabel", "drop", "none"}
-        Relabel moves a draw that is judged one level away, and drops other disputed ones.
-    judge : str, optional
-        The model that filters. None is the classifier itself, as published.
-    baselines : list of str
-        What else to compare with: longer, class_weights and smote. Longer trains as long on real rows.
-    gan_train : bool
-        Also train on generated rows alone, to measure their variety.
-    seed : int
-        Varies the models. The split has a seed of its own.
-    split, trainer, callbacks, logger, output_dir
-        As for `urbanlab.fit`.
-    levels, binning, ordered, rare_event, id, time, horizon, drop, keep, categories, themes
-        The columns' parts, as for `urbanlab.data.TableDataModule`.
+    score, mix, amount, filter, judge, updates, baselines, gan_train
+        How rows are drawn, labelled and compared, as in `urbanlab.studies.augment.options.AugmentOptions`.
+    split, trainer, callbacks, logger, seed, output_dir
+        As for `urbanlab.fit`. The trainer's options hold for every stage.
+    levels, binning, ordered, rare_event, id, time, drop, keep, categories, themes
+        The columns' parts, as for `urbanlab.fit`.
     coordinates, boundaries, boundaries_id, region
         For `split="regions"`. Generated rows lie nowhere, so no model here sees its neighbours.
     sheet, header, encoding, decimal, sep, missing, keep_rows
@@ -102,7 +91,7 @@ def augment(
     Returns
     -------
     Augmented
-        With `generated`, `gains`, `verdict`, and the augmented model's `run`.
+        With `generated`, `gains`, `verdict`, `findings`, and the augmented model's `run`.
 
     Examples
     --------
@@ -120,4 +109,6 @@ def augment(
 
         result = study.augment(data, job, options, folder)
     run = training.run
-    return Augmented(run, run.typed(result.generated), result.gains, result.verdict)
+    return Augmented(
+        run, run.typed(result.generated), result.gains, result.verdict.lead, result.verdict.findings
+    )

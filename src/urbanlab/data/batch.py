@@ -26,6 +26,8 @@ class Batch:
     sublevel: Tensor | None = None
     """The level, split into `DataSpec.sublevels` steps."""
     image: Tensor | None = None
+    soft: Tensor | None = None
+    """[rows, classes]: probabilities to learn in place of the class. A row of zeros keeps its class."""
 
     @classmethod
     def of(cls, given: "Inputs", spec: DataSpec | None = None) -> "Batch":

@@ -19,7 +19,7 @@ class ACGAN(AdversarialModel):
     """Classify and draw rows: DCGAN's generator with a class input, against CNNCustom's trunk with two heads.
 
     The class head learns from real and generated rows, and the generator is also rewarded for rows that it
-    classifies as meant. That head is what predicts.
+    classifies as meant. That head is what predicts. For a number it is a regression.
 
     Parameters
     ----------
@@ -62,17 +62,17 @@ class ACGAN(AdversarialModel):
         check_choice("head", head, ("ordinal", "softmax"))
         generator = Generator(self.spec, self.width, self.anchor.whiten)
         # Generated rows have a level, but no number behind it.
-        classes = task_of(replace(self.spec, sublevels=1)).head(head == "ordinal")
+        predicting = task_of(replace(self.spec, sublevels=1)).head(head == "ordinal")
         grid = Grid(self.spec.features, self.spec.themes)
         trunk = Trunk(grid.side, dropout, tuple(self.discriminator_width * 2**depth for depth in range(4)))
-        net = nn.Sequential(grid, trunk, nn.Linear(HIDDEN, 1 + classes.inputs))
-        self.play(generator, nn.ModuleList([net, classes]))
-        self._parts = net, classes
+        net = nn.Sequential(grid, trunk, nn.Linear(HIDDEN, 1 + predicting.inputs))
+        self.play(generator, nn.ModuleList([net, predicting]))
+        self._parts = net, predicting
 
-    def discriminate(self, seen: Tensor, classes: Tensor) -> tuple[Tensor, Tensor]:
+    def discriminate(self, seen: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
         net, head = self._parts
         outputs = net(seen).float()
-        return outputs[:, 0], -head.log_likelihood(outputs[:, 1:], classes)
+        return outputs[:, 0], -head.log_likelihood(outputs[:, 1:], target)
 
     def infer(self, batch: Batch) -> Tensor:
         net, head = self._parts

@@ -11,15 +11,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from urbanlab.core.checks import check_number
-from urbanlab.core.errors import UserError
 from urbanlab.data.batch import Batch, Inputs
 from urbanlab.methods.generation import fidelity
+from urbanlab.methods.generation.strata import Strata
 from urbanlab.methods.sampling import subsample
 from urbanlab.models.base import Model, Spec
 from urbanlab.models.optimising import can_fuse
 from urbanlab.nets.gan import NOISE
 from urbanlab.nets.whitening import ClassWhitening
-from urbanlab.tables.dataset import Dataset
 
 PROBES = 100
 _PENALTY_EVERY = 4
@@ -27,7 +26,7 @@ _MOST_STRETCH = 1.5
 
 
 class AdversarialModel(Model):
-    """Draw new rows of each class, from a generator that is trained against a discriminator.
+    """Draw new rows for a class or a number, from a generator that is trained against a discriminator.
 
     Both networks move at once, from one pass of the discriminator over real and generated rows. So there is
     a single loss for Lightning to step and DDP to share out. A subclass calls `play` with the two networks,
@@ -105,8 +104,6 @@ class AdversarialModel(Model):
         check_number("The generator's average", average, 0, 0.9999)
         check_number("The generator's lr", lr, 1e-12)
         check_number("The generator's discriminator_lr", discriminator_lr, 1e-12)
-        if not self.spec.classes:
-            raise UserError(f"{type(self).__name__} draws rows of each class, so it needs data.levels.")
         self.width, self.discriminator_width = width, discriminator_width
         self.lr, self.discriminator_lr, self.decay, self.bf16 = lr, discriminator_lr, decay, bf16
         self.penalty, self.noise, self.average, self.most_snapshots = penalty, noise, average, snapshots
@@ -115,25 +112,17 @@ class AdversarialModel(Model):
         self.register_buffer("spread", torch.ones(()))
         self.snapshots: list[dict[str, Tensor]] = []
         self.diverged: list[int] = []
-
-    @classmethod
-    def check(cls, name: str, dataset: Dataset) -> None:
-        super().check(name, dataset)
-        if dataset.target and not dataset.target.classes:
-            raise UserError(
-                f"{dataset.name}, column '{dataset.target.name}': model={name} needs classes and this is "
-                "a number, so give data.levels=10 or another count to cut it into levels."
-            )
+        self.strata = Strata(self.spec.classes, [0.0])
 
     def play(self, generator: nn.Module, discriminator: nn.Module) -> None:
         self.generator, self.averaged = generator, deepcopy(generator).requires_grad_(False)
         self.discriminator = discriminator
 
-    def presented(self, rows: Tensor, classes: Tensor) -> Tensor:
+    def presented(self, rows: Tensor, target: Tensor) -> Tensor:
         """The rows as the discriminator gets them."""
         return rows
 
-    def discriminate(self, seen: Tensor, classes: Tensor) -> tuple[Tensor, Tensor | None]:
+    def discriminate(self, seen: Tensor, target: Tensor) -> tuple[Tensor, Tensor | None]:
         """Each row's logit of being real, and perhaps a loss for each row that both networks lower."""
         raise NotImplementedError
 
@@ -154,15 +143,19 @@ class AdversarialModel(Model):
 
     def on_train_start(self) -> None:
         if self.global_step == 0:
-            self.anchor.fit(*self.training_rows())
+            features, target = self.training_rows()
+            self.anchor.fit(features, target)
+            # The shortest decimals give back the user's own numbers from single precision.
+            numbers = subsample(np.sort(target.cpu().numpy()), fidelity.SAMPLE).astype(str).astype(float)
+            self.strata = Strata(self.spec.classes, [] if self.spec.classes else numbers.tolist())
             self.snapshots = []
 
     def training_step(self, inputs: Inputs, index: int = 0) -> Tensor:
         batch = Batch.of(inputs, self.spec)
-        size, classes = len(batch.row), batch.target.repeat(2)
-        made = self.presented(torch.cat([batch.features, self._make(self.generator, batch.target)]), classes)
+        size, target = len(batch.row), batch.target.repeat(2)
+        made = self.presented(torch.cat([batch.features, self._make(self.generator, batch.target)]), target)
         seen = (made.detach() + self.noise * torch.randn_like(made)).requires_grad_()
-        logits, shared_loss = self.discriminate(seen, classes)
+        logits, shared_loss = self.discriminate(seen, target)
         real, fake = logits.split(size)
         judging = functional.softplus(-real).mean() + functional.softplus(fake).mean()
         fooling = functional.softplus(-fake).mean()
@@ -190,26 +183,30 @@ class AdversarialModel(Model):
 
     def on_train_end(self) -> None:
         self.snapshots = self.snapshots or [self._snapshot()]
-        rows, classes = self.training_rows(), len(self.spec.classes)
+        rows, size = self.training_rows(), len(self.strata.names)
         if self.anchor.whiten:
             self._match_spread(rows.take(subsample(np.arange(len(rows.row)), fidelity.SAMPLE)))
-        probes = self.sample(torch.arange(classes).repeat_interleave(PROBES)).view(classes, PROBES, -1)
-        self.diverged = fidelity.astray(probes.numpy(), *(tensor.cpu().numpy() for tensor in rows))
+        probes = self.sample(torch.from_numpy(self.strata.targets([PROBES] * size, seed=0)))
+        features, target = (tensor.cpu().numpy() for tensor in rows)
+        self.diverged = fidelity.astray(
+            probes.view(size, PROBES, -1).numpy(), features, self.strata.codes(target)
+        )
 
     @torch.no_grad()
-    def sample(self, classes: Tensor) -> Tensor:
-        """Draw a row of features for each class given. The snapshots take the rows in turn."""
+    def sample(self, target: Tensor) -> Tensor:
+        """Draw a row of features for each class or number given. The snapshots take the rows in turn."""
         network, snapshots = deepcopy(self.averaged).eval(), self.snapshots or [self._snapshot()]
-        rows = torch.empty(len(classes), self.spec.features)
-        for turn, snapshot in enumerate(snapshots[: len(classes)]):
+        target = target if self.spec.classes else target.float()
+        rows = torch.empty(len(target), self.spec.features)
+        for turn, snapshot in enumerate(snapshots[: len(target)]):
             network.load_state_dict(snapshot)
-            for part in torch.arange(turn, len(classes), len(snapshots)).split(1024):
-                rows[part] = self._make(network, classes[part].to(self.device)).cpu()
+            for part in torch.arange(turn, len(target), len(snapshots)).split(1024):
+                rows[part] = self._make(network, target[part].to(self.device)).cpu()
         return rows
 
     @property
     def skipped_classes(self) -> dict[int, str]:
-        """The classes of which it draws nothing, and why."""
+        """The strata of which it draws nothing, and why."""
         small = f"it has fewer than {self.fewest_rows} training rows to learn from"
         too_small = {
             code: small for code, rows in enumerate(self.spec.class_counts) if rows < self.fewest_rows
@@ -217,14 +214,15 @@ class AdversarialModel(Model):
         return dict.fromkeys(self.diverged, "its generator diverged or did not converge") | too_small
 
     def get_extra_state(self) -> dict[str, Any]:
-        return {"diverged": self.diverged, "snapshots": self.snapshots}
+        return {"diverged": self.diverged, "snapshots": self.snapshots, "numbers": self.strata.numbers}
 
     def set_extra_state(self, state: dict[str, Any]) -> None:
         self.diverged, self.snapshots = state["diverged"], state["snapshots"]
+        self.strata = Strata(self.spec.classes, [] if self.spec.classes else state["numbers"])
 
-    def _make(self, generator: nn.Module, classes: Tensor) -> Tensor:
-        noise = torch.randn(len(classes), max(self.spec.features, NOISE), device=self.device)
-        return self.anchor.features(generator(noise, classes) * self.spread, classes)
+    def _make(self, generator: nn.Module, target: Tensor) -> Tensor:
+        noise = torch.randn(len(target), max(self.spec.features, NOISE), device=self.device)
+        return self.anchor.features(generator(noise, target) * self.spread, target)
 
     def _snapshot(self) -> dict[str, Tensor]:
         weights = self.generator.state_dict() | dict(self.averaged.named_parameters())

@@ -134,9 +134,11 @@ class GradientClassifier(Model):
         return self.net(batch.features).reshape(len(batch.features), -1)
 
     def loss(self, batch: Batch) -> Tensor:
-        return self.weighted_mean(
-            -self.head.log_likelihood(self.outputs(batch), batch.target, batch.sublevel), batch
-        )
+        outputs = self.outputs(batch)
+        likelihood = self.head.log_likelihood(outputs, batch.target, batch.sublevel)
+        if batch.soft is not None:
+            likelihood = likelihood.where(~batch.soft.any(1), (batch.soft * self.head(outputs)).sum(1))
+        return self.weighted_mean(-likelihood, batch)
 
     def weighted_mean(self, losses: Tensor, batch: Batch) -> Tensor:
         return (losses if self.class_weights is None else losses * self.class_weights[batch.target]).mean()

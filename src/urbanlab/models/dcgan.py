@@ -7,6 +7,7 @@ import numpy as np
 from torch import Tensor
 
 from urbanlab.core.checks import check_number
+from urbanlab.core.errors import UserError
 from urbanlab.core.spec import DataSpec
 from urbanlab.data.batch import Batch, Inputs
 from urbanlab.methods.generation.fidelity import class_energy_distance
@@ -21,7 +22,7 @@ class DCGANModule(AdversarialModel):
     """Draw rows from a generator and a discriminator for each class, all trained in the same steps.
 
     Its `val_loss` is the energy distance between held-out and generated rows, and its `predict_step` draws
-    a row for each row's class.
+    a row for each row's class or number.
 
     Parameters
     ----------
@@ -49,6 +50,8 @@ class DCGANModule(AdversarialModel):
     def __init__(self, spec: Spec, *, shared: bool = True, dropout: float = 0.0, **options: Any) -> None:
         super().__init__(spec, **options)
         check_number("The generator's dropout", dropout, 0, 0.99)
+        if not (shared or self.spec.classes):
+            raise UserError("shared=false gives each class its own networks, and the target is a number.")
         makers = (
             partial(Generator, self.spec, self.width, self.anchor.whiten),
             partial(Discriminator, self.spec, self.discriminator_width, dropout),
@@ -58,20 +61,21 @@ class DCGANModule(AdversarialModel):
     def task_for(self, spec: DataSpec) -> Task:
         return Generation(spec)
 
-    def presented(self, rows: Tensor, classes: Tensor) -> Tensor:
-        return self.anchor.deviations(rows, classes)
+    def presented(self, rows: Tensor, target: Tensor) -> Tensor:
+        return self.anchor.deviations(rows, target)
 
-    def discriminate(self, seen: Tensor, classes: Tensor) -> tuple[Tensor, None]:
-        return self.discriminator(seen, classes), None
+    def discriminate(self, seen: Tensor, target: Tensor) -> tuple[Tensor, None]:
+        return self.discriminator(seen, target), None
 
     def infer(self, batch: Batch) -> Tensor:
         return batch.features[:, :0]
 
     def predict_step(self, inputs: Inputs, index: int = 0) -> Tensor:
-        return self.sample(Batch.of(inputs, self.spec).target.clamp_min(0))
+        target = Batch.of(inputs, self.spec).target
+        return self.sample(target.clamp_min(0) if self.spec.classes else target)
 
     def evaluate(self, batch: Batch, side: str) -> None:
-        real, codes = (tensor.cpu().numpy() for tensor in batch)
+        real, codes = batch.features.cpu().numpy(), self.strata.codes(batch.target.cpu().numpy())
         distance = class_energy_distance(real, codes, self.sample(batch.target).numpy(), codes)
         if not np.isnan(distance):
             self.log_means(side, {"loss": distance}, len(batch.row))

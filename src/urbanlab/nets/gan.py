@@ -7,39 +7,15 @@ import torch
 from torch import Tensor, nn
 
 from urbanlab.core.spec import DataSpec
+from urbanlab.nets.conditions import ClassCode
 from urbanlab.nets.grid import Grid
 
 NOISE = 100
 _SLOPE = 0.2
-_LEVEL_WEIGHT, _OWN_WEIGHT = 0.7, 0.3
-
-
-class ClassCode(nn.Module):
-    """What a network is told of a class: a constant, its level if classes are ordered, and its identity.
-
-    Identity counts for little beside the level, so a rare level behaves like its neighbours unless its
-    rows say otherwise.
-    """
-
-    codes: Tensor
-
-    def __init__(self, spec: DataSpec) -> None:
-        super().__init__()
-        counts, levels = torch.tensor(spec.class_counts), torch.arange(len(spec.classes))
-        of_rows = levels.repeat_interleave(counts).float()
-        level = (
-            (levels - of_rows.mean()) / of_rows.std().clamp_min(0.5) * (_LEVEL_WEIGHT if spec.ordered else 0)
-        )
-        identity = torch.eye(len(levels)) * (_OWN_WEIGHT if spec.ordered else 1)
-        self.size = len(levels) + 2
-        self.register_buffer("codes", torch.column_stack([torch.ones(len(levels)), level, identity]), False)
-
-    def forward(self, classes: Tensor) -> Tensor:
-        return self.codes[classes]
 
 
 class Generator(nn.Module):
-    """Noise and a class to a row: a linear layer to a quarter of the grid's side, then three deconvolutions.
+    """Noise and a target to a row: a linear layer to a quarter of the grid's side, and three deconvolutions.
 
     The published `width` is 64. With `residual`, the picture is added to plain noise in every feature,
     so the rows span all directions, however many features there are. Otherwise it ends in tanh.
@@ -62,9 +38,9 @@ class Generator(nn.Module):
             self.picture_gain = nn.Parameter(torch.full((spec.features,), 0.3))
             self.noise_gain = nn.Parameter(torch.zeros(self.code.size, spec.features))
 
-    def forward(self, noise: Tensor, classes: Tensor) -> Tensor:
+    def forward(self, noise: Tensor, target: Tensor) -> Tensor:
         """`noise` has a column for each feature, and at least `NOISE`."""
-        code, side = self.code(classes), self.grid.side
+        code, side = self.code(target), self.grid.side
         picture = self.deconvolutions(self.start(torch.cat([noise[:, :NOISE], code], dim=1)))
         rows = self.grid.unfold(picture[..., :side, :side]).float()
         if not self.residual:
@@ -96,8 +72,8 @@ class Discriminator(nn.Module):
             nn.Linear(2 * width * quarter**2, self.code.size),
         )
 
-    def forward(self, rows: Tensor, classes: Tensor) -> Tensor:
-        return (self.rest(self.first(self.grid(rows)) + self.bias).float() * self.code(classes)).sum(1)
+    def forward(self, rows: Tensor, target: Tensor) -> Tensor:
+        return (self.rest(self.first(self.grid(rows)) + self.bias).float() * self.code(target)).sum(1)
 
 
 class PerClass(nn.ModuleList):

@@ -5,10 +5,11 @@ from torch import Tensor, nn
 
 from urbanlab.core.spec import DataSpec
 from urbanlab.methods.generation.class_moments import class_moments
+from urbanlab.nets.conditions import at_target, knots
 
 
 class ClassWhitening(nn.Module):
-    """Between features and whitened deviations from a class's mean.
+    """Between features and whitened deviations from the mean of a row's class, or of its number.
 
     In these coordinates plain noise already has each class's mean and the indicators' correlations, and
     the discriminator sees a slight break of a tight relation as clearly as a gross error elsewhere.
@@ -23,19 +24,19 @@ class ClassWhitening(nn.Module):
 
     def __init__(self, spec: DataSpec, whiten: bool) -> None:
         super().__init__()
-        self.whiten, self.ordered = whiten, spec.ordered
-        self.register_buffer("means", torch.zeros(len(spec.classes), spec.features))
+        self.whiten, self.spec = whiten, spec
+        self.register_buffer("means", torch.zeros(knots(spec), spec.features))
         for name in ("colouring", "whitening"):
             self.register_buffer(name, torch.eye(spec.features))
         for name in ("low", "high"):
             self.register_buffer(name, torch.zeros(spec.features))
 
-    def fit(self, features: Tensor, classes: Tensor) -> None:
+    def fit(self, features: Tensor, target: Tensor) -> None:
         low, high = features.aminmax(dim=0)
         if self.whiten:
-            arrays = class_moments(
-                features.cpu().double().numpy(), classes.cpu().numpy(), len(self.means), self.ordered
-            )
+            members = at_target(torch.eye(len(self.means)), target.cpu(), self.spec).double().numpy()
+            ordered = self.spec.ordered or not self.spec.classes
+            arrays = class_moments(features.cpu().double().numpy(), members, ordered)
             moments = [torch.from_numpy(array).float() for array in arrays]
         else:
             half = ((high - low) / 2).clamp_min(1e-6)
@@ -43,12 +44,13 @@ class ClassWhitening(nn.Module):
         for buffer, fitted in zip(self.buffers(), [*moments, low, high], strict=True):
             buffer.copy_(fitted)
 
-    def features(self, deviations: Tensor, classes: Tensor) -> Tensor:
+    def features(self, deviations: Tensor, target: Tensor) -> Tensor:
         """Clamping lets many rows sit exactly on a bound, as with an indicator that is often zero."""
-        return (self.means[classes] + _product(deviations, self.colouring)).clamp(self.low, self.high)
+        means = at_target(self.means, target, self.spec)
+        return (means + _product(deviations, self.colouring)).clamp(self.low, self.high)
 
-    def deviations(self, features: Tensor, classes: Tensor) -> Tensor:
-        return _product(features - self.means[classes], self.whitening)
+    def deviations(self, features: Tensor, target: Tensor) -> Tensor:
+        return _product(features - at_target(self.means, target, self.spec), self.whitening)
 
 
 def _product(rows: Tensor, matrix: Tensor) -> Tensor:

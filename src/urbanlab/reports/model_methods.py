@@ -85,7 +85,8 @@ def described(model: Node, about: Mapping[str, Any]) -> str:
         case "SOFMModule":
             return f"a self-organising map {cite('kohonen1982')}, trained by the {model['rule']} rule"
         case "DCGANModule":
-            return f"a deep convolutional generative adversarial network for each class {cite('radford2015')}"
+            each = "conditional on the target" if model["shared"] else "for each class"
+            return f"a deep convolutional generative adversarial network {cite('radford2015')}, {each}"
         case "ACGAN":
             return f"an auxiliary classifier generative adversarial network {cite('odena2017')}"
     return _own_model(model)

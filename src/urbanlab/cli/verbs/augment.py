@@ -21,11 +21,12 @@ def show(folder: RunFolder) -> None:
     from urbanlab.studies.augment.report import gain_table
 
     metrics = read_json(folder / "metrics.json")
-    terminal.say(metrics["augmentation"]["verdict"])
-    terminal.show_table(
-        gain_table(read_csv(folder / "gains.csv")), "What generated rows gain, with 95% intervals"
-    )
+    summary = metrics["augmentation"]
+    terminal.say("\n- ".join([summary["verdict"], *summary.get("findings", [])]))
+    # A run of format 1 was judged by macro-F1.
+    table = gain_table(read_csv(folder / "gains.csv"), [summary.get("score", "macro_f1")])
+    terminal.show_table(table, "What generated rows gain, with 95% intervals")
     if metrics["notice"]:
         terminal.say(metrics["notice"])
-    terminal.say(f"Wrote {counted(metrics['augmentation']['rows'], 'row')} to {folder / 'generated.csv'}.")
+    terminal.say(f"Wrote {counted(summary['rows'], 'row')} to {folder / 'generated.csv'}.")
     terminal.say(f"Report: {folder / 'report.html'}")

@@ -18,21 +18,21 @@ class ClassMoments(NamedTuple):
     """Its inverse."""
 
 
-def class_moments(features: np.ndarray, codes: np.ndarray, classes: int, ordered: bool) -> ClassMoments:
+def class_moments(features: np.ndarray, members: np.ndarray, ordered: bool) -> ClassMoments:
     """Class means and one covariance, pooled over the classes and shrunk as in Ledoit and Wolf (2004).
 
+    `members` [rows, classes] is one-hot, or shares a row between two neighbouring levels.
     The mean of a rare level is mostly noise, so ordered means are drawn towards a quadratic in the level.
     """
     from sklearn.covariance import ledoit_wolf
 
-    members = np.eye(classes)[codes]
-    sums, counts = members.T @ features, members.sum(axis=0)[:, None]
+    overlaps, sums = members.T @ members, members.T @ features
     if ordered:
-        powers = np.vander(np.linspace(-1, 1, classes), 3)
-        trend = powers @ np.linalg.lstsq(powers[codes], features)[0]
-        sums, counts = sums + _TREND_ROWS * trend, counts + _TREND_ROWS
-    means = sums / np.maximum(counts, 1)
-    covariance = ledoit_wolf(features - means[codes], assume_centered=True)[0]
+        powers = np.vander(np.linspace(-1, 1, len(sums)), 3)
+        trend = powers @ np.linalg.lstsq(members @ powers, features)[0]
+        overlaps, sums = overlaps + _TREND_ROWS * np.eye(len(sums)), sums + _TREND_ROWS * trend
+    means = np.linalg.lstsq(overlaps, sums)[0]
+    covariance = ledoit_wolf(features - members @ means, assume_centered=True)[0]
     variances, axes = np.linalg.eigh(covariance)
     deviations = np.sqrt(variances.clip(0) + _LEAST_VARIANCE * (features.var(axis=0).mean() or 1))
     return ClassMoments(means, axes * deviations @ axes.T, axes / deviations @ axes.T)

@@ -1,6 +1,6 @@
 """Figures that set generated rows beside real ones."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,32 +17,27 @@ _KINDS = {"real": COLOURS[0], "generated": COLOURS[1]}
 def add_preview(page: Page, preview: dict[str, Any], name: str) -> None:
     classes = [entry for entry in preview["classes"] if len(entry["real"]["points"])]
     first = f" These are the first {_MOST_CLASSES} classes." if len(classes) > _MOST_CLASSES else ""
-    classes = classes[:_MOST_CLASSES]
+    classes, grouped_by = classes[:_MOST_CLASSES], preview.get("grouped_by", "class")
     page.heading("Real against generated")
     caption = "Rows as the networks see them, a cell for each indicator: red above the mean, and blue below."
-    page.figure(_pictures(classes), f"{name}_pictures", caption + first)
-    caption = "Each class on the first two principal components of the real training rows."
+    page.figure(_pictures(classes, grouped_by), f"{name}_pictures", caption + first)
+    caption = f"Each {grouped_by} on the first two principal components of the real training rows."
     page.figure(_planes(classes), f"{name}_planes", caption + first)
 
 
-def gains(table: pd.DataFrame, names: Mapping[str, str]) -> Figure:
+def gains(table: pd.DataFrame, names: Mapping[str, str], scores: Sequence[str]) -> Figure:
+    """`names` has the words for each method and score."""
     others = table[table["method"] != "generated"].iloc[::-1]
-    figure = new_figure(9.2, 0.9 + 0.3 * len(others))
-    panels = figure.subplots(1, 2, sharey=True)
-    for axes, (score, name) in zip(
-        panels, {"macro_f1": "macro-F1", "accuracy": "accuracy"}.items(), strict=True
-    ):
-        labels = "Over " + others["method"].map(names).str.replace(
-            r"^[A-Z](?=[a-z])", lambda m: m[0].lower(), regex=True
-        )
+    figure, labels = new_figure(9.2, 0.9 + 0.3 * len(others)), "Over " + others["method"].map(names)
+    for axes, score in zip(figure.subplots(1, len(scores), sharey=True), scores, strict=True):
         axes.axvline(0, color="#aaaaaa", linewidth=1)
         axes.hlines(labels, others[f"{score}_low"], others[f"{score}_high"])
         axes.plot(others[f"{score}_gain"], labels, "o")
-        axes.set(xlabel=f"Gain in {name} from generated rows", ylim=(-0.6, len(others) - 0.4))
+        axes.set(xlabel=f"Gain in {names[score]} from generated rows", ylim=(-0.6, len(others) - 0.4))
     return figure
 
 
-def nearest(distances: pd.DataFrame, classes: list[str]) -> Figure:
+def nearest(distances: pd.DataFrame, classes: list[str], grouped_by: str) -> Figure:
     figure = new_figure(9.2, 3)
     overall, by_class = figure.subplots(1, 2)
     bins = np.linspace(0, distances["distance"].quantile(0.995) or 1, 50).tolist()
@@ -54,17 +49,19 @@ def nearest(distances: pd.DataFrame, classes: list[str]) -> Figure:
         by_class.plot(middle.index + 0.2 * side - 0.1, middle, "o", color=colour, markersize=4)
     overall.set(xlabel="Distance to the nearest training row", ylabel="Density")
     overall.legend()
-    names = shortened(classes, 12)
+    names = shortened(classes, 24)
     by_class.set_xticks(range(len(names)), names, rotation=90 if sum(map(len, names)) > 36 else 0)
-    by_class.set(xlabel="Class", ylabel="Median, and 5% to 95%", ylim=(0, None))
+    by_class.set(xlabel=grouped_by.capitalize(), ylabel="Median, and 5% to 95%", ylim=(0, None))
     return figure
 
 
-def _pictures(classes: list[dict[str, Any]]) -> Figure:
+def _pictures(classes: list[dict[str, Any]], grouped_by: str) -> Figure:
     real = np.concatenate([entry["real"]["pictures"] for entry in classes])
     limit, side = np.quantile(np.abs(real), 0.98) or 1, real.shape[1]
     depth = max(len(entry[kind]["pictures"]) for entry in classes for kind in _KINDS)
     step = side + max(side // 8, 1)
+    lines = (entry["name"].replace(" to ", " to\n").split("\n") for entry in classes)
+    names = ["\n".join(shortened(own, 11 if len(classes) <= 10 else 5)) for own in lines]
     figure = new_figure(min(1.5 + 0.75 * len(classes), 9.2), 1.4 + 2 * depth * min(0.75, 8 / len(classes)))
     for axes, kind in zip(figure.subplots(2, sharex=True), _KINDS, strict=True):
         sheet = np.full((depth * step, len(classes) * step), np.nan)
@@ -72,10 +69,9 @@ def _pictures(classes: list[dict[str, Any]]) -> Figure:
             for row, picture in enumerate(entry[kind]["pictures"]):
                 sheet[row * step : row * step + side, column * step : column * step + side] = picture
         axes.imshow(sheet, cmap="RdBu_r", vmin=-limit, vmax=limit, interpolation="nearest")
-        names = shortened([entry["name"] for entry in classes], 10 if len(classes) <= 10 else 5)
         axes.set_xticks(np.arange(len(classes)) * step + (side - 1) / 2, names)
         axes.set(title=kind.capitalize(), yticks=[], frame_on=False)
-    axes.set(xlabel="Class")
+    axes.set(xlabel=grouped_by.capitalize())
     return figure
 
 

@@ -10,7 +10,7 @@ from urbanlab.core.checks import check_choice, check_number
 from urbanlab.core.errors import UserError
 from urbanlab.methods.generation.mixing import FILTERS, MIXES
 
-BASELINES = ("longer", "class_weights", "smote")
+BASELINES = ("longer", "class_weights", "smote", "gaussian")
 _UNSUITED = {
     "standards": "data=standards is already drawn at random. For more rows, raise data.rows.",
     "buildings": "data=buildings is judged by ROC AUC on maps, and augment works only on tables.",
@@ -23,26 +23,36 @@ class AugmentOptions:
 
     Parameters
     ----------
+    score : str, optional
+        What the verdict goes by, such as macro_f1. By default accuracy, r2 for a number, and roc_auc for
+        a rare event.
     mix : {"root", "equal", "balanced", "large"}
         Rows for each class: by the root of its size, equal, to equal totals, or by its size.
     amount : float, optional
-        Rows drawn for each training row. By default 4, or as published for the other mixes.
-    filter : {"relabel", "drop", "none"}
-        Relabel moves a draw that is judged one level away, and drops other disputed ones.
+        Rows drawn for each training row. For root, 14, or as few as 1 to stay near 25,000 draws.
+    filter : {"soft", "relabel", "drop", "none"}
+        Soft gives each draw the judge's probabilities, or its number. Relabel moves a draw that is judged
+        one level away, and drops other disputed ones.
     judge : str, optional
-        The model that filters. None is the classifier itself, as published.
+        The model that labels or filters the draws. None is the model itself, as published.
+    updates : float, optional
+        Updates with the added rows, as a multiple of those without. By default 1 to 3, to come near 600.
+        `model.epochs` and `trainer.max_epochs` overrule it.
     baselines : list of str
-        What else to compare with: longer, class_weights and smote. Longer trains as long on real rows.
+        What else to compare with: longer, class_weights, smote and gaussian. Longer trains as long on
+        real rows, and gaussian has the same judge but no GAN.
     gan_train : bool
         Also train on generated rows alone, to measure their variety.
     """
 
     generator: Node
+    score: str | None = None
     mix: Literal["root", "equal", "balanced", "large"] = "root"
     amount: float | None = None
-    filter: Literal["relabel", "drop", "none"] = "relabel"
+    filter: Literal["soft", "relabel", "drop", "none"] = "soft"
     judge: str | None = "ordinal_ensemble"
-    baselines: Sequence[str] = ("longer", "class_weights", "smote")
+    updates: float | None = None
+    baselines: Sequence[str] = ("longer", "class_weights", "smote", "gaussian")
     gan_train: bool = True
 
     @classmethod
@@ -50,7 +60,7 @@ class AugmentOptions:
         if (name := config["data"].get("name")) in _UNSUITED:
             raise UserError(_UNSUITED[name])
         if config["data"].get("horizon") is not None:
-            raise UserError("augment generates rows of classes, so it cannot forecast with data.horizon.")
+            raise UserError("augment generates independent rows, so it cannot forecast with data.horizon.")
         given = {**config, "baselines": config["baselines"] or []}
         return cls(**{field.name: given[field.name] for field in fields(cls)})
 
@@ -61,6 +71,8 @@ class AugmentOptions:
             check_choice("baseline", name, BASELINES)
         if self.amount is not None:
             check_number("amount", self.amount, 0.01, 1000)
+        if self.updates is not None:
+            check_number("updates", self.updates, 0.01, 1000)
         if self.judge is not None:
             check_choice("judge", self.judge, choices("model"))
 

@@ -1,18 +1,19 @@
-"""Rows that are not in the user's table: made by SMOTE, and put beside the real ones for training."""
+"""Rows that are not in the user's table, and the plain ways to make them that a GAN is compared with."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import torch
 
-from urbanlab.data.base import PlacesDataModule
 from urbanlab.data.places import Places
-from urbanlab.methods.generation.mixing import DROPPED
+from urbanlab.methods.generation.strata import Strata
+from urbanlab.methods.target_scale import TargetScale
+from urbanlab.nets.whitening import ClassWhitening
+from urbanlab.runs.extras.generator import generator_of
 from urbanlab.runs.fitted import Fitted
 from urbanlab.tables.dataset import Dataset
-from urbanlab.tables.features.decoding import decode, domains_of
-from urbanlab.tables.features.transform import Transform
-from urbanlab.tables.target import Target
+from urbanlab.tables.features.decoding import decode, domain_of, nearest_possible
 
 _NEIGHBOURS = 5
 
@@ -20,84 +21,83 @@ _NEIGHBOURS = 5
 @dataclass(frozen=True, eq=False)
 class Rows:
     indicators: pd.DataFrame
-    codes: np.ndarray
+    target: np.ndarray
+    """Each row's class, as its position, or its number."""
+    soft: np.ndarray | None = None
+    """[rows, classes]: the judge's probabilities, where a model is to learn those."""
 
     def __len__(self) -> int:
-        return len(self.codes)
+        return len(self.target)
 
-    def under(self, codes: np.ndarray) -> "Rows":
-        """The same rows under those classes, less the dropped ones, class by class."""
-        order = np.argsort(codes, kind="stable")[(codes == DROPPED).sum() :]
-        return Rows(self.indicators.iloc[order].reset_index(drop=True), codes[order])
+    def take(self, positions: np.ndarray) -> "Rows":
+        soft = None if self.soft is None else self.soft[positions]
+        return Rows(self.indicators.iloc[positions].reset_index(drop=True), self.target[positions], soft)
 
-    def classified_by(self, fitted: Fitted) -> np.ndarray:
-        if not len(self):
-            return self.codes
+    def outputs_of(self, fitted: Fitted) -> np.ndarray:
+        """That model's probabilities or number for each row."""
         every = np.arange(len(self))
-        places = Places(Dataset("the generated rows", self.indicators, every, "generated"))
-        return fitted.outputs(places, every).argmax(axis=1)
+        return fitted.outputs(
+            Places(Dataset("the generated rows", self.indicators, every, "generated")), every
+        )
 
 
-def target_of(dataset: Dataset) -> Target:
-    assert dataset.target
-    return dataset.target
+def predicted(outputs: np.ndarray) -> np.ndarray:
+    """The likeliest class, or the number."""
+    return outputs.argmax(axis=1) if outputs.ndim > 1 else outputs.astype(float)
 
 
-def smote(dataset: Dataset, train: np.ndarray, transform: Transform, counts: np.ndarray, seed: int) -> Rows:
-    """Chawla et al. (2002), between scaled rows. A class of one row has nothing to interpolate."""
+def labelled_by(judge: Fitted, rows: Rows, real: Rows) -> Rows:
+    """The rows with the judge's class and probabilities, or its number as the real ones are written."""
+    outputs = rows.outputs_of(judge)
+    if judge.task.spec.classes:
+        return Rows(rows.indicators, predicted(outputs), outputs)
+    return Rows(rows.indicators, nearest_possible(predicted(outputs), domain_of(real.target)))
+
+
+def with_gaps(rows: Rows, real: Rows, strata: Strata, seed: int) -> Rows:
+    """Each row loses the cells that a random real row of its stratum lacks."""
+    rng, own, theirs = np.random.default_rng(seed), strata.codes(rows.target), strata.codes(real.target)
+    donors = rng.integers(len(real), size=len(rows))
+    for code in np.intersect1d(own, theirs):
+        donors[own == code] = rng.choice(np.flatnonzero(theirs == code), (own == code).sum())
+    gaps = real.indicators[rows.indicators.columns].isna().to_numpy()[donors]
+    return replace(rows, indicators=rows.indicators.mask(gaps))
+
+
+def smote(real: Rows, generator: Fitted, counts: np.ndarray, seed: int) -> Rows:
+    """Chawla et al. (2002), between scaled rows of a stratum. A stratum of one row has nothing to join.
+
+    A number is interpolated along with the indicators, on its fitting scale.
+    """
     from imblearn.over_sampling import SMOTE
 
-    training = dataset.indicators.iloc[train][
-        [name for name in dataset.indicators if name in transform.indicators]
-    ]
-    features, codes = transform(training), target_of(dataset).codes[train]
-    sizes = np.bincount(codes, minlength=len(counts))
+    spec, strata = generator.task.spec, generator_of(generator).strata
+    features, codes, scale = (
+        generator.transform(real.indicators),
+        strata.codes(real.target),
+        TargetScale(*spec.scale),
+    )
+    if not spec.classes:
+        features = np.column_stack([features, scale.encode(real.target)])
+    sizes = strata.counts(real.target)
     counts = np.where(sizes > 1, counts, 0)
-    made = [features[:0]]
+    parts = [features[:0]]
     for code in np.flatnonzero(counts):
         strategy, neighbours = {code: sizes[code] + counts[code]}, min(_NEIGHBOURS, int(sizes[code]) - 1)
         sampler = SMOTE(sampling_strategy=strategy, k_neighbors=neighbours, random_state=seed % 2**32)
-        made.append(sampler.fit_resample(features, codes)[0][len(features) :])
+        parts.append(sampler.fit_resample(features, codes)[0][len(features) :])
+    made = np.concatenate(parts)
     return Rows(
-        decode(np.concatenate(made), transform, domains_of(training)),
-        np.repeat(np.arange(len(counts)), counts),
+        decode(made, generator.transform, generator.domains),
+        strata.targets(counts, seed) if spec.classes else scale.decode(made[:, -1]),
     )
 
 
-def mixed(data: PlacesDataModule, rows: Rows, transform: Transform, real: bool) -> PlacesDataModule:
-    """The table with `rows` after it, split so as to train on them, and on the training rows if `real`."""
-    dataset, split = data.dataset, data.split
-    target, added = target_of(dataset), len(dataset) + np.arange(len(rows))
-    values = _values(dataset, split.train, rows, transform) if target.cuts else rows.codes
-    longer = Dataset(
-        dataset.name,
-        pd.concat([dataset.indicators[rows.indicators.columns], rows.indicators], ignore_index=True),
-        ids=np.concatenate([dataset.groups, added]),
-        source=dataset.source,
-        target=replace(
-            target, codes=np.append(target.codes, rows.codes), values=np.append(target.values, values)
-        ),
-        themes=dataset.themes,
-    )
-    train = np.append(split.train, added) if real else added
-    return PlacesDataModule(data.plan, Places(longer, data.places.rare_event)).on(replace(split, train=train))
-
-
-def _values(dataset: Dataset, train: np.ndarray, rows: Rows, transform: Transform) -> np.ndarray:
-    """Models also learn from the number behind a level, so each row gets one from its level's real rows.
-
-    A ridge regression on the training rows says which rows get the higher ones.
-    """
-    from sklearn.linear_model import RidgeCV
-
-    target = target_of(dataset)
-    known, codes = target.values[train], target.codes[train]
-    ridge = RidgeCV(np.logspace(-1, 4, 6)).fit(
-        transform(dataset.indicators.iloc[train]), pd.Series(known).rank()
-    )
-    guess = pd.Series(ridge.predict(transform(rows.indicators))).groupby(rows.codes)
-    place = ((guess.rank() - 0.5) / guess.transform("size")).to_numpy()
-    values = np.empty(len(rows))
-    for code in np.unique(rows.codes):
-        values[rows.codes == code] = np.quantile(known[codes == code], place[rows.codes == code])
-    return values
+def gaussian(real: Rows, generator: Fitted, target: np.ndarray, seed: int) -> Rows:
+    """A row for each target from its mean and the pooled covariance: where the default generator starts."""
+    spec = generator.task.spec
+    moments = ClassWhitening(spec, whiten=True)
+    moments.fit(torch.from_numpy(generator.transform(real.indicators)), torch.tensor(real.target))
+    noise = np.random.default_rng(seed).standard_normal((len(target), spec.features), np.float32)
+    features = moments.features(torch.from_numpy(noise), torch.tensor(target)).numpy()
+    return Rows(decode(features, generator.transform, generator.domains), target)

@@ -1,6 +1,5 @@
 """The procedure on one split. Each stage keeps its result in the folder, so none is run twice."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,16 +9,19 @@ import pandas as pd
 
 from urbanlab.core.files import atomic
 from urbanlab.data.base import PlacesDataModule
-from urbanlab.methods.generation.mixing import filtered, rows_to_draw
-from urbanlab.runs.catalogue import build_model
-from urbanlab.runs.extras.generator import generate, generator_of
+from urbanlab.methods.generation.mixing import DROPPED, filtered, rows_to_draw
+from urbanlab.methods.generation.strata import Strata
+from urbanlab.runs.extras.generator import check_size, generate, generator_of
 from urbanlab.runs.fitted import Fitted
 from urbanlab.runs.fitting.fit import fit_split
+from urbanlab.runs.fitting.training import after_pilot
 from urbanlab.runs.job import Job
+from urbanlab.studies.augment.mixed import mixed
 from urbanlab.studies.augment.options import AugmentOptions
-from urbanlab.studies.augment.rows import Rows, mixed, smote, target_of
+from urbanlab.studies.augment.recipes import as_long_as, with_updates
+from urbanlab.studies.augment.rows import Rows, gaussian, labelled_by, smote, with_gaps
 from urbanlab.tables.splits import Split
-from urbanlab.tasks import Calibration
+from urbanlab.tables.target import Target
 
 _FEWEST_PROBES = 30
 
@@ -32,22 +34,43 @@ class Stages:
     job: Job
     options: AugmentOptions
     folder: Path
-    calibration: Calibration | None = None
-    """For the augmented model, where there are no validation rows to fit one on."""
+    pilot: Fitted | None = None
+    """Before a refit on every row: the augmented model that had validation rows."""
 
     @property
     def split(self) -> Split:
         return self.data.split
 
+    @property
+    def target(self) -> Target:
+        assert self.data.dataset.target
+        return self.data.dataset.target
+
+    @property
+    def held_out(self) -> np.ndarray:
+        return self.split.test if len(self.split.test) else self.split.val
+
+    @property
+    def strata(self) -> Strata:
+        return generator_of(self.generator).strata
+
+    def real(self, rows: np.ndarray) -> Rows:
+        truth = self.target.codes if self.target.classes else self.target.values
+        return Rows(self.data.dataset.indicators.iloc[rows], truth[rows])
+
     @cached_property
-    def classifier(self) -> Fitted:
+    def training(self) -> Rows:
+        return self.real(self.split.train)
+
+    @cached_property
+    def unaugmented(self) -> Fitted:
         return fit_split(self.data, self.job, self.folder / "classifier")
 
     @cached_property
     def judge(self) -> Fitted:
         judge = self.options.judge_model
         if not judge or judge["name"] == self.job.name or self.options.filter == "none":
-            return self.classifier
+            return self.unaugmented
         job = replace(self.job, model=judge, callbacks=None)
         return fit_split(self.data, job, self.folder / "judge")
 
@@ -58,7 +81,7 @@ class Stages:
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return np.array(target_of(self.data.dataset).counts(self.split.train))
+        return self.strata.counts(self.training.target)
 
     @cached_property
     def wanted(self) -> np.ndarray:
@@ -75,75 +98,94 @@ class Stages:
         return self._drawn("probes", self.counts.clip(_FEWEST_PROBES), self.job.seed + 1)
 
     @cached_property
-    def judged(self) -> np.ndarray:
-        return self.draws.classified_by(self.judge)
+    def judged(self) -> tuple[np.ndarray, Rows]:
+        """The stratum under which each draw is kept, or `DROPPED`, and the kept rows."""
+        return self._judged(self.draws)
 
-    @cached_property
-    def verdicts(self) -> np.ndarray:
-        return filtered(
-            self.draws.codes, self.judged, self.options.filter, target_of(self.data.dataset).ordered
-        )
-
-    @cached_property
+    @property
     def kept(self) -> Rows:
-        return self.draws.under(self.verdicts)
+        return self.judged[1]
 
     @cached_property
     def skipped_classes(self) -> dict[int, str]:
-        """The classes that are left as they were, and why."""
-        rejected = dict.fromkeys(
-            np.setdiff1d(self.draws.codes, self.kept.codes).tolist(), "all its draws were rejected"
+        """The strata that are left as they were, and why."""
+        meant = self.strata.codes(self.draws.target)
+        rejected = np.setdiff1d(meant, meant[self.judged[0] != DROPPED]).tolist()
+        return generator_of(self.generator).skipped_classes | dict.fromkeys(
+            rejected, "all its draws were rejected"
         )
-        return generator_of(self.generator).skipped_classes | rejected
 
     @cached_property
     def augmented(self) -> Fitted:
-        return self._retrained("augmented", self.kept)
+        return self._retrained("augmented", self._with_gaps(self.kept))
+
+    @cached_property
+    def longer(self) -> Fitted:
+        """More rows may mean more updates, and a gain could come from those alone."""
+        job = as_long_as(self.augmented, self._job_with(self.kept), self.unaugmented, self.job)
+        return fit_split(self.data, job, self.folder / "longer") if job else self.unaugmented
 
     def methods(self) -> dict[str, Fitted]:
-        """The classifier, trained in each of the ways that are compared."""
-        fits = {"none": self.classifier, "generated": self.augmented}
-        if "longer" in self.options.baselines:
-            # More rows mean more updates, and a gain could come from those alone.
-            epochs, fits["longer"] = self._epochs_to_match(), self.classifier
-            if epochs > len(self.classifier.history["epochs"]):
-                job = replace(self.job, trainer=replace(self.job.trainer, max_epochs=epochs))
-                fits["longer"] = fit_split(self.data, job, self.folder / "longer")
-        if "class_weights" in self.options.baselines and "class_weights" in self.job.model:
+        """The model, trained in each of the ways that are compared."""
+        fits = {"none": self.unaugmented, "generated": self.augmented}
+        baselines, seed = self.options.baselines, self.job.seed
+        if "longer" in baselines:
+            fits["longer"] = self.longer
+        if "class_weights" in baselines and "class_weights" in self.job.model and self.target.classes:
             # Calibration would undo the weights.
             weighted = {**self.job.model, "class_weights": "balanced", "calibrate": False}
             job = replace(self.job, model=weighted)
             fits["class_weights"] = fit_split(self.data, job, self.folder / "class_weights")
-        if "smote" in self.options.baselines:
-            rows = smote(
-                self.data.dataset, self.split.train, self.generator.transform, self.wanted, self.job.seed
-            )
-            fits["smote"] = self._retrained("smote", rows)
-        if self.judge is not self.classifier:
+        if "smote" in baselines:
+            rows = smote(self.training, self.generator, self.wanted, seed)
+            fits["smote"] = self._retrained("smote", self._with_gaps(rows, judged=False))
+        if "gaussian" in baselines:
+            rows = gaussian(self.training, self.generator, self.draws.target, seed)
+            fits["gaussian"] = self._retrained("gaussian", self._with_gaps(self._judged(rows)[1]))
+        if self.judge is not self.unaugmented:
             fits["judge"] = self.judge
-        if self.options.gan_train and len(np.unique(self.probes.codes)) > 1:
+        if self.options.gan_train and len(np.unique(self.probes.target)) > 1:
             fits["gan_train"] = self._retrained("gan_train", self.probes, real=False)
         return fits
 
     def _drawn(self, name: str, counts: np.ndarray, seed: int) -> Rows:
         path = self.folder / f"{name}.parquet"
         if not path.exists():
-            frame, codes = generate(self.generator, counts.tolist(), seed)
+            check_size(counts.sum(), self.generator)
+            frame, target = generate(self.generator, self.strata.targets(counts, seed), seed)
             with atomic(path) as partial:
-                frame.set_axis(codes).to_parquet(partial, index=True)
+                frame.set_axis(target).to_parquet(partial, index=True)
         frame = pd.read_parquet(path)
         return Rows(frame.reset_index(drop=True), frame.index.to_numpy())
 
+    def _judged(self, rows: Rows) -> tuple[np.ndarray, Rows]:
+        meant, rule = self.strata.codes(rows.target), self.options.filter
+        if rule == "none" or not len(rows):
+            return meant, rows
+        judged = labelled_by(self.judge, rows, self.training)
+        verdicts = self.strata.codes(judged.target)
+        # A judge that knows little puts every number near the middle, and rightly so.
+        if self.target.classes or rule != "soft":
+            verdicts = filtered(meant, verdicts, rule, self.target.ordered)
+        labelled = {"soft": judged, "relabel": replace(judged, soft=None), "drop": rows}[rule]
+        return verdicts, labelled.take(np.argsort(verdicts, kind="stable")[(verdicts == DROPPED).sum() :])
+
+    def _with_gaps(self, rows: Rows, judged: bool = True) -> Rows:
+        """Complete rows would drown what a missing value says, so they are trained on with real gaps."""
+        if not (len(rows) and self.training.indicators.isna().any(axis=None)):
+            return rows
+        rows = with_gaps(rows, self.training, self.strata, self.job.seed)
+        return (
+            labelled_by(self.judge, rows, self.training) if judged and self.options.filter == "soft" else rows
+        )
+
     def _retrained(self, name: str, rows: Rows, real: bool = True) -> Fitted:
         if not len(rows):
-            return self.classifier
+            return self.unaugmented
         data = mixed(self.data, rows, self.generator.transform, real)
-        return fit_split(data, self.job, self.folder / name, self.calibration)
+        job, calibration = self._job_with(rows) if real else self.job, self.pilot and self.pilot.calibration
+        return fit_split(data, job, self.folder / name, calibration)
 
-    def _epochs_to_match(self) -> int:
-        """The epochs on the real rows alone that make as many updates as the augmented model took."""
-        real, augmented = (
-            math.ceil(fit.task.spec.rows / build_model(self.job.model, fit.task.spec).batch_size)
-            for fit in (self.classifier, self.augmented)
-        )
-        return math.ceil(len(self.augmented.history["epochs"]) * augmented / real)
+    def _job_with(self, rows: Rows) -> Job:
+        job = after_pilot(self.job, self.pilot) if self.pilot else self.job
+        return with_updates(job, self.unaugmented.task.spec, len(rows), self.options.updates)

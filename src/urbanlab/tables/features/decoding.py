@@ -32,7 +32,8 @@ def domains_of(training: pd.DataFrame) -> dict[str, Domain]:
     """Every indicator in the table's order. A column of categories has an empty domain."""
     numbers = training.select_dtypes("number")
     return {
-        name: _domain(numbers[name].dropna().to_numpy(float) if name in numbers else []) for name in training
+        name: domain_of(numbers[name].dropna().to_numpy(float) if name in numbers else [])
+        for name in training
     }
 
 
@@ -40,7 +41,7 @@ def decode(features: np.ndarray, transform: Transform, domains: dict[str, Domain
     """The inverse of `transform`, moved to the nearest possible value. No cell is left missing."""
     numbers = unscaled(features[:, : len(transform.numbers)].astype(float), transform.scalers[0])
     columns = {
-        name: _possible(values, domains[name])
+        name: nearest_possible(values, domains[name])
         for name, values in zip(transform.numbers, numbers.T, strict=True)
     }
     start = len(transform.numbers) * len(transform.scalers) + len(transform.flagged)
@@ -57,7 +58,7 @@ def unscaled(scaled: np.ndarray, scaler: Scaler) -> np.ndarray:
     return np.exp(values) - scaler.shift + scaler.floor if scaler.kind == "log" else values
 
 
-def _domain(values: np.ndarray | list[float]) -> Domain:
+def domain_of(values: np.ndarray | list[float]) -> Domain:
     seen = np.unique(values)
     if len(seen) < 2 or len(seen) <= min(_FEW_VALUES, len(values) / _REPEATS):
         return Domain(values=seen.tolist(), listed=True, decimals=0, gap=0.0)
@@ -67,7 +68,7 @@ def _domain(values: np.ndarray | list[float]) -> Domain:
     return Domain(values=seen[[0, -1]].tolist(), listed=False, decimals=next(exact, resolved), gap=gap)
 
 
-def _possible(values: np.ndarray, domain: Domain) -> np.ndarray:
+def nearest_possible(values: np.ndarray, domain: Domain) -> np.ndarray:
     known = np.array(domain["values"])
     if not len(known):
         return np.full(len(values), np.nan)
