@@ -1,4 +1,4 @@
-# Generate rows for rare classes, train again with them, and measure whether that helps.
+# Generate rows, train again with them, and measure whether that helps.
 #   urbanlab augment data=county10
 #   urbanlab augment data=table data.path=cities.xlsx data.target=level split=kfold
 defaults:
