@@ -32,7 +32,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 from PIL import Image
 
-from urbanlab.cli.main import run
+from urbanlab.cli.main import INTERRUPTED, run
 
 DOCS = Path(__file__).parent.resolve()
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md")), DOCS / "notebook.ipynb"]
@@ -113,7 +113,9 @@ def run_command(words: list[str]) -> None:
         os.chdir(words[1])
     elif words[0] != "urbanlab":
         print(subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout, end="")
-    elif run(words[1:]):
+    elif (status := run(words[1:])) == INTERRUPTED:
+        raise KeyboardInterrupt
+    elif status:
         raise RuntimeError(f"Failed: {shlex.join(words)}")
 
 
