@@ -24,6 +24,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import traceback
 from contextlib import chdir, redirect_stdout
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -186,7 +187,7 @@ def main() -> None:
                 if not options.dry:
                     page.write_text(text, "utf-8")
             except Exception:
-                logging.exception("%s failed", page.name)
+                traceback.print_exc()
                 failed.append(page.name)
             print(f"{page.name}: {_cpu_seconds() - start:.0f} CPU seconds", flush=True)
             for part in PART.finditer(page.read_text("utf-8")):
