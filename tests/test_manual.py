@@ -39,7 +39,7 @@ def test_the_tutorial_mends_the_raw_files_and_gives_the_tables_that_it_shows(tmp
     joined = pd.read_csv(sample / "clean/panel.csv", index_col=["id", "time"]).select_dtypes("number")
     assert len(joined) == len(true.query("year >= 2018"))
     assert (joined / true.loc[joined.index, joined.columns].to_numpy() - 1).abs().max().max() < 0.1
-    for name in re.findall(r"`(\S+\.\w+)`", page.read_text("utf-8").partition("| For | Take |")[2]):
+    for name in re.findall(r"`(\S+\.\w+)`", page.read_text("utf-8").partition("| For | Take")[2]):
         assert (sample / "liveable" / name).exists(), name
 
 
