@@ -8,6 +8,7 @@ from torch.nn import functional
 from urbanlab.core.spec import DataSpec
 from urbanlab.nets.cnn import Trunk
 from urbanlab.nets.dropout import Dropout
+from urbanlab.nets.encodings import Logarithms
 from urbanlab.nets.grid import Grid
 from urbanlab.nets.heads import OrdinalHead
 from urbanlab.nets.members import Members
@@ -81,3 +82,13 @@ def test_winograd_gives_the_values_and_gradients_of_a_direct_convolution(kernel,
     found = ours, *torch.autograd.grad(ours, (grids, layer.weight), slopes)
     for one, other in zip(found, (direct, *torch.autograd.grad(direct, exact, slopes.double())), strict=True):
         assert (one - other).norm() < 1e-5 * other.norm()
+
+
+def test_every_rank_fits_the_same_logarithms_though_their_buffers_share_memory():
+    """Spawned GPU ranks get the parent's tensors, which Lightning copies only for the CPU."""
+    rows, ranks = torch.rand(20, 3) * 50, [Logarithms(3, [0.1, 1.0]) for _ in range(2)]
+    ranks[1].load_state_dict(ranks[0].state_dict(), assign=True)
+    ranks[0].fit(rows)
+    first = ranks[0](rows)
+    ranks[1].fit(rows)
+    assert all(torch.equal(rank(rows), first) for rank in ranks)
