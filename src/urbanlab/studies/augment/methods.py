@@ -47,7 +47,9 @@ def augment_methods(
         procedure.generator["anchor"]
         and f"It started from a Gaussian with a pooled, shrunk covariance {cite('ledoit2004')}.",
         f"We drew {drawn:,} rows{over}, {shares}, and added {added:,} of them to the training rows.",
-        None if procedure.filter == "none" else f"The judge was {judge}, fitted on the real training rows.",
+        None
+        if procedure.filter == "none"
+        else f"The judge saw the real training rows only, and was {judge}.",
         filter_sentence(procedure),
         f"We compared this with {_baselines(result)}, by paired differences on the same "
         f"{result.verdict.side} rows, with no correction for multiple comparisons.",

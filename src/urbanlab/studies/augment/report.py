@@ -47,6 +47,7 @@ def write_report(result: Augmentation, folder: Path) -> None:
         page.figure(figures.nearest(result.distances, names, grouped_by), "distances", caption)
         figures.add_preview(page, result.preview, "kept")
     page.heading("The model trained with the generated rows")
+    page.text("The rest of this page is about that model, which is the one that this run predicts with.")
     add_run(page, folder, metrics, about)
     page.methods(augment_methods(result, RunFolder.open(folder).settings, metrics, about))
     page.save(folder / "report.html")
@@ -64,7 +65,9 @@ def _add_gains(page: Page, result: Augmentation) -> None:
     caption = (
         "Each method on the same rows, with 95% intervals for this one seed. A gain in an error is its fall."
     )
-    page.table(gain_table(gains, scores), caption, name="gains")
+    page.table(gain_table(gains, scores[:2]), caption, name="gains")
+    if others := scores[2:]:
+        page.table(gain_table(gains, others), "The same for the other scores.")
 
 
 def _add_recall(page: Page, result: Augmentation) -> None:
