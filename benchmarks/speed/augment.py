@@ -1,5 +1,5 @@
 """Whole commands at their defaults: the classifier, the judge, the generator, the classifier again with
-generated rows, four more fits to compare with, and the report. The published generator is timed for ten
+generated rows, five more fits to compare with, and the report. The published generator is timed for ten
 epochs on the same rows, and scaled to its least 10,000.
 """
 
@@ -20,6 +20,7 @@ def measure() -> Iterator[Timing]:
         yield Timing.of(
             "`augment`, real counties", run_verb("augment", *data, f"output_dir={folder}/augment")
         )
+        yield Timing.of("The same with `updates=1`", run_anew("augment", *data, "updates=1"))
         run_verb("train", *preset, *data, f"output_dir={folder}/published")
         ours, published = (
             read_json(Path(folder, stage, "history.json"))["seconds"]
