@@ -12,6 +12,7 @@ import shapely
 from urbanlab.core.errors import UserError
 from urbanlab.geo.buildings.city import City
 from urbanlab.geo.buildings.coverage import unmapped
+from urbanlab.geo.buildings.tags import as_kinds
 from urbanlab.geo.layers import read_layer
 
 OVERPASS = """<osm version="0.6">
@@ -116,3 +117,7 @@ def test_unmapped_buildings_have_no_label_unless_the_user_says_so(town, load):
     assert 0.3 < (~dataset.target.known).mean() < 0.65
     assert "taken as unmapped" in " ".join(dataset.notes)
     assert load(venues=venues, measures=False, mapped_everywhere=True).dataset.target.known.all()
+
+
+def test_a_kind_has_one_spelling():
+    assert set(as_kinds(pd.Series(["Fast Food", "fast-food.", " \uff46ast_food"]))) == {"fast_food"}

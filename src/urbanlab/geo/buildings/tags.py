@@ -50,7 +50,8 @@ def column_named(frame: pd.DataFrame, name: str) -> str | None:
 
 def as_kinds(column: pd.Series) -> pd.Series:
     """In one spelling: `Fast Food` is `fast_food`, and the code 3.0 is `3`."""
-    text = column.astype("str").str.strip().str.casefold().str.replace(r"[\s-]+", "_", regex=True)
+    text = column.astype("str").str.normalize("NFKC").str.strip().str.removesuffix(".").str.casefold()
+    text = text.str.replace(r"[\s-]+", "_", regex=True)
     return text.str.replace(r"^(\d+)\.0$", r"\1", regex=True).replace("", None)
 
 
