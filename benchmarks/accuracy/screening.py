@@ -4,7 +4,7 @@ Spearman's correlation between the ranks of held-out places by the smaller set a
 five folds. "Census, 12" is the system of `benchmarks/inputs/census.py`, and "census, 60" the last 60 census
 columns, counts taken per head. Columns are the ways to order the indicators; `forward`, the best of
 them here, is the default. With equal weights, `weight` is only the order of the system. The networks'
-logarithmic inputs and the criterion of forward selection were settled after trials on these sources.
+logarithmic inputs and the criterion of forward selection were chosen on these sources.
 """
 
 import pandas as pd
