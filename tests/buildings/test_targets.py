@@ -91,6 +91,12 @@ def test_the_field_learns_a_number_and_says_which_layer_drives_it(town, tmp_path
     assert read_csv(run.folder / "importance.csv")["indicator"][0] == "zones_price_value"
 
 
+def test_two_levels_of_a_number_are_not_reported_as_venues(town):
+    run = urbanlab.fit_buildings(town["buildings"], target="height", levels=2, model="pnn", **QUICK)
+    assert '"title": "Predicted"' in (page := (run.folder / "report.html").read_text())
+    assert "Where venues fit" not in page
+
+
 def test_each_kind_has_its_own_score_and_geodataframes_keep_their_index(town, venues):
     run = urbanlab.fit_buildings(
         town["buildings"], venues, venue_kinds=["cafe", "bank"], each_kind=True, model="pnn", **QUICK

@@ -144,3 +144,13 @@ def test_a_leader_with_a_wild_value_is_doubted_at_once(tmp_path):
     usual = {f"Town {number}": 100 + number for number in range(30)}
     assert "misprint" not in " ".join(graded(usual, tmp_path))
     assert graded(usual | {"Ayr": 1e6}, tmp_path)[1].endswith("other places: gdp of Ayr.")
+
+
+def test_namesakes_are_told_apart_on_the_page_and_in_a_paper(tmp_path):
+    table = pd.DataFrame({"code": ["a1", "b2", "c3"], "town": ["Ayr", "Ayr", "Ely"], "gdp": [3, 2, 1]})
+    result = urbanlab.grade(table, {"id": "code", "name": "town", "indicators": ["gdp"]}, screening=False)
+    lead = write_grading(result, tmp_path)[0]
+    assert "Ayr [a1] leads" in lead
+    assert "followed by Ayr [b2]. Ely comes last" in lead
+    assert "Ayr {[}b2] & 0.500" in (tmp_path / "latex/scores.tex").read_text("utf-8")
+    assert result.scores["name"].tolist() == ["Ayr", "Ayr", "Ely"]

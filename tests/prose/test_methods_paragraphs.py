@@ -155,7 +155,8 @@ def test_typology(towns):
         return Methods.of(typology_methods(result)).paragraph
 
     said = ["80 places on 2 indicators", "2 × 2", "consensus", "40 random starts", "maps of 1 × 2", "Kohonen"]
-    check(paragraph(starts=40, compare_sizes=["1x2"]), said, ["shrinking", "Moran"])
+    check(paragraph(starts=40, compare_sizes=["1x2"]), said, ["shrinking", "Moran", "best"])
+    check(paragraph(starts=80, compare_sizes=[]), ["the best maps of 40 heats among 80 random starts"], [])
     one = paragraph(before="people", after="later", size="1x3", starts=1, consensus=False, compare_sizes=[])
     check(one, ["later was below people", "1 × 3", "one random start"], ["consensus", "stability", "maps of"])
 
@@ -167,15 +168,17 @@ def test_panel(tmp_path):
     check(
         saved(tmp_path / "plain"),
         ["3 periods (2018 to 2020)", "No missing value was filled"],
-        ["derived", "kept"],
+        ["derived", "kept", "repeated"],
     )
     steps = {"fill": "geometric", "derive": {"twice": "2 * gdp"}, "where": "time > 2018"}
+    sources.append({"path": pd.DataFrame({"town": ["Ayr"], "area": [7]}), "id": "town"})
     urbanlab.panel({"sources": sources, **steps}, output_dir=tmp_path / "edited")
     said = [
         "2 periods",
         "1 missing value by interpolation at a constant rate",
         "twice = 2 * gdp",
         "time > 2018",
+        "For 1 variable the source had one value for a place, which was repeated",
     ]
     check(saved(tmp_path / "edited"), said, ["No missing", "deflated"])
 
@@ -195,7 +198,7 @@ def test_a_run_its_evaluation_and_a_comparison(towns, tmp_path):
     newer = towns.assign(wage=towns["wage"].where(towns.index < 120, towns["wage"] * 1.1))
     result = urbanlab.evaluate(run, newer, output_dir=tmp_path / "new")
     said = [f"on {result.metrics['test_size']['rows']} labelled rows", "without refitting", "did not score"]
-    check(saved(tmp_path / "new"), said, ["split", "seed"])
+    check(saved(tmp_path / "new"), [*said, "had an id that was in training"], ["split", "seed"])
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,15 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def percent(share: float, decimals: int = 1) -> str:
+    """Only the whole shows as 100%.
+
+    >>> percent(0.9996), percent(0.996, 0), percent(1.0)
+    ('99.9%', '99%', '100.0%')
+    """
+    return f"{share if share >= 1 - 1e-12 else min(share, 1 - 0.01 / 10**decimals):.{decimals}%}"
+
+
 def listing(names: Iterable[object], most: int = 8) -> str:
     """The first few names, how many more there are, and the file that lists them all."""
     texts = [str(name) for name in names]

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from pandas.api.types import is_bool_dtype, is_float_dtype, is_numeric_dtype
 
 from urbanlab.tables.writing import cell_text, each_cell
 
@@ -24,7 +24,7 @@ def table_block(frame: pd.DataFrame, caption: str | None, links: Mapping[str, st
         )
         frame = frame.head(MOST_ROWS)
     columns = [column_texts(column) for _, column in frame.items()]
-    numeric = [_is_amount(column) for _, column in frame.items()]
+    numeric = [is_amount(column) for _, column in frame.items()]
     of_places = frame.index.name == "id"
     starts = ["<tr>"] * len(frame)
     if of_places:
@@ -41,6 +41,13 @@ def table_block(frame: pd.DataFrame, caption: str | None, links: Mapping[str, st
 
 
 def column_texts(column: pd.Series) -> list[str]:
+    """Among thousands, only a number under 100 keeps its decimals.
+
+    >>> column_texts(pd.Series([-5298.2, -965.411, 12207.0, 0.25, 3000.0]))
+    ['-5,298', '-965', '12,207', '0.250', '3,000']
+    """
+    if is_float_dtype(column) and (column.dropna().abs() >= 1000).sum() > column.count() / 2:
+        return each_cell(column, lambda value: cell_text(value) if 0 < abs(value) < 100 else f"{value:z,.0f}")
     return each_cell(column, cell_text)
 
 
@@ -50,7 +57,7 @@ def _name_column(headers: list[str], numeric: list[bool], of_places: bool) -> in
     return named[0] if named else int(numeric[:2] == [True, False])
 
 
-def _is_amount(column: pd.Series) -> bool:
+def is_amount(column: pd.Series) -> bool:
     if is_numeric_dtype(column):
         return not is_bool_dtype(column)
     return any(_SHARE.fullmatch(str(cell)) for cell in column.head(_FEW_ROWS).tolist())

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from urbanlab.core.wording import percent
 from urbanlab.methods.evaluation.scores import in_a_sentence, lower_is_better
 from urbanlab.reports.run_methods import horizon_of
 from urbanlab.reports.scores import SIDES, of_buildings, predicts, rivals_of, scored_side
@@ -55,12 +56,12 @@ def answer(metrics: Entries) -> str:
 def _achievement(name: str, scores: Entries, buildings: bool) -> str:
     score = scores[name]
     if name == "r2":
-        share = f"accounts for {_percent(score)} of the variation" if score > 0 else "explains nothing"
+        share = f"accounts for {percent(score)} of the variation" if score > 0 else "explains nothing"
         return f"{share}, and is off by {cell_text(scores['mae'])} on average" if "mae" in scores else share
     if name == "accuracy":
-        return f"puts {_percent(score)} in the right {'level' if 'quadratic_kappa' in scores else 'class'}"
+        return f"puts {percent(score)} in the right {'level' if 'quadratic_kappa' in scores else 'class'}"
     pair = "a building with a venue above one without" if buildings else "a positive row above a negative"
-    return f"ranks {pair} {_percent(score)} of the time, where chance would give 50%"
+    return f"ranks {pair} {percent(score)} of the time, where chance would give 50%"
 
 
 def _against_rivals(metrics: Entries, side: str) -> str:
@@ -79,8 +80,3 @@ def _against_rivals(metrics: Entries, side: str) -> str:
     if rivals[best] >= min(sign * end for end in ends):
         return f"That is better than {other}, but by less than the margin of error."
     return f"That is better than {other}, by more than the margin of error."
-
-
-def _percent(share: float) -> str:
-    """Only a perfect score shows as 100%."""
-    return f"{share if share == 1 else min(share, 0.999):.1%}"

@@ -81,14 +81,16 @@ def _scored(saved: SavedRun, places: Places) -> Evaluation:
         raise UserError(f"{dataset.name}: {cause}, so there is no new place to score.")
     trained = read_csv(saved.run / "predictions.csv").query("split != 'unused'")
     trained = trained if len(saved.models) > 1 else trained.query("split != 'test'")
-    cautions = _cautions(int(seen.sum()), dataset.ids[tested], trained, saved.about["id_column"])
+    ids = set(dataset.ids[tested])
+    known = len(ids & set(trained["id"])) if saved.about["id_column"] else 0
+    cautions = _cautions(int(seen.sum()), len(ids), known)
     for line in cautions:
         log.warning(line)
 
     predictions = with_truth(predict_rows(saved.models, places, every), dataset)
     predictions.insert(1, "split", np.select([np.isin(every, tested), seen], ["test", "train"], "unused"))
     guess = pd.DataFrame(task.guess(trained["target"]), index=tested)
-    metrics = task.scores("test", predictions.iloc[tested])
+    metrics = task.scores("test", predictions.iloc[tested]) | {"ids_in_training": known}
     metrics["test_majority"] = task.point_scores(with_truth(guess, dataset))
     if rivals := saved.rivals():
         metrics["test_rival"] = task.point_scores(with_truth(predict_rows(rivals, places, tested), dataset))
@@ -155,6 +157,7 @@ def _against_training(metrics: dict[str, Any]) -> str:
 
 def _methods(result: Evaluation, saved: SavedRun, metrics: dict[str, Any]) -> list[str | None]:
     about, fits, seen = saved.about, len(saved.models), int(result.predictions["split"].eq("train").sum())
+    known = metrics.get("ids_in_training")
     rows = counted(metrics["test_size"]["rows"], "forecast" if "forecast" in metrics else "labelled row")
     return [
         SIMULATED_DATA if metrics["source"] == SIMULATED else None,
@@ -163,17 +166,17 @@ def _methods(result: Evaluation, saved: SavedRun, metrics: dict[str, Any]) -> li
         f"The model was {described(saved.run.settings['model'], about)}.",
         f"Its predictions were the mean of its {fits} cross-validation fits." if fits > 1 else None,
         f"We did not score the {counted(seen, 'row')} that it had learned from." if seen else None,
+        f"Of the places scored, {known:,} had an id that was in training." if known else None,
         *(forecast_testing(metrics) if "forecast" in metrics else []),
         interval_sentence(metrics),
         software(),
     ]
 
 
-def _cautions(seen: int, ids: np.ndarray, trained: pd.DataFrame, id_column: str | None) -> list[str]:
-    known = len(set(ids) & set(trained["id"])) if id_column else 0
+def _cautions(seen: int, places: int, known: int) -> list[str]:
     lines = {
         f"Not scored, because the run learned from them: {counted(seen, 'row')}.": seen,
-        f"Of the {counted(len(set(ids)), 'place')} scored, {known:,} have an id that was in training. "
+        f"Of the {counted(places, 'place')} scored, {known:,} have an id that was in training. "
         "If they are the same places, this is no score for new ones.": known,
     }
     return [line for line, count in lines.items() if count]

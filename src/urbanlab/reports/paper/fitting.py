@@ -1,6 +1,5 @@
 """A table as text, with the size of type and the widths at which it fits a page."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -8,13 +7,11 @@ from heapq import nlargest
 from unicodedata import east_asian_width
 
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from urbanlab.tables.writing import cell_text, each_cell
+from urbanlab.reports.cells import column_texts, is_amount
 
 # In ems. Text wraps beyond the first, and may be squeezed to the second.
 _LONG_TEXT, _LEAST_TEXT = 24.0, 9.0
-_AMOUNT = re.compile(r"[+\-−]?[\d,]*\.?\d+(?:%| \(\d+%\))")
 _MOST_LINES, _MOST_NAMING = 4, 2
 _ADVANCES = {
     " .,:;'’ijl|[]": 0.28,
@@ -35,9 +32,8 @@ class Column:
 
     @classmethod
     def of(cls, header: object, values: pd.Series) -> "Column":
-        cells = each_cell(values, lambda value: " ".join(cell_text(value).split()))
-        numeric = is_numeric_dtype(values) and not is_bool_dtype(values)
-        return cls(" ".join(str(header).split()), cells, numeric or any(map(_AMOUNT.fullmatch, cells[:20])))
+        cells = [" ".join(text.split()) for text in column_texts(values)]
+        return cls(" ".join(str(header).split()), cells, is_amount(values))
 
     @cached_property
     def longest(self) -> float:

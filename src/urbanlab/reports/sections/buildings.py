@@ -7,9 +7,10 @@ import geopandas as gpd
 import pandas as pd
 
 from urbanlab.core.files import read_json
+from urbanlab.core.wording import percent
 from urbanlab.geo.buildings.backdrop import BACKDROP
 from urbanlab.geo.buildings.city import in_metres
-from urbanlab.geo.buildings.results import is_event, with_footprints
+from urbanlab.geo.buildings.results import with_footprints
 from urbanlab.reports.figures.building_map import building_map, still_building_map
 from urbanlab.reports.figures.buildings import detection_curves, example_windows
 from urbanlab.reports.page import Page
@@ -18,15 +19,18 @@ from urbanlab.tables.writing import read_csv
 
 _LISTED = 100
 _EXAMPLES = 3
+_NEARLY_ALL = 0.9
 
 
 def add(page: Page, folder: Path) -> None:
     metrics = read_json(folder / "metrics.json")
     buildings = with_footprints(read_csv(folder / "predictions.csv"), folder / "predictions.gpkg")
     buildings = in_metres(buildings, "predictions.gpkg")
-    if not is_event(buildings):
-        if buildings.filter(regex="^p_").shape[1] == 0:
+    # Two levels of a rent have the same columns as an event, but another score.
+    if metrics["judged_by"] != "roc_auc":
+        if not (probabilities := list(buildings.filter(regex="^p_"))):
             buildings[["target", "prediction"]] = buildings[["target", "prediction"]].astype(float)
+        buildings = buildings.drop(columns=probabilities)
         _add_map(page, "The predictions on the map", buildings, buildings[:0], folder)
         return
     buildings["target"] = pd.to_numeric(buildings["target"])
@@ -98,10 +102,8 @@ def _add_likeliest(page: Page, likeliest: gpd.GeoDataFrame, share: float) -> Non
     if likeliest.empty:
         return
     page.heading("The likeliest buildings with no venue yet")
-    page.text(
-        "Only predictions that did not see the building's own label are ranked"
-        + ("." if share > 0.9 else f": here {share:.0%} of the buildings. split=kfold ranks the whole city.")
-    )
+    part = f": here {share:.0%} of the buildings. split=kfold ranks the whole city" * (share <= _NEARLY_ALL)
+    page.text(f"Only predictions that did not see the building's own label are ranked{part}.")
     places = likeliest.representative_point().to_crs("EPSG:4326")
     listed = {
         "Rank": range(1, len(likeliest) + 1),
@@ -110,10 +112,12 @@ def _add_likeliest(page: Page, likeliest: gpd.GeoDataFrame, share: float) -> Non
         "Area (m²)": likeliest.area.round().astype(int),
         "Latitude, longitude": [f"{place.y:.5f}, {place.x:.5f}" for place in places],
     }
+    among = f" Only the {share:.0%} that the model did not learn from are ranked." * (share <= _NEARLY_ALL)
     page.findings(
         [
             f"The likeliest building with no venue yet is {likeliest['id'].iloc[0]}, at "
-            f"{listed['Latitude, longitude'][0]}, with a probability of {likeliest['p_1'].iloc[0]:.0%}."
+            f"{listed['Latitude, longitude'][0]}, with a probability of "
+            f"{percent(likeliest['p_1'].iloc[0], 0)}.{among}"
         ]
     )
     page.table(

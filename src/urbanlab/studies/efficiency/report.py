@@ -1,5 +1,6 @@
 """The files and the report of `efficiency`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +48,8 @@ def write_efficiency(result: Efficiency, folder: Path, notice: str | None) -> li
     if growth:
         _change(page, result)
     _targets(page, result)
-    findings += [*_influence(page, result), *add_geography(page, result.spatial)]
+    mapped = result.spatial.places.assign(efficiency=_TO_ONE(result.spatial.places["efficiency"]))
+    findings += [*_influence(page, result), *add_geography(page, replace(result.spatial, places=mapped))]
     page.heading("Notes on the data")
     page.notes(note for note in result.notes if not any(note in finding for finding in findings))
     page.findings(findings)

@@ -31,8 +31,10 @@ def panel_methods(panel: Panel) -> list[str | None]:
         f"{counted(counts['places'], 'place')}{span_of(panel)}, with {counted(counts['rows'], 'row')}, from "
         f"{sources}.",
         f"We matched {counted(spelt, 'variant spelling')} to their places." * bool(spelt),
-        f"Not every source had every place: {counts['unmatched']:,} could not be matched in all."
+        f"Of the places, {counts['unmatched']:,} could not be matched in every source."
         * bool(counts["unmatched"]),
+        f"For {counted(len(panel.constants), 'variable')} the source had one value for a place, which was "
+        "repeated in every period." * bool(panel.constants),
         f"Where needed for a common unit, we multiplied {joined(scaled)}." * bool(scaled),
         f"Sources disagreed on {counted(len(panel.overlaps), 'value')}, and the {recipe.overlap} was kept."
         * bool(len(panel.overlaps)),

@@ -32,6 +32,8 @@ class Panel:
     corrected: pd.DataFrame
     overlaps: pd.DataFrame
     suspects: pd.DataFrame
+    constants: tuple[str, ...]
+    """The columns that are the same in every period, since their sources have no time."""
     notes: tuple[str, ...]
     cautions: tuple[str, ...]
     """Parts of the recipe that did not do all that they ask."""
@@ -102,6 +104,7 @@ def build(recipe: Recipe) -> Panel:
     cells = np.flatnonzero(kept)
     values = {name: column.array[kept] for name, column in grid.columns.items()}
     gaps = {name: gaps for name, (_, gaps) in filled.items()}
+    constants = tuple(name for name in grid.columns if name in grid.constants and len(grid.timeline) > 1)
     return Panel(
         frame=pd.DataFrame(dict(grid.keys(cells).items()) | values),
         columns=_columns(recipe, readings),
@@ -112,15 +115,16 @@ def build(recipe: Recipe) -> Panel:
         corrected=corrected,
         overlaps=overlaps,
         suspects=find_suspects(grid, kept, gaps),
-        notes=(*_remarks(grid), *filtered),
+        constants=constants,
+        notes=(*_remarks(grid, constants), *filtered),
         cautions=tuple(line for stage in stages for line in stage),
         reading_notes={reading.name: reading.table.describe() for reading in readings},
         recipe=recipe,
     )
 
 
-def _remarks(grid: Grid) -> Iterator[str]:
-    if len(grid.timeline) > 1 and (constants := [name for name in grid.columns if name in grid.constants]):
+def _remarks(grid: Grid, constants: Sequence[str]) -> Iterator[str]:
+    if constants:
         yield f"The same in every period, since their sources have no time: {listing(constants)}."
     if len(rowless := grid.places[~grid.wide(grid.present).any(axis=1)]):
         yield f"No row, since no source with a time has them ({len(rowless):,}): {listing(rowless)}."

@@ -4,6 +4,7 @@ from urbanlab.core.wording import counted, joined
 from urbanlab.reports.methods import cite, software
 from urbanlab.studies.geography.methods import geography_methods
 from urbanlab.studies.scaled_methods import indicators_of, preparation
+from urbanlab.studies.typology.search import FINALISTS
 from urbanlab.studies.typology.study import Typology
 
 
@@ -31,16 +32,20 @@ def typology_methods(result: Typology) -> list[str | None]:
     ]
 
 
+def voters(consensus: bool, starts: int) -> str:
+    """The maps that stability is a share of."""
+    if consensus and starts > FINALISTS:
+        return f"the best maps of {FINALISTS} heats among {starts:,} random starts"
+    return f"the maps from {min(starts, FINALISTS)} random starts"
+
+
 def _starts(consensus: bool, starts: int) -> str:
     if starts == 1:
         return "The map had one random start."
     stability = "a place's stability was the share of {} that gave it its type"
     if consensus:
-        return (
-            f"They were the consensus of the best maps from {starts:,} random starts, and "
-            f"{stability.format('those maps')}."
-        )
-    return f"They came from one random start, and {stability.format('the maps from repeated starts')}."
+        return f"They were the consensus of {voters(True, starts)}, and {stability.format('those maps')}."
+    return f"They came from one random start, and {stability.format(voters(False, starts))}."
 
 
 def _comparison(result: Typology) -> str | None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from urbanlab.core.files import write_json
-from urbanlab.core.wording import counted
+from urbanlab.core.wording import counted, percent
 from urbanlab.reports.figures.maps import number_map
 from urbanlab.reports.figures.som import MOST_PLANES, component_planes, unit_figure
 from urbanlab.reports.headers import for_reading
@@ -16,7 +16,7 @@ from urbanlab.reports.table_files import write_tables
 from urbanlab.studies.geography.report import add_geography
 from urbanlab.studies.scaled_methods import WEIGHTS_CAPTION
 from urbanlab.studies.typology import figures
-from urbanlab.studies.typology.methods import typology_methods
+from urbanlab.studies.typology.methods import typology_methods, voters
 from urbanlab.studies.typology.study import Typology
 from urbanlab.tables.indicators.places import names_of
 from urbanlab.tables.periods import in_year, latest
@@ -95,11 +95,8 @@ def _lead(result: Typology) -> str:
 def _firmness(result: Typology) -> str:
     if pd.isna(stability := result.metrics["stability"]):
         return "A single start says nothing of how firm the types are."
-    starts = int(result.metrics["starts"])
-    return (
-        f"Mean stability is {stability:.1%}: that is how often maps from other random starts, of {starts:,} "
-        "tried, give a place the same type."
-    )
+    maps = voters(result.options.consensus, int(result.metrics["starts"]))
+    return f"Mean stability is {percent(stability)}: that is how often {maps} give a place the same type."
 
 
 def _geography(page: Page, result: Typology) -> list[str]:
@@ -201,11 +198,8 @@ def _counts_with_shares(regions: pd.DataFrame) -> pd.DataFrame:
 
 
 def _readable(table: pd.DataFrame) -> pd.DataFrame:
-    percent = {
-        name: table[name].map("{:.1%}".format, "ignore")
-        for name in ("change", "share", "stability")
-        if name in table
-    }
+    forms = {"change": "{:.1%}".format, "share": percent, "stability": percent}
+    shares = {name: table[name].map(form, "ignore") for name, form in forms.items() if name in table}
     return for_reading(
-        table.assign(**percent).rename(columns={"time": "period", "change": "population_change"})
+        table.assign(**shares).rename(columns={"time": "period", "change": "population_change"})
     )

@@ -82,8 +82,13 @@ class Places:
 
 
 def names_of(table: pd.DataFrame) -> pd.Series:
-    """Each row's `name`, or its `id` where it has none."""
-    return table.get("name", table["id"]).fillna(table["id"])
+    """Each row's `name`, or its `id` where it has none. Places that share a name also get their ids."""
+    ids = table["id"]
+    names = table.get("name", ids).fillna(ids)
+    if "name" not in table or names.is_unique:
+        return names
+    namesakes = ids.groupby(names.to_numpy()).transform("nunique") > 1
+    return names.mask(namesakes, names + " [" + ids + "]")
 
 
 def read_places(table: Table, system: IndicatorSystem) -> Places:

@@ -30,8 +30,10 @@ function addFinder(bar) {
     if (all.length === 1) return places.choose(all[0], finder);
     places.mark(all, finder, whole.length === 1 ? whole[0] : null);
     if (!input.value.trim()) return;
+    const offered = all.slice(0, MOST_OFFERED), names = offered.map(id => places.names.get(id));
+    const told = (name, id) => names.indexOf(name) < names.lastIndexOf(name) ? `${name} [${id}]` : name;
     offers.append(
-      ...all.slice(0, MOST_OFFERED).map(id => button(places.names.get(id), () => places.choose(id))),
+      ...offered.map((id, position) => button(told(names[position], id), () => places.choose(id))),
       make("small", {}, `${counted(all.length, "place")} found`),
     );
   };

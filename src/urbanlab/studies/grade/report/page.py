@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from urbanlab.core.files import write_json
-from urbanlab.core.wording import joined
+from urbanlab.core.wording import joined, percent
 from urbanlab.reports.figures.maps import category_map
 from urbanlab.reports.figures.ranked import MOST_NAMED
 from urbanlab.reports.headers import for_reading, header
@@ -133,12 +133,12 @@ def _sensitivity(page: Page, result: Grading, scores: pd.DataFrame) -> str:
     shown = choices.assign(
         method=choices["method"].map(header),
         weighting=choices["weighting"].map(header),
-        same_grade=choices["same_grade"].map("{:.0%}".format),
+        same_grade=choices["same_grade"].map(lambda share: percent(share, 0)),
     )
     page.table(
         for_reading(shown),
-        f"Each choice of score and of {joined(shown['weighting'].unique())} weights is set against the "
-        "first, which is this report's.",
+        f"Each score, under each weighting ({', '.join(shown['weighting'].unique())}), is set against the "
+        "first row, which is this report's.",
         "sensitivity",
     )
     return finding
