@@ -183,6 +183,15 @@ def test_the_map_names_places_and_is_linked_both_ways(visit, report):
     expect(tab.locator(".chosen td").first).to_have_text("Town057")
 
 
+def test_the_search_tells_namesakes_apart(visit, tmp_path):
+    page = Page("Namesakes", "A simulated lead.")
+    page.table(pd.DataFrame({"place": ["Ayr", "Ayr", "Ayrton"]}, pd.Index(list("123"), name="id")))
+    page.save(tmp_path / "report.html")
+    tab = visit(tmp_path / "report.html")
+    tab.get_by_label("Find a place").fill("ayr")
+    expect(tab.locator(".offers button")).to_have_text(["Ayr [1]", "Ayr [2]", "Ayrton"])
+
+
 def test_the_wheel_scrolls_the_page_and_zooms_only_with_ctrl(visit, report):
     tab = visit(report)
     scale = tab.locator(".live .scale").first

@@ -9,7 +9,7 @@ import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import EngFormatter, NullFormatter
 
 from urbanlab.reports.figures.fonts import LATIN
 
@@ -67,7 +67,9 @@ def logarithmic(axes: Axes, which: str) -> None:
     for name in which:
         axes.set(**{f"{name}scale": "log"})
         axis = getattr(axes, f"{name}axis")
-        axis.set_major_formatter(lambda value, _: f"{value:,.6g}")
+        axis.set_major_formatter(
+            lambda value, _: f"{value:,.6g}" if value < 1e4 else EngFormatter(sep="")(value)
+        )
         axis.set_minor_formatter(NullFormatter())
 
 

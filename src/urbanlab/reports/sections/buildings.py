@@ -56,7 +56,7 @@ def add(page: Page, folder: Path) -> None:
     unseen = known[known["split"].isin(["test", "unused"]) & (known["target"] == 0)]
     likeliest = unseen.nlargest(_LISTED, "p_1")
     _add_map(page, "Where venues fit", buildings, unseen, folder)
-    _add_likeliest(page, likeliest, len(unseen) / max((known["target"] == 0).sum(), 1))
+    _add_likeliest(page, likeliest, len(unseen) / max(int((known["target"] == 0).sum()), 1))
     _add_windows(
         page, buildings, tested if len(tested) else known, "test buildings" if len(tested) else "buildings"
     )

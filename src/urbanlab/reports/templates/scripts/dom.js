@@ -6,6 +6,7 @@ function make(tag, properties = {}, ...children) {
 }
 
 const button = (text, onclick, properties = {}) => make("button", { type: "button", onclick, ...properties }, text);
+const breakable = text => text.split(/(?<=_)/).flatMap((word, position) => position ? [make("wbr"), word] : word);
 const counted = (count, word) => `${count.toLocaleString("en")} ${word}${count === 1 ? "" : "s"}`;
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const readJSON = element => JSON.parse(element.textContent);

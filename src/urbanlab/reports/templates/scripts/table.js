@@ -81,8 +81,7 @@ class Table {
   frame(band, live) {
     const width = band.reduce((sum, { width }) => sum + width, 0), line = make("tr");
     for (const { column, width: own } of band) {
-      const words = column.header.split(/(?<=_)/).flatMap(word => [word, make("wbr")]);
-      const title = make(live ? "button" : "span", { onclick: () => this.sort(column) }, ...words);
+      const title = make(live ? "button" : "span", { onclick: () => this.sort(column) }, ...breakable(column.header));
       const filter = live && (band === this.layout[0] || !this.names.includes(column));
       line.append(make("th", { className: column.className, scope: "col", style: `width: ${100 * own / width}%`, column },
         title, filter && column !== this.numbering && column.filter));
@@ -94,7 +93,7 @@ class Table {
     const line = make("tr");
     for (const { column: { index, className } } of band) {
       const text = row.cells[index], href = this.links.get(text);
-      line.append(make("td", className ? { className } : {}, href ? make("a", { href }, text) : text));
+      line.append(make("td", className ? { className } : {}, ...href ? [make("a", { href }, text)] : breakable(text)));
     }
     return line;
   }
