@@ -88,7 +88,7 @@ def names_of(table: pd.DataFrame) -> pd.Series:
     if "name" not in table or names.is_unique:
         return names
     namesakes = ids.groupby(names.to_numpy()).transform("nunique") > 1
-    return names.mask(namesakes, names + " [" + ids + "]")
+    return names.mask(namesakes, names + " [" + ids.astype("str") + "]")
 
 
 def read_places(table: Table, system: IndicatorSystem) -> Places:
