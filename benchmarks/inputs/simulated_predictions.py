@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy.special import expit, logit, ndtri
 
 
 def _noise(rng: np.random.Generator, ids: np.ndarray, of_place: float) -> np.ndarray:
@@ -43,18 +43,24 @@ class Levels:
 
 @dataclass(frozen=True)
 class Events:
-    """Each model gives calibrated probabilities, from a reading that is `apart` higher for an event."""
+    """Each model gives calibrated probabilities, from a reading that is `apart` higher for an event.
+
+    With `rows`, places are blocks of uneven size, which differ in their share of events and in how well each
+    model reads them.
+    """
 
     share: float
     apart: float
     folds: int = 1
+    rows: int = 0
     classes = ("0", "1")
 
     def draw(self, rng: np.random.Generator, places: int, errors: Sequence[float]) -> list[pd.DataFrame]:
-        ids, truth, common = np.arange(places), rng.random(places) < self.share, rng.normal(size=places)
+        ids = np.repeat(np.arange(places), 1 + rng.exponential(self.rows, places).astype(int))
+        truth, common = _noise(rng, ids, 0.2) < ndtri(self.share), _noise(rng, ids, 0.2)
         frames = []
         for apart in self.apart / np.array(errors):
-            reading = apart * truth + 0.6 * common + 0.8 * rng.normal(size=places)
+            reading = apart * truth + 0.6 * common + 0.8 * _noise(rng, ids, 0.1)
             chance = expit(logit(self.share) + apart * reading - apart**2 / 2)
             called = chance > np.sqrt(self.share / 2)
             labels = {"target": np.where(truth, "1", "0"), "prediction": np.where(called, "1", "0")}

@@ -94,6 +94,18 @@ def test_pairing_finds_a_gain_that_overlapping_intervals_hide():
     assert paired_differences(draws, 400)["distinct"].all()
 
 
+def test_a_small_lead_in_every_large_block_is_found():
+    (better,) = Events(0.08, 1.4, rows=500).draw(rng(0), 28, [1])
+    worse = better.assign(p_1=better["p_1"] * rng(1).lognormal(0, 0.6, len(better)) / 10)
+    draws = {
+        salt: resampled_scores(each, ["0", "1"], False, salt)["roc_auc"]
+        for salt, each in enumerate((better, worse))
+    }
+    (pair,) = paired_differences(draws, resampling.effective_places(better["id"])).itertuples()
+    assert pair.distinct
+    assert pair.difference < 0.025
+
+
 def test_a_few_rows_prove_nothing():
     draws = {"perfect": accuracy_draws(np.arange(40) >= 0), "nearly": accuracy_draws(np.arange(40) >= 4)}
     assert not paired_differences(draws, 40)["distinct"].any()

@@ -61,6 +61,7 @@ class Resamples(Sample):
         self.unlucky = np.r_[False, self._luck[1:] < 0.5]
         self._counts = np.bincount(truth, minlength=classes)
         self._alike = _design_effects(self._places, truth, classes)
+        self._rows_of_place = len(places) / effective_places(places)
 
     def sums(self, cells: np.ndarray, size: int, amounts: np.ndarray | float = 1.0) -> np.ndarray:
         entries = np.broadcast_to(amounts, len(cells)), (cells, self._units)
@@ -70,11 +71,12 @@ class Resamples(Sample):
         self, part: np.ndarray, whole: np.ndarray, of: np.ndarray | int | None = None, unseen: float = 1
     ) -> np.ndarray:
         alike = np.average(self._alike, weights=self._counts) if of is None else self._alike[of]
-        weights, tosses = unseen * alike * self._unseen_weights(part.shape), self._own.random(part.shape)
-        if of is not None:
-            # The rows say nothing of a class that they lack, so it sets no two models apart.
-            tosses = np.where(self._counts[of] > 0, tosses, self._shared.random(part.shape))
-        shares = (part + weights * (self._luck > tosses.T).T) / (whole + weights)
+        weights = unseen * alike * self._unseen_weights(part.shape)
+        own, shared = ((self._luck > rng.random(part.shape).T).T for rng in (self._own, self._shared))
+        # Two models can differ on all the years of a place, but not on all the buildings of a block. Nor does
+        # a class that the rows lack set them apart.
+        apart = np.minimum(alike / self._rows_of_place, 1) * (of is None or self._counts[of] > 0)
+        shares = (part + weights * (apart * own + (1 - apart) * shared)) / (whole + weights)
         # The draws of a share of a few rows vary less than new samples do, by about this much in simulation.
         seen = whole[0] / alike
         stretched = shares[0] + (shares - shares[0]) * np.sqrt(1 + 4 * seen / (seen + 3) ** 2)
