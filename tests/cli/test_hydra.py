@@ -177,13 +177,14 @@ def test_info_and_completion_work_in_a_real_shell(myconf, tmp_path):
     assert done.stdout.splitlines()[-3:] == ["train", "model=mlp,brief", "data.target="]
 
 
-def test_the_manuals_own_config_files_work(cli, on_towns):
+def test_the_manuals_own_config_files_work(cli, towns):
+    towns.rename(columns={"gdp": "income"}).to_excel("towns.xlsx", index=False)
     page = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text("utf-8")
     for text in re.findall(r"(?ms)^```yaml\n(.*?)^```", page):
         name = re.search(r"myconf/\S+", text)[0]
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text)
     cli("train", "--config-dir", "myconf", "experiment=rates", "model.steps=5", "output_dir=sweep")
-    assert saved("sweep/model.lr-0.01")["data"]["target"] == "gdp"
+    assert saved("sweep/model.lr-0.01")["data"]["target"] == "income"
     Path("myconf/own.yaml").write_text("defaults: [train, _self_]\nseed: 9")
     assert shown(cli, "-cd", "myconf", "--config-name", "own", "model=mlp", "--cfg")["seed"] == 9

@@ -4,10 +4,11 @@ from lightning import Callback, Trainer
 
 from urbanlab.data import TableDataModule
 from urbanlab.models import LSTM, CNNCustom, Perceptron
+from urbanlab.runs.fitting import graphs
 from urbanlab.runs.fitting.callbacks import Reseed
 from urbanlab.runs.fitting.graphs import CUDAGraphs
 
-pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")]
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 
 
 @pytest.fixture
@@ -29,6 +30,8 @@ def trained(towns, kind, *callbacks, **options):
     return model
 
 
+@pytest.mark.gpu
+@needs_gpu
 @pytest.mark.parametrize("kind", [CNNCustom, Perceptron, LSTM])
 @pytest.mark.parametrize("options", [{}, {"precision": "bf16-mixed"}, {"gradient_clip_val": 0.1}], ids=str)
 def test_replayed_steps_end_in_the_weights_of_ordinary_ones(towns, kind, options, replays):
@@ -38,6 +41,8 @@ def test_replayed_steps_end_in_the_weights_of_ordinary_ones(towns, kind, options
     assert "training_step" not in vars(replayed)
 
 
+@pytest.mark.gpu
+@needs_gpu
 @pytest.mark.parametrize(
     ("others", "options"),
     [([Callback()], {}), ([], {"accumulate_grad_batches": 2}), ([], {"precision": "16-mixed"})],
@@ -45,3 +50,27 @@ def test_replayed_steps_end_in_the_weights_of_ordinary_ones(towns, kind, options
 def test_nothing_is_replayed_where_the_gradients_may_be_changed(towns, others, options, replays):
     assert trained(towns, Perceptron, CUDAGraphs(others), **options).global_step
     assert not replays
+
+
+class Unrecorded:
+    """In place of a graph: the same step, run anew each time."""
+
+    def __init__(self, model, _):
+        self.model = model
+
+    def replay(self, batch):
+        loss, parameters = self.model.loss(batch), list(self.model.parameters())
+        self.gradients = list(zip(parameters, torch.autograd.grad(loss, parameters), strict=True))
+        return loss.detach()
+
+
+@pytest.mark.parametrize("options", [{}, {"precision": "bf16-mixed"}, {"gradient_clip_val": 0.1}], ids=str)
+def test_lightning_clips_steps_and_logs_as_if_it_had_found_the_gradients_itself(towns, options, monkeypatch):
+    monkeypatch.setattr(graphs, "_RecordedStep", Unrecorded)
+    monkeypatch.setattr(CUDAGraphs, "device_type", "cpu")
+    callback, options = CUDAGraphs([]), options | {"accelerator": "cpu"}
+    ordinary = trained(towns, Perceptron, **options)
+    monkeypatch.setattr(Perceptron, "backward", None)
+    replayed = trained(towns, Perceptron, callback, **options)
+    torch.testing.assert_close(replayed.state_dict(), ordinary.state_dict())
+    assert replayed.trainer.callback_metrics["train_loss"] == ordinary.trainer.callback_metrics["train_loss"]

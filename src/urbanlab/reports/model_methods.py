@@ -95,8 +95,8 @@ def described(model: Node, about: Mapping[str, Any]) -> str:
 def _own_model(model: Node) -> str:
     """The user's class, with the arguments that they gave a network or an estimator."""
     for part in (model.get("net"), model.get("estimator")):
-        if isinstance(part, Mapping) and part.get("_target_"):
+        if isinstance(part, Mapping) and isinstance(part.get("_target_"), str):
             given = [f"{name}={value}" for name, value in part.items() if not name.startswith("_")]
             return f"{part['_target_']}, with {joined(given)}" if given else part["_target_"]
-    named = model.get("_target_") and not model["_target_"].startswith("urbanlab.")
+    named = isinstance(model.get("_target_"), str) and not model["_target_"].startswith("urbanlab.")
     return model["_target_"] if named else f"supplied by the user ({model.get('name')})"

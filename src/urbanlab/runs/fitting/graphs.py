@@ -22,6 +22,8 @@ class CUDAGraphs(Callback):
     to the optimiser.
     """
 
+    device_type = "cuda"
+
     def __init__(self, others: list[Callback]) -> None:
         self.watched_only = all(isinstance(each, _ONLOOKERS) for each in others)
         self._step: _RecordedStep | None = None
@@ -29,17 +31,19 @@ class CUDAGraphs(Callback):
     def on_train_start(self, trainer: Trainer, model: LightningModule) -> None:
         alone = trainer.world_size == trainer.accumulate_grad_batches == 1 and self.watched_only
         unscaled = getattr(trainer.precision_plugin, "scaler", None) is None
-        suited = alone and unscaled and model.device.type == "cuda" and not torch.is_anomaly_enabled()
+        suited = (
+            alone and unscaled and model.device.type == self.device_type and not torch.is_anomaly_enabled()
+        )
         if not (suited and isinstance(model, Model) and model.recordable):
             return
         steps: dict[int, _RecordedStep] = {}
 
-        def training_step(batch: Batch, index: int) -> None:
+        def training_step(batch: Batch, batch_idx: int) -> None:
             """It returns no loss, so Lightning goes straight to the optimiser."""
             if len(batch.row) not in steps:
                 steps[len(batch.row)] = _RecordedStep(model, batch)
             self._step = steps[len(batch.row)]
-            model.log_training({"loss": self._step.replay(batch)}, batch, index)
+            model.log_training({"loss": self._step.replay(batch)}, batch, batch_idx)
 
         vars(model)["training_step"] = training_step
 
