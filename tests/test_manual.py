@@ -66,6 +66,14 @@ def test_the_researchers_network_reaches_a_leaderboard_and_predicts(cli):
     assert pd.read_csv("predicted.csv")["prediction"].nunique() > 1
 
 
+def test_a_generator_of_a_number_is_reported_and_draws_rows(cli):
+    cli("sample", "output_dir=.")
+    *_, train, draw = commands_of(DOCS / "augment.md")
+    cli(*train, "model.steps=5")
+    cli(*draw)
+    assert len(pd.read_csv("drawn.csv")) == 100
+
+
 def test_a_model_and_a_data_set_are_added_as_the_page_says(cli, monkeypatch):
     """The new files lie in a folder of their own, which counts as part of the package."""
     write_files(page := DOCS / "architecture.md")

@@ -27,6 +27,8 @@ def add_predictions(page: Page, folder: Path, metrics: dict[str, Any], classes: 
     if "buildings" in metrics["sections"] or (folder / "forecasts.csv").exists():
         return
     rows = read_csv(folder / "predictions.csv", ("id", "time", "target", "prediction"))
+    if "prediction" not in rows:  # A generator predicts nothing.
+        return
     if not classes and "target" in rows and rows["target"].notna().any():
         rows = rows.astype({"target": float, "prediction": float})
         rows = rows.assign(error=rows["target"] - rows["prediction"])
