@@ -5,7 +5,7 @@ Real counties in ten levels, without the leak: `augment` with its defaults over 
 resample counties, and allow for the spread between seeds. SMOTE and the Gaussian draw as many rows of each
 class as the generator does, and longer training gives the real rows as many updates as those get. The judge,
 `ordinal_ensemble`, labels the generated and the Gaussian rows. The recipe was chosen by cross-validation
-inside folds 1 to 4, so only fold 0 played no part in that choice.
+inside folds 1 to 4, but all five folds had been scored with an earlier one.
 """
 
 import pandas as pd
