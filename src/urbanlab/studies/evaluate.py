@@ -90,7 +90,8 @@ def _scored(saved: SavedRun, places: Places) -> Evaluation:
     predictions = with_truth(predict_rows(saved.models, places, every), dataset)
     predictions.insert(1, "split", np.select([np.isin(every, tested), seen], ["test", "train"], "unused"))
     guess = pd.DataFrame(task.guess(trained["target"]), index=tested)
-    metrics = task.scores("test", predictions.iloc[tested]) | {"ids_in_training": known}
+    metrics = task.scores("test", predictions.iloc[tested])
+    metrics["ids_in_training"] = known
     metrics["test_majority"] = task.point_scores(with_truth(guess, dataset))
     if rivals := saved.rivals():
         metrics["test_rival"] = task.point_scores(with_truth(predict_rows(rivals, places, tested), dataset))

@@ -37,7 +37,7 @@ def effects(fitted: Fitted, places: Places, rows: np.ndarray, count: int) -> pd.
     names = sorted(fitted.transform.indicators, key=lambda name: -sample.moved([name]))
     names, parts = names[: max(_CANDIDATES, count)], []
     for batch in view.scoring(rows, predictor.device):
-        square = _Occlusion(fitted, batch)
+        square = _Occlusion(fitted, cast(SceneBatch, batch))
         parts.append(pd.DataFrame({name: square.effect([name]) for name in names}, batch.row.numpy()))
     return pd.concat(parts).loc[rows].reset_index(drop=True)
 
