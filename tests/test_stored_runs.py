@@ -8,8 +8,12 @@ import pandas as pd
 import pytest
 
 import urbanlab
+from urbanlab.cli import main
+from urbanlab.core.files import read_json
+from urbanlab.methods.generation.mixing import rows_to_draw
 from urbanlab.reports.run import write_run_report
 from urbanlab.runs.folder import FORMAT, RunFolder
+from urbanlab.runs.sweep import SweepFolder
 
 STORED = Path(__file__).parent / "stored"
 FORMATS = [f"format-{number + 1}" for number in range(FORMAT)]
@@ -59,3 +63,25 @@ def test_a_stored_run_that_was_interrupted_goes_on_from_its_checkpoint(kind, sto
     assert (metrics["resumed_from_epoch"], metrics["epochs"]) == (1, 2)
     if kind:
         assert metrics["val"] == pytest.approx(urbanlab.Run("unbroken").metrics["val"], rel=0.02, nan_ok=True)
+
+
+@pytest.mark.parametrize("stored", ["format-1"], indirect=True)
+def test_an_old_sweep_under_other_defaults_is_refused_whole_and_keeps_its_results(stored):
+    for file in stored.glob("sweep/*/config.yaml"):
+        file.write_text(file.read_text().replace("steps: 600", "steps: 601"))
+    for file in [*stored.glob("sweep/*/config.yaml"), stored / "sweep/sweep.json"]:
+        file.write_text(file.read_text().replace("simulated.csv", (stored / "simulated.csv").as_posix()))
+    fixed = [f"{key}={text}" for key, text in read_json(stored / "sweep/sweep.json")["fixed"].items()]
+    assert main.run(["train", "-m", *fixed, "seed=1,2", f"output_dir={stored / 'sweep'}"]) == 1
+    assert SweepFolder.open(stored / "sweep").finished == ["seed-1", "seed-2"]
+
+
+@pytest.mark.parametrize("stored", ["format-1"], indirect=True)
+def test_an_old_augment_goes_on_with_as_many_rows_as_it_drew(stored):
+    (stored / "augment/FINISHED").unlink()
+    settings, classes = (
+        RunFolder.open(stored / "augment").settings,
+        pd.read_csv(stored / "augment/classes.csv"),
+    )
+    wanted = rows_to_draw(classes["training_rows"].to_numpy(), settings["mix"], settings["amount"])
+    assert wanted.tolist() == classes["drawn"].tolist()

@@ -122,17 +122,27 @@ def _read_config(path: Path) -> dict[str, Any]:
     return config
 
 
-def _check_same(path: Path, held: dict[str, Any], wanted: dict[str, Any]) -> None:
+def check_older_job(path: Path, verb: str, settings: Settings) -> None:
+    """Refuse a folder that an earlier version started under other defaults."""
+    if (path / CONFIG).is_file() and (held := _read_config(path))["format"] < FORMAT:
+        advice = "An earlier urbanlab started it. Finish such jobs with resume=, or give another output_dir."
+        _check_options(path, held, {"verb": verb, **settings}, advice)
+
+
+def _check_options(path: Path, held: dict[str, Any], wanted: dict[str, Any], advice: str) -> None:
     old, new = (flattened(config | {"format": None, "hashes": None}) for config in (held, wanted))
     for name in (name for name in old | new if old.get(name) != new.get(name)):
         raise UserError(
-            f"{path} holds another job: its {name} is {old.get(name)}, not {new.get(name)}. "
-            "Give another output_dir."
+            f"{path} holds another job: its {name} is {old.get(name)}, not {new.get(name)}. {advice}"
         )
+
+
+def _check_same(path: Path, held: dict[str, Any], wanted: dict[str, Any]) -> None:
+    _check_options(path, held, wanted, "Give another output_dir.")
     # Only what was hashed then: version 0.2.0 left out listed files, layers and sidecars.
     for name, digest in (held.get("hashes") or {}).items():
         if wanted["hashes"].get(name) != digest:
-            source = input_files(wanted).get(name) or new.get(name.partition("[")[0])
+            source = input_files(wanted).get(name) or flattened(wanted).get(name.partition("[")[0])
             cause = "has changed" if name in wanted["hashes"] else "is gone"
             raise UserError(
                 f"The data in {source} {cause} since {path} was started. Put it back, or start a new run."

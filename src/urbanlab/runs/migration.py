@@ -16,6 +16,9 @@ def config_from_1(config: dict[str, Any], finished: bool) -> dict[str, Any]:
     if config["verb"] not in {"train", "augment"}:
         return config if finished or config["verb"] not in choices("") else node("", config["verb"]) | config
     config = node("", config["verb"]) | {"callbacks": node("callbacks", "none")} | config
+    # SMOTE must get as many rows as the folder's draws.
+    if config.get("mix") == "root" and not (finished or config["amount"]):
+        config["amount"] = 4.0
     if isinstance(config.get("data"), dict) and config["data"].get("name") == "table":
         config["data"] = {"coordinates": False} | config["data"]
     for group in config.keys() & {"model", "generator", "data"}:

@@ -13,6 +13,7 @@ from urbanlab.config.space import Space, grid
 from urbanlab.config.text import as_typed
 from urbanlab.core.errors import unknown
 from urbanlab.core.settings import Settings
+from urbanlab.runs.folder import check_older_job
 from urbanlab.runs.sweep import SweepFolder
 from urbanlab.runs.sweeping.launchers import Launcher
 
@@ -105,6 +106,9 @@ class Sweep:
                 if not key.endswith("seed")
             }
         names = {name_of(values): shown(values) for values in listed}
+        # Refused one by one, its finished jobs would be marked as failed, and leave the sweep's results.
+        for job in jobs:
+            check_older_job(self.path / job.name, self.composer.verb, job.settings)
         return SweepFolder.claim(self.path, self.composer.verb, fixed, names, [job.settings for job in jobs])
 
     def launch(self, jobs: list[Job], folder: SweepFolder) -> None:
