@@ -28,7 +28,7 @@ _RARE = 0.5
 
 def possible_scores(classes: Sequence[str], ordered: bool) -> list[str]:
     """The scores that such a target has."""
-    labels = list(classes) or [0.0, 1.0]
+    labels: Sequence[object] = classes or [0.0, 1.0]
     perfect = pd.DataFrame({"target": labels, "prediction": labels, f"p_{labels[1]}": range(len(labels))})
     return list(point_scores(perfect, list(classes), ordered))
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from urbanlab.config.building import Node
 from urbanlab.studies.augment.verdict import Verdict
 from urbanlab.tables.dataset import marked
 from urbanlab.tables.writing import write_csv
@@ -13,9 +14,9 @@ from urbanlab.tables.writing import write_csv
 
 @dataclass(frozen=True)
 class Procedure:
-    generator: dict[str, Any]
+    generator: Node
     """Its options."""
-    judge: dict[str, Any] | None
+    judge: Node | None
     """Its options, if it is not the model itself."""
     filter: str
     mix: str

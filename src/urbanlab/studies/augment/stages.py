@@ -183,7 +183,8 @@ class Stages:
         if not len(rows):
             return self.unaugmented
         data = mixed(self.data, rows, self.generator.transform, real)
-        job, calibration = self._job_with(rows) if real else self.job, self.pilot and self.pilot.calibration
+        job = self._job_with(rows) if real else self.job
+        calibration = self.pilot.calibration if self.pilot else None
         return fit_split(data, job, self.folder / name, calibration)
 
     def _job_with(self, rows: Rows) -> Job:
