@@ -175,9 +175,12 @@ class Stages:
         if not (len(rows) and self.training.indicators.isna().any(axis=None)):
             return rows
         rows = with_gaps(rows, self.training, self.strata, self.job.seed)
-        return (
-            labelled_by(self.judge, rows, self.training) if judged and self.options.filter == "soft" else rows
-        )
+        if not (judged and self.options.filter == "soft"):
+            return rows
+        again = labelled_by(self.judge, rows, self.training)
+        # The gaps must not move a row into a class that gets none.
+        allowed = np.isin(self.strata.codes(again.target), self.strata.codes(rows.target))
+        return again.take(np.flatnonzero(allowed))
 
     def _retrained(self, name: str, rows: Rows, real: bool = True) -> Fitted:
         if not len(rows):
