@@ -11,6 +11,7 @@ from urbanlab.config import choices, node
 from urbanlab.config.composer import Composer
 from urbanlab.config.space import Space
 from urbanlab.core.files import read_json
+from urbanlab.core.spec import DataSpec
 from urbanlab.runs.catalogue import build_data, build_model, model_class
 from urbanlab.runs.fitting.fit import train_model
 from urbanlab.runs.job import Job, TrainerOptions
@@ -92,6 +93,13 @@ def test_the_ensemble_learns_classes_whose_numbers_are_no_order(cli, tmp_path):
         "output_dir=run",
     )
     assert read_json(tmp_path / "run/metrics.json")["test"]["accuracy"] > 0.85
+
+
+@pytest.mark.parametrize("model", ["cnn_custom", "mlp"])
+def test_the_published_recipe_has_torchs_own_start_and_random_batches_and_suits_another_model(model):
+    options = {"experiment": "xu2023/county10", "model": model}
+    built = build_model(Composer("train").settings(options)["model"], DataSpec(49, 100, ("a", "b")))
+    assert (len(built.parameter_groups()), built.feed.stratify) == (1, False)
 
 
 @pytest.mark.parametrize("name", PRESETS)

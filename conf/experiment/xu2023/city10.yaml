@@ -11,7 +11,6 @@ defaults:
 
 model:
   dropout: 0.5
-  near_linear: false
   stratify: false
   lr: 1.0e-4
   batch_size: 1024

@@ -22,10 +22,10 @@ class CNNCustom(GradientClassifier):
         The order of the indicators on the grid.
     dropout : float
         The share of units that a step leaves out.
-    near_linear : bool
-        Start from a nearly linear function, and stay near one, which suits indicators on a logarithmic
-        scale. Weights start small, batch norm shifts most values into the straight part of the activation,
-        and the dense layer learns more slowly. False is torch's own start, with one rate for all layers.
+    near_linear : bool, optional
+        Start from a nearly linear function, and stay near one. Weights start small, batch norm shifts most
+        values into the straight part of the activation, and the dense layer learns more slowly. False is
+        torch's own start, with one rate for all layers. By default true where the scaling is log.
     **recipe
         How it is trained, as for `GradientClassifier`. The signature shows the defaults that differ.
 
@@ -44,7 +44,7 @@ class CNNCustom(GradientClassifier):
         *,
         arrangement: Literal["theme", "random"] = "theme",
         dropout: float = 0.0,
-        near_linear: bool = True,
+        near_linear: bool | None = None,
         weight_decay: float = 10.0,
         decay_rows: int | None = 10_000,
         stratify: bool = True,
@@ -55,8 +55,8 @@ class CNNCustom(GradientClassifier):
             spec, weight_decay=weight_decay, decay_rows=decay_rows, stratify=stratify, steps=steps, **recipe
         )
         self.build(architectures.cnn, arrangement=arrangement, dropout=dropout)
-        self.near_linear = near_linear
-        for layer in self.net.modules() if near_linear else ():
+        self.near_linear = self.scaling == "log" if near_linear is None else near_linear
+        for layer in self.net.modules() if self.near_linear else ():
             if isinstance(layer, nn.Conv2d | nn.Linear):
                 layer.weight.detach().mul_(_SMALL)
             elif isinstance(layer, nn.BatchNorm2d):
