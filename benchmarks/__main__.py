@@ -6,7 +6,7 @@ import logging
 import pkgutil
 
 from benchmarks import accuracy, results_page, speed
-from benchmarks.harness import NoRealDataError
+from benchmarks.harness import UnavailableError
 
 KINDS = {"speed": speed, "accuracy": accuracy}
 
@@ -26,7 +26,7 @@ def main() -> None:
         benchmark = importlib.import_module(f"benchmarks.{kinds[name]}.{name}")
         try:
             results = list(benchmark.measure()) if kinds[name] == "speed" else benchmark.measure()
-        except NoRealDataError as cause:
+        except UnavailableError as cause:
             print(f"Skipped, so its earlier figures stand: {cause}.")
             continue
         add = results_page.with_timings if kinds[name] == "speed" else results_page.with_table

@@ -44,13 +44,13 @@ class Timing:
         return cls(task, cost.seconds, cost.peak_mb, peer, peer_seconds)
 
 
-class NoRealDataError(Exception):
+class UnavailableError(Exception):
     pass
 
 
 def real_data() -> Path:
     if "URBANLAB_DATA" not in os.environ:
-        raise NoRealDataError(
+        raise UnavailableError(
             "it needs URBANLAB_DATA, the folder of real data that docs/credits.md describes"
         )
     return Path(os.environ["URBANLAB_DATA"]).resolve()

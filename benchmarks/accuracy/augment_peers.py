@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import torch
 
-from benchmarks.harness import ROOT, NoRealDataError
+from benchmarks.harness import ROOT, UnavailableError
 from benchmarks.inputs.augment_runs import FOLDS, KEPT, SEEDS, stages_of
 from urbanlab.core.files import read_json, write_json
 from urbanlab.runs.extras.generator import generate
@@ -34,7 +34,7 @@ PEERS = ("CTGAN", "TVAE")
 
 def theirs(peer: str, stages: Stages) -> tuple[Rows, float]:
     if "URBANLAB_PEERS" not in os.environ:
-        raise NoRealDataError("it needs URBANLAB_PEERS, a Python that has the peers")
+        raise UnavailableError("it needs URBANLAB_PEERS, a Python that has the peers")
     folder, generator, real = stages.folder, stages.generator, stages.training
     features = pd.DataFrame(generator.transform(real.indicators)).add_prefix("x")
     features.assign(y=real.target).to_csv(folder / "train.csv", index=False)

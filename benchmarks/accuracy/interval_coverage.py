@@ -27,7 +27,7 @@ CASES = {
     "3 levels, 50 places in 5 years": (Levels([5, 3, 2], [0.9, 0.8, 0.7], years=5), 50),
     "Events in 8% of 250 places": (Events(0.08, 1.8), 250),
     "Events in 25% of 120 places, 3 folds": (Events(0.25, 1.2, folds=3), 120),
-    "Events in 8% of 28 uneven blocks": (Events(0.08, 1.4, rows=300), 28),
+    "Events in 8% of 28 uneven blocks": (Events(0.08, 1.4, rows=150), 28),
     "Normal numbers, 100 places": (Numbers(), 100),
     "Lognormal (σ 0.7), 400 places": (Numbers(0.7), 400),
     "Lognormal (σ 1.3), 150 places": (Numbers(1.3), 150),

@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 import torch
 
-from benchmarks.harness import ROOT, NoRealDataError
+from benchmarks.harness import ROOT, UnavailableError
 from benchmarks.inputs.number_tables import number_tables
 from urbanlab.config import node
 from urbanlab.data import TableDataModule
@@ -41,7 +41,7 @@ def ours(table: pd.DataFrame, model: str) -> dict:
 
 def theirs(table: pd.DataFrame, peer: str) -> dict:
     if "URBANLAB_PEERS" not in os.environ:
-        raise NoRealDataError("it needs URBANLAB_PEERS, a Python that has the peers")
+        raise UnavailableError("it needs URBANLAB_PEERS, a Python that has the peers")
     with TemporaryDirectory() as folder:
         for side, rows in table.groupby("split"):
             rows.drop(columns="split").to_csv(Path(folder, f"{side}.csv"), index=False)

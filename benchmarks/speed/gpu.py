@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import torch
 
-from benchmarks.harness import NoRealDataError, Timing
+from benchmarks.harness import UnavailableError, Timing
 from benchmarks.inputs.our_training import our_rate, simulated
 from benchmarks.inputs.plain_training import plain_cnn, plain_mobilenet, plain_rate
 
@@ -25,7 +25,7 @@ def timings(task: str, peer: tuple, data, model: str, epochs: int, **options) ->
 
 def measure() -> Iterator[Timing]:
     if not torch.cuda.is_available():
-        raise NoRealDataError("it needs a CUDA GPU")
+        raise UnavailableError("it needs a CUDA GPU")
     for name, side in (("county10", 7), ("city10", 32)):
         data = simulated(name)
         for size, dropout, epochs in ((128, 0.0, 120), (1024, 0.5, 400)):
