@@ -1,6 +1,6 @@
 """Two programs at once, against one after the other, on 1,500 simulated rows: the `train` command, and
 `urbanlab.fit` in a program that imports torch first. Alone, each is compared with itself under OpenMP's own
-default, by which idle threads spin 150 times as long.
+default, by which idle threads spin 3,000 times as long.
 """
 
 import time

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # GNU's OpenMP counts turns, LLVM's and Intel's milliseconds, and OpenBLAS cycles as a power of two.
-_BRIEF_SPINS = {"GOMP_SPINCOUNT": "2000", "KMP_BLOCKTIME": "1", "OPENBLAS_THREAD_TIMEOUT": "16"}
+_BRIEF_SPINS = {"GOMP_SPINCOUNT": "100", "KMP_BLOCKTIME": "1", "OPENBLAS_THREAD_TIMEOUT": "16"}
 # Marks a count as ours, since a cluster's job inherits the login node's variables but not its quota.
 _FROM_QUOTA = "URBANLAB_QUOTA_THREADS"
 _MOST_SLEEPERS = 66

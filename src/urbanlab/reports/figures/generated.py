@@ -33,6 +33,7 @@ def gains(table: pd.DataFrame, names: Mapping[str, str], scores: Sequence[str]) 
         axes.axvline(0, color="#aaaaaa", linewidth=1)
         axes.hlines(labels, others[f"{score}_low"], others[f"{score}_high"])
         axes.plot(others[f"{score}_gain"], labels, "o")
+        axes.locator_params("x", nbins=5)
         axes.set(xlabel=f"Gain in {names[score]} from generated rows", ylim=(-0.6, len(others) - 0.4))
     return figure
 
