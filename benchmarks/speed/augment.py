@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Timing, real_data, run_anew, run_verb
+from benchmarks.inputs.simulated_tables import simulated_places
 from urbanlab.core.files import read_json
 
 TIMED_EPOCHS, PUBLISHED_EPOCHS = 10, 10_000
@@ -17,6 +18,9 @@ def measure() -> Iterator[Timing]:
     data = ["data=county10", "data.source=xu2023", f"data.root={real_data() / 'xu2023/published'}"]
     preset = ["experiment=xu2023/dcgan", "split=holdout", f"trainer.max_epochs={TIMED_EPOCHS}"]
     with TemporaryDirectory() as folder:
+        simulated_places(200, 30).to_csv(table := Path(folder, "t.csv"), index=False)
+        small = "model=mlp", "data=table", f"data.path={table}", "data.target=target", "data.levels=5"
+        yield Timing.of("`augment model=mlp`, 200 simulated rows", run_anew("augment", *small))
         yield Timing.of(
             "`augment`, real counties", run_verb("augment", *data, f"output_dir={folder}/augment")
         )

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import torch
 
-from benchmarks.harness import UnavailableError, Timing
+from benchmarks.harness import Timing, UnavailableError
 from benchmarks.inputs.our_training import our_rate, simulated
 from benchmarks.inputs.plain_training import plain_cnn, plain_mobilenet, plain_rate
 
