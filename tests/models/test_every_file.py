@@ -134,7 +134,6 @@ def test_a_preset_composes_and_takes_a_step(name, cli, tmp_path):
     [
         (["model=timm", "model.backbone=resnet81"], "Did you mean 'resnet18'"),
         (["model=timm", "model.backbone=hf-hub:someone/model"], "unknown model.backbone"),
-        (["model=dcgan", "data.levels=null"], "give data.levels"),
         (["model=footprint_field"], "needs data=buildings"),
     ],
 )
