@@ -69,7 +69,7 @@ class Model(LightningModule):
         super().__init__()
         save_plain_hyperparameters(self, logger=True)
         # Our constructors take plain values back from a checkpoint. Another's may read `spec.features`.
-        if not type(self).__module__.startswith("urbanlab."):
+        if not self.built_in:
             self.hparams["spec"] = DataSpec.of(spec)
         self.spec = DataSpec.of(spec).scaled(scaling)
         self.spec = self.spec if self.uses_neighbours else self.spec.without_neighbours()
@@ -97,6 +97,11 @@ class Model(LightningModule):
 
     def task_for(self, spec: DataSpec) -> Task:
         return task_of(spec)
+
+    @property
+    def built_in(self) -> bool:
+        """Whether its class is one of ours, and not a subclass from elsewhere."""
+        return type(self).__module__.startswith("urbanlab.")
 
     @property
     def trained(self) -> LightningModule:

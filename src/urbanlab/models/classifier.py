@@ -127,7 +127,7 @@ class GradientClassifier(Model):
 
     @property
     def recordable(self) -> bool:
-        return self._architecture is not None and type(self).__module__.startswith("urbanlab.")
+        return self._architecture is not None and self.built_in
 
     def outputs(self, batch: Batch) -> Tensor:
         """What the network gives the head. A model of pictures overrides this."""
@@ -148,7 +148,7 @@ class GradientClassifier(Model):
 
     def predictor(self) -> Predictor:
         # A subclass from elsewhere may have changed the network, or the way it is read.
-        if self._architecture is None or not type(self).__module__.startswith("urbanlab."):
+        if self._architecture is None or not self.built_in:
             return super().predictor()
         undone = self._weights_to_undo
         arguments = self._architecture | {"ordinal": self.ordinal, "weighted": undone is not None}

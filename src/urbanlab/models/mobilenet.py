@@ -64,7 +64,7 @@ class MobileNet64(GradientClassifier):
 
     @property
     def recordable(self) -> bool:
-        return type(self).__module__ == __name__
+        return self.built_in
 
     def outputs(self, batch: Batch) -> Tensor:
         image = batch.features.unflatten(1, self.spec.image_shape) if batch.image is None else batch.image
