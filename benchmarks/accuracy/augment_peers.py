@@ -55,8 +55,8 @@ def trial(fold: int, seed: int) -> list[dict]:
     with TemporaryDirectory() as folder:
         job, stages.folder = stages.job, Path(folder)
         stages.job = replace(job, trainer=TrainerOptions(accelerator="cpu"))
-        start, generator = time.perf_counter(), stages.generator
-        seconds, real, test = time.perf_counter() - start, stages.training, stages.real(stages.held_out)
+        start, generator = time.process_time(), stages.generator
+        seconds, real, test = time.process_time() - start, stages.training, stages.real(stages.held_out)
         made = {
             "dcgan": (Rows(*generate(generator, real.target, seed)), seconds),
             **{peer: theirs(peer, stages) for peer in PEERS},

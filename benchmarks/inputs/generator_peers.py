@@ -1,7 +1,7 @@
 """Fit CTGAN or TVAE on a table and draw as many rows, in any Python that has `ctgan` and not urbanlab.
 
 python generator_peers.py PEER FOLDER SEED reads train.csv there, whose column `y` is the class. It writes
-drawn.csv, and prints the seconds of the fit.
+drawn.csv, and prints the CPU seconds of the fit.
 """
 
 import sys
@@ -15,7 +15,7 @@ if __name__ == "__main__":
     folder, model = Path(sys.argv[2]), getattr(ctgan, sys.argv[1])(enable_gpu=False)
     train = pd.read_csv(folder / "train.csv")
     model.set_random_state(int(sys.argv[3]))
-    start = time.perf_counter()
+    start = time.process_time()
     model.fit(train, discrete_columns=["y"])
-    print(time.perf_counter() - start)
+    print(time.process_time() - start)
     model.sample(len(train)).to_csv(folder / "drawn.csv", index=False)
