@@ -183,7 +183,7 @@ def test_longer_training_matches_the_augmented_updates(cli, towns, monkeypatch, 
     updates = []
     monkeypatch.setattr(GradientClassifier, "on_train_end", lambda model: updates.append(model.global_step))
     output = cli(*BARE, "baselines=[longer]", "model.batch_size=16", word, "output_dir=run").output
-    plain, augmented, longer = updates[0], updates[1], updates[-1]
+    plain, longer, augmented = updates[0], updates[1], updates[-1]
     assert len(updates) == fits
     assert augmented == plain * int(word[-1]) if "updates" in word else augmented > 2 * plain
     assert augmented <= longer < augmented + plain / 2

@@ -10,6 +10,8 @@ import pandas as pd
 from urbanlab.api.choices import Choice
 from urbanlab.api.run import Run
 from urbanlab.api.training import Training
+from urbanlab.runs.fitting.workers import Workers
+from urbanlab.runs.job import Job
 from urbanlab.studies.augment.options import AugmentOptions
 from urbanlab.tables.source import TableSource
 
@@ -104,10 +106,10 @@ def augment(
     """
     training = Training.of("augment", locals(), usual_model="cnn_custom")
     options = AugmentOptions.of(training.config)
-    with training.started() as (data, job, folder):
+    with Workers.started(Job.of(training.config)) as workers, training.started() as (data, job, folder):
         from urbanlab.studies.augment import study
 
-        result = study.augment(data, job, options, folder)
+        result = study.augment(data, job, options, folder, workers)
     run = training.run
     return Augmented(
         run, run.typed(result.generated), result.gains, result.verdict.lead, result.verdict.findings

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
+import numpy as np  # noqa: F401  (it loads the BLAS that is asked)
 from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
@@ -16,11 +17,15 @@ _MOST = 4
 
 def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`map`, on the threads that BLAS would have had. It shares out small products badly."""
-    threads = min([_MOST, os.cpu_count() or 1, *(each.num_threads for each in _blas().lib_controllers)])
-    if threads == 1:
+    if (threads := usable_cores()) == 1:
         return list(map(work, items))
     with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, items))
+
+
+def usable_cores() -> int:
+    """How many pieces to work on at once. Like BLAS, it heeds the affinity and `OMP_NUM_THREADS`."""
+    return min([_MOST, os.cpu_count() or 1, *(each.num_threads for each in _blas().lib_controllers)])
 
 
 @cache

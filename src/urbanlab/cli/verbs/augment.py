@@ -3,6 +3,7 @@ from urbanlab.core.files import read_json
 from urbanlab.core.settings import Settings
 from urbanlab.core.wording import counted
 from urbanlab.runs.catalogue import build_data
+from urbanlab.runs.fitting.workers import Workers
 from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.job import Job
 from urbanlab.studies.augment.options import AugmentOptions
@@ -10,11 +11,12 @@ from urbanlab.tables.writing import read_csv
 
 
 def run(settings: Settings, folder: RunFolder) -> None:
-    options = AugmentOptions.of(settings)
-    data = build_data(settings["data"], settings["split"])
-    from urbanlab.studies.augment.study import augment
+    options, job = AugmentOptions.of(settings), Job.of(settings)
+    with Workers.started(job) as workers:
+        data = build_data(settings["data"], settings["split"])
+        from urbanlab.studies.augment.study import augment
 
-    augment(data, Job.of(settings), options, folder, settings["caveat"])
+        augment(data, job, options, folder, workers, settings["caveat"])
 
 
 def show(folder: RunFolder) -> None:

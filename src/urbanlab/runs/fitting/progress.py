@@ -23,11 +23,11 @@ class ProgressBar(Callback):
             refresh_per_second=2,
         )
         steps = trainer.num_training_batches
+        total = steps * (trainer.max_epochs or 1)
+        if trainer.max_steps > 0:
+            total = min(total, trainer.max_steps * trainer.accumulate_grad_batches)
         self._task = self._bar.add_task(
-            "",
-            total=steps * (trainer.max_epochs or 1),
-            completed=int(steps * trainer.current_epoch),
-            epoch="",
+            "", total=total, completed=int(steps * trainer.current_epoch), epoch=""
         )
         self._bar.start()
 

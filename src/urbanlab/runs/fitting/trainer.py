@@ -89,7 +89,7 @@ def run_trainer(model: Model, data: PlacesDataModule, job: Job, folder: Path | N
 def _arguments(model: Model, data: PlacesDataModule, job: Job, folder: Path | None) -> dict[str, Any]:
     options, further = job.trainer, further_arguments(job, folder)
     hardware, devices = _hardware(model, options)
-    epochs = _epochs(model, data.steps_per_epoch(devices), options)
+    epochs = planned_epochs(model, data.steps_per_epoch(devices), options)
     validated, theirs = len(data.split.val) > 0, _watchers(further.pop("callbacks"), data, job)
     ours: list[Callback] = [Reseed(job.seed), History(folder and folder / HISTORY), Hush()]
     if hardware["accelerator"] == "cuda":
@@ -130,7 +130,7 @@ def _arguments(model: Model, data: PlacesDataModule, job: Job, folder: Path | No
     }
 
 
-def _epochs(model: Model, steps: int, options: TrainerOptions) -> int:
+def planned_epochs(model: Model, steps: int, options: TrainerOptions) -> int:
     """`max_epochs`, or else as many as the model's recipe, `min_epochs` and `min_steps` ask for."""
     further, epochs = options.further, options.max_epochs
     if epochs is None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from urbanlab.core.spec import DataSpec
 from urbanlab.models.classifier import GradientClassifier
 from urbanlab.runs.catalogue import build_model
-from urbanlab.runs.fitted import Fitted
+from urbanlab.runs.fitting.trainer import planned_epochs
 from urbanlab.runs.job import Job
 
 # A network needs about so many updates to learn what its judge knows, and gets up to 3 times its own.
@@ -28,13 +28,17 @@ def with_updates(job: Job, real: DataSpec, added: int, times: float | None) -> J
     )
 
 
-def as_long_as(augmented: Fitted, its_job: Job, unaugmented: Fitted, job: Job) -> Job | None:
-    """The job that gives the real rows as many updates as the augmented model took, if that is more."""
-    batches, more_batches = (
-        math.ceil(fit.task.spec.rows / build_model(job.model, fit.task.spec).batch_size)
-        for fit in (unaugmented, augmented)
-    )
-    updates, most = len(augmented.history["epochs"]) * more_batches, its_job.trainer.max_steps
-    epochs = math.ceil((min(updates, most) if most > 0 else updates) / batches)
-    longer = replace(job, trainer=replace(job.trainer, max_epochs=epochs))
-    return longer if epochs > len(unaugmented.history["epochs"]) else None
+def as_long_as(augmented: Job, added: int, job: Job, real: DataSpec) -> Job | None:
+    """The job that gives the real rows as many updates as the augmented model gets, if that is more."""
+    updates, _ = _length(augmented, replace(real, rows=real.rows + added))
+    own, batches = _length(job, real)
+    longer = replace(job, trainer=replace(job.trainer, max_epochs=math.ceil(updates / batches)))
+    return longer if updates > own else None
+
+
+def _length(job: Job, spec: DataSpec) -> tuple[int, int]:
+    """The updates in all, and in an epoch."""
+    model, most = build_model(job.model, spec), job.trainer.max_steps
+    batches = math.ceil(spec.rows / model.batch_size)
+    updates = planned_epochs(model, batches, job.trainer) * batches
+    return min(updates, most) if most > 0 else updates, batches

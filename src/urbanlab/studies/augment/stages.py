@@ -1,6 +1,7 @@
 """The procedure on one split. Each stage keeps its result in the folder, so none is run twice."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +16,9 @@ from urbanlab.runs.extras.generator import check_size, generate, generator_of
 from urbanlab.runs.fitted import Fitted
 from urbanlab.runs.fitting.fit import fit_split
 from urbanlab.runs.fitting.training import after_pilot
+from urbanlab.runs.fitting.workers import Workers
 from urbanlab.runs.job import Job
+from urbanlab.studies.augment.gains import METHODS
 from urbanlab.studies.augment.mixed import mixed
 from urbanlab.studies.augment.options import AugmentOptions
 from urbanlab.studies.augment.recipes import as_long_as, with_updates
@@ -36,6 +39,7 @@ class Stages:
     folder: Path
     pilot: Fitted | None = None
     """Before a refit on every row: the augmented model that had validation rows."""
+    workers: Workers = field(default_factory=Workers)
 
     @property
     def split(self) -> Split:
@@ -62,16 +66,20 @@ class Stages:
     def training(self) -> Rows:
         return self.real(self.split.train)
 
-    @cached_property
+    @property
     def unaugmented(self) -> Fitted:
-        return fit_split(self.data, self.job, self.folder / "classifier")
+        return self._unaugmented()
+
+    @property
+    def judges_itself(self) -> bool:
+        judge = self.options.judge_model
+        return not judge or judge["name"] == self.job.name or self.options.filter == "none"
 
     @cached_property
     def judge(self) -> Fitted:
-        judge = self.options.judge_model
-        if not judge or judge["name"] == self.job.name or self.options.filter == "none":
+        if self.judges_itself:
             return self.unaugmented
-        job = replace(self.job, model=judge, callbacks=None)
+        job = replace(self.job, model=self.options.judge_model or {}, callbacks=None)
         return fit_split(self.data, job, self.folder / "judge")
 
     @cached_property
@@ -116,37 +124,50 @@ class Stages:
         )
 
     @cached_property
-    def augmented(self) -> Fitted:
-        return self._retrained("augmented", self._with_gaps(self.kept))
+    def added(self) -> Rows:
+        """The kept rows, as the model is trained on them."""
+        return self._with_gaps(self.kept)
 
     @cached_property
-    def longer(self) -> Fitted:
+    def augmented(self) -> Fitted:
+        if not len(rows := self.added):
+            return self.unaugmented
+        calibration = self.pilot.calibration if self.pilot else None
+        return fit_split(self._data_with(rows), self._job_with(rows), self.folder / "augmented", calibration)
+
+    @cached_property
+    def longer(self) -> Job | None:
         """More rows may mean more updates, and a gain could come from those alone."""
-        job = as_long_as(self.augmented, self._job_with(self.kept), self.unaugmented, self.job)
-        return fit_split(self.data, job, self.folder / "longer") if job else self.unaugmented
+        rows = self.added
+        return as_long_as(self._job_with(rows), len(rows), self.job, self.data.spec) if len(rows) else None
 
     def methods(self) -> dict[str, Fitted]:
-        """The model, trained in each of the ways that are compared."""
-        fits = {"none": self.unaugmented, "generated": self.augmented}
+        """The model, trained in each of the ways that are compared. Each is queued as early as it can be."""
+        queued = {"none": self._unaugmented}
         baselines, seed = self.options.baselines, self.job.seed
-        if "longer" in baselines:
-            fits["longer"] = self.longer
         if "class_weights" in baselines and "class_weights" in self.job.model and self.target.classes:
             # Calibration would undo the weights.
             weighted = {**self.job.model, "class_weights": "balanced", "calibrate": False}
-            job = replace(self.job, model=weighted)
-            fits["class_weights"] = fit_split(self.data, job, self.folder / "class_weights")
+            queued["class_weights"] = self._queued("class_weights", replace(self.job, model=weighted))
         if "smote" in baselines:
             rows = smote(self.training, self.generator, self.wanted, seed)
-            fits["smote"] = self._retrained("smote", self._with_gaps(rows, judged=False))
+            queued["smote"] = self._queued_with("smote", self._with_gaps(rows, judged=False))
+        if "longer" in baselines:
+            queued["longer"] = self._queued("longer", self.longer) if self.longer else self._unaugmented
         if "gaussian" in baselines:
             rows = gaussian(self.training, self.generator, self.draws.target, seed)
-            fits["gaussian"] = self._retrained("gaussian", self._with_gaps(self._judged(rows)[1]))
-        if self.judge is not self.unaugmented:
-            fits["judge"] = self.judge
+            queued["gaussian"] = self._queued_with("gaussian", self._with_gaps(self._judged(rows)[1]))
         if self.options.gan_train and len(np.unique(self.probes.target)) > 1:
-            fits["gan_train"] = self._retrained("gan_train", self.probes, real=False)
-        return fits
+            queued["gan_train"] = self._queued(
+                "gan_train", self.job, self._data_with(self.probes, real=False)
+            )
+        fits = {"generated": self.augmented} | ({} if self.judges_itself else {"judge": self.judge})
+        fits |= {name: result() for name, result in queued.items()}
+        return {name: fits[name] for name in METHODS if name in fits}
+
+    @cached_property
+    def _unaugmented(self) -> Callable[[], Fitted]:
+        return self._queued("classifier", self.job)
 
     def _drawn(self, name: str, counts: np.ndarray, seed: int) -> Rows:
         path = self.folder / f"{name}.parquet"
@@ -182,14 +203,17 @@ class Stages:
         allowed = np.isin(self.strata.codes(again.target), self.strata.codes(rows.target))
         return again.take(np.flatnonzero(allowed))
 
-    def _retrained(self, name: str, rows: Rows, real: bool = True) -> Fitted:
+    def _queued(self, name: str, job: Job, data: PlacesDataModule | None = None) -> Callable[[], Fitted]:
+        return self.workers.submit(data or self.data, job, self.folder / name)
+
+    def _queued_with(self, name: str, rows: Rows) -> Callable[[], Fitted]:
         if not len(rows):
-            return self.unaugmented
-        data = mixed(self.data, rows, self.generator.transform, real)
-        job = self._job_with(rows) if real else self.job
-        calibration = self.pilot.calibration if self.pilot else None
-        return fit_split(data, job, self.folder / name, calibration)
+            return self._unaugmented
+        return self._queued(name, self._job_with(rows), self._data_with(rows))
+
+    def _data_with(self, rows: Rows, real: bool = True) -> PlacesDataModule:
+        return mixed(self.data, rows, self.generator.transform, real)
 
     def _job_with(self, rows: Rows) -> Job:
         job = after_pilot(self.job, self.pilot) if self.pilot else self.job
-        return with_updates(job, self.unaugmented.task.spec, len(rows), self.options.updates)
+        return with_updates(job, self.data.spec, len(rows), self.options.updates)

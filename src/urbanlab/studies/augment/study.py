@@ -24,6 +24,7 @@ from urbanlab.runs.extras.preview import sample_preview
 from urbanlab.runs.fitting.fit import check_job
 from urbanlab.runs.fitting.ranks import slurm_tasks
 from urbanlab.runs.fitting.training import Fits, on_every_row, rehearse
+from urbanlab.runs.fitting.workers import Workers
 from urbanlab.runs.folder import RunFolder
 from urbanlab.runs.job import Job
 from urbanlab.runs.results.record import record_run
@@ -41,7 +42,12 @@ log = logging.getLogger(__name__)
 
 
 def augment(
-    data: PlacesDataModule, job: Job, options: AugmentOptions, folder: RunFolder, caveat: str | None = None
+    data: PlacesDataModule,
+    job: Job,
+    options: AugmentOptions,
+    folder: RunFolder,
+    workers: Workers,
+    caveat: str | None = None,
 ) -> Augmentation:
     """Run the stages on each split. The folder becomes a run of the augmented model."""
     _check(data, job, options)
@@ -55,10 +61,11 @@ def augment(
     with tracked(folder) as tracker:
         names = [f"fold-{n}" for n in range(len(data.splits))] if len(data.splits) > 1 else ["stages"]
         folds = [
-            Stages(fold, replace(job, tracker=tracker), options, folder / name)
+            Stages(fold, replace(job, tracker=tracker), options, folder / name, workers=workers)
             for fold, name in zip(data.folds(), names, strict=True)
         ]
-        predictions = pd.concat(map(_predictions, folds), ignore_index=True)
+        with workers.sharing(folds[0].data, job):
+            predictions = pd.concat(map(_predictions, folds), ignore_index=True)
         final, fits = _final(folds)
         result = _measured(folds, final, predictions, score)
         metrics = record_run(data, fits, job, folder.path, caveat)
@@ -149,10 +156,10 @@ def _measured(
         side="test" if len(first.split.test) else "validation",
         added=bool(table["added"].any()),
         every_row_tested=len(folds) > 1,
-        no_longer="longer" in options.baselines and all(fold.longer is fold.unaugmented for fold in folds),
+        no_longer="longer" in options.baselines and not any(fold.longer for fold in folds),
     )
     soft = first.kept.soft is not None and issubclass(model_class(first.job.model), GradientClassifier)
-    judge = None if first.judge is first.unaugmented else options.judge_model
+    judge = None if first.judges_itself else options.judge_model
     procedure = Procedure(
         options.generator,
         judge,
