@@ -3,8 +3,8 @@
 GAN-train is the accuracy, on the test fold of the real counties in ten levels, of CNNCustom trained on
 unfiltered draws alone, as many as the training rows. Each figure is a mean over five folds and three seeds,
 with the least and the greatest. The peers have their defaults, and `dcgan` those of `augment`. All see the
-same log-scaled indicators, and their rows are moved to possible values alike. Seconds are those of the fit,
-on one CPU thread. The peers are from `ctgan` 0.12.1, in the Python that `URBANLAB_PEERS` names.
+same log-scaled indicators, and their rows are moved to possible values alike. Seconds are the fit's CPU time,
+on one thread. The peers are from `ctgan` 0.12.1, in the Python that `URBANLAB_PEERS` names.
 """
 
 import os

@@ -1,6 +1,5 @@
 """Real tables for `augment`, and its stages over five folds. Each fold is kept, so a benchmark can go on."""
 
-import os
 import shutil
 from collections.abc import Sequence
 from typing import Any
@@ -16,7 +15,7 @@ from urbanlab.studies.augment.options import AugmentOptions
 from urbanlab.studies.augment.stages import Stages
 from urbanlab.tables.plans import kfold
 
-FOLDS, SEEDS = range(5), range(int(os.environ.get("URBANLAB_SEEDS", 3)))
+FOLDS, SEEDS = range(5), range(3)
 KEPT = ROOT / "outputs" / "benchmark-augment"
 TITLES = {
     "growth": "Census 2010: growth to 2020",
@@ -75,11 +74,11 @@ def held_out(name: str, levels: int | None, fold: int, seed: int, baselines: Seq
     return pd.read_parquet(path)
 
 
-def measured(name: str, levels: int | None, baselines: Sequence[str]) -> pd.DataFrame:
+def measured(name: str, levels: int | None, baselines: Sequence[str], seeds: range = SEEDS) -> pd.DataFrame:
     """The table of gains over every fold and seed."""
     runs = [
         pd.concat([held_out(name, levels, fold, seed, baselines) for fold in FOLDS], ignore_index=True)
-        for seed in SEEDS
+        for seed in seeds
     ]
     target = stages_of(name, levels, 0, 0).target
     return gains(runs, ["accuracy", "macro_f1"] if target.classes else ["r2"], target.classes, target.ordered)
