@@ -190,6 +190,18 @@ def test_longer_training_matches_the_augmented_updates(cli, towns, monkeypatch, 
     assert ("no more updates" in output) == (fits == 2)
 
 
+def test_longer_training_matches_a_fit_that_stopped_early(cli, towns, tmp_path, monkeypatch, no_report):
+    planned = []
+    monkeypatch.setattr(
+        GradientClassifier, "on_train_start", lambda m: planned.append(m.trainer.estimated_stepping_batches)
+    )
+    stopping = "callbacks=early_stopping", "model.steps=2000", "model.lr=3", "model.batch_size=16"
+    cli(*BARE, "baselines=[longer]", *stopping, "output_dir=run")
+    augmented = json.loads((tmp_path / "run/stages/augmented/history.json").read_text())
+    taken = len(augmented["epochs"]) * np.ceil(augmented["rows_per_epoch"] / 16)
+    assert taken <= planned[2] < taken + 6 < planned[1]
+
+
 def test_what_a_missing_value_says_is_still_learned(cli, towns, tmp_path, no_report):
     """Only the gaps tell the classes apart."""
     gaps = np.random.default_rng(1).random(len(towns)) < 0.25

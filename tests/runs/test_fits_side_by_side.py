@@ -74,6 +74,7 @@ def test_another_process_gives_the_same_fit_and_says_the_same(towns, tmp_path, c
     np.testing.assert_array_equal(outputs(there, data), outputs(here, data))
     assert any("learned poorly" in message for message in caplog.messages)
     assert set(caplog.messages) <= set(said)
+    assert not there.reused
     assert (helpers(), torch.get_num_threads()) == ([], 2)
 
 
@@ -87,12 +88,16 @@ def test_the_fit_of_a_killed_process_is_finished_by_its_parent(data, tmp_path):
         assert second().history["resumed_from_epoch"] == 0
 
 
-def test_an_error_in_another_process_is_raised_as_it_was(data, tmp_path):
+def test_an_error_is_raised_as_it_was_and_no_code_of_the_working_folder_runs(data, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("open(__file__ + '.ran', 'w')")
+    monkeypatch.chdir(tmp_path)
+    sys.path.append(str(tmp_path))
     with Workers.started(JOB) as workers, workers.sharing(data, JOB):
         result = workers.submit(data, replace(JOB, model=JOB.model | {"lr": 1e30}), tmp_path)
         until(lambda: not helpers())
         with pytest.raises(urbanlab.UserError, match="diverged"):
             result()
+    assert not list(tmp_path.glob("*.ran"))
 
 
 @pytest.mark.parametrize(
@@ -116,6 +121,22 @@ def test_a_large_model_keeps_every_thread(data):
         until(helpers)
         with workers.sharing(data, job):
             assert (helpers(), torch.get_num_threads()) == ([], 2)
+
+
+def test_the_users_own_data_module_stays_in_their_process(towns):
+    class Mine(TableDataModule):
+        pass
+
+    with Workers.started(JOB) as workers, workers.sharing(Mine(towns, target="gdp", time="year"), JOB):
+        assert not helpers()
+
+
+@pytest.mark.parametrize("executable", [None, "/bin/sleep", "/missing/python"])
+def test_without_a_python_to_start_all_is_trained_here(data, tmp_path, monkeypatch, executable):
+    monkeypatch.setattr(sys, "executable", executable)
+    with Workers.started(JOB) as workers, workers.sharing(data, JOB):
+        workers.submit(data, JOB, tmp_path)
+        assert (tmp_path / "fitted.json").exists()
 
 
 def script_in(folder, towns, threads, steps, updates):

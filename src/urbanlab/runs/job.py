@@ -77,3 +77,9 @@ class Job:
     @property
     def name(self) -> str:
         return self.model["name"]
+
+    @property
+    def has_additions(self) -> bool:
+        """Whether the user has added a callback, a logger or a further argument of the Trainer."""
+        groups = self.callbacks, self.logger
+        return bool(self.trainer.further) or any(each and each != {"name": "none"} for each in groups)

@@ -63,7 +63,12 @@ def on_every_row(data: PlacesDataModule) -> PlacesDataModule:
 
 
 def after_pilot(job: Job, pilot: Fitted) -> Job:
-    """The job of a refit. Where a callback ended the pilot early, the refit ends as early."""
-    history = pilot.history
+    """The job of a refit."""
+    return replace(ending_like(job, pilot), refit=True)
+
+
+def ending_like(job: Job, fitted: Fitted) -> Job:
+    """Where a callback ended that fit early, the job ends as early."""
+    history = fitted.history
     epochs = len(history["epochs"]) if history.get("stopped") else job.trainer.max_epochs
-    return replace(job, refit=True, trainer=replace(job.trainer, max_epochs=epochs))
+    return replace(job, trainer=replace(job.trainer, max_epochs=epochs))

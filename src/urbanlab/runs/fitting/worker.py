@@ -48,7 +48,3 @@ def _end_with_parent(answers: BinaryIO) -> None:
 def _send(answer: object, answers: BinaryIO) -> None:
     answers.write(pickle.dumps(answer))
     answers.flush()
-
-
-if __name__ == "__main__":
-    serve()

@@ -6,12 +6,11 @@ survive, nor spawned by `multiprocessing`, which would run the user's script aga
 """
 
 import logging
-import os
 import pickle
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -22,7 +21,6 @@ from typing import TYPE_CHECKING, Self
 from urbanlab.core.arguments import plain_arguments
 from urbanlab.methods.side_by_side import usable_cores
 from urbanlab.runs.catalogue import build_model
-from urbanlab.runs.fitting import worker
 from urbanlab.runs.job import Job
 from urbanlab.runs.trust import foreign_code
 
@@ -34,6 +32,8 @@ log = logging.getLogger(__name__)
 
 # Beyond these, threads serve as well, and a copy in each process might not fit in memory.
 _MOST_WEIGHTS, _MOST_CELLS = 8_000_000, 500_000
+# On PYTHONPATH, the working folder could bring a sitecustomize.py.
+_SERVE = "import sys; sys.path = sys.argv[1:]; from urbanlab.runs.fitting.worker import serve; serve()"
 
 
 @dataclass
@@ -59,14 +59,13 @@ class Workers:
     @contextmanager
     def started(cls, job: Job) -> Iterator[Self]:
         """One process for each further core, if the job can run in another process."""
-        workers = cls()
-        command = sys.executable, "-P", "-m", worker.__name__
-        variables = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+        workers, command = cls(), (sys.executable, "-P", "-c", _SERVE, *map(str, sys.path))
+        # Inside a program such as QGIS, the executable is that program.
+        is_python = Path(sys.executable or "").name.lower().startswith("python")
         try:
-            for _ in range(usable_cores() - 1 if _portable(job) else 0):
-                workers._processes.append(
-                    Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=variables)
-                )
+            with suppress(OSError):
+                for _ in range(usable_cores() - 1 if is_python and _portable(job) else 0):
+                    workers._processes.append(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
             yield workers
         finally:
             workers._keep(0)
@@ -94,9 +93,10 @@ class Workers:
 
     def submit(self, data: "PlacesDataModule", job: Job, folder: Path) -> Callable[[], "Fitted"]:
         """Queue `fit_split`, and return the function that gives its result."""
+        from urbanlab.runs.fitted import FITTED
         from urbanlab.runs.fitting.fit import fit_split
 
-        if not self._processes:
+        if not self._processes or (folder / FITTED).exists():
             fitted = fit_split(data, job, folder)
             return lambda: fitted
         message = pickle.dumps((self._threads, data, job, folder.absolute()))
@@ -114,7 +114,7 @@ class Workers:
             fit.left_by_worker.wait()
             for level, message in fit.logged:
                 log.log(level, "%s", message)
-            fit.fitted = fit.here()
+            fit.fitted = replace(fit.here(), reused=False)
         return fit.fitted
 
     def _feed(self, process: Popen[bytes]) -> None:
@@ -146,21 +146,20 @@ def _answer(process: Popen[bytes]) -> list[tuple[int, str]]:
 
 def _portable(job: Job) -> bool:
     """Whether it is ours alone. The user's code, callbacks and loggers expect to run in their own process."""
-    additions = job.callbacks, job.logger
     return (
-        all(each in (None, {}, [], {"name": "none"}) for each in additions)
-        and not (job.trainer.further or foreign_code({"model": job.model}))
+        not (job.has_additions or foreign_code({"model": job.model}))
         and plain_arguments(job.model).keys() == job.model.keys()
     )
 
 
 def _small(data: "PlacesDataModule", job: Job) -> bool:
-    """Whether it is a small model of a small table, on the CPU alone."""
+    """Whether it is a small model on the CPU alone, and a small table in a DataModule of ours."""
     from urbanlab.runs.fitting.fit import check_job
 
     trainer = check_job(data, job).trainer
     return (
         (trainer.accelerator, trainer.devices) == ("cpu", 1)
+        and all(type(each).__module__.startswith("urbanlab.") for each in (data, data.places))
         and data.spec.rows * data.spec.features <= _MOST_CELLS
         and sum(each.numel() for each in build_model(job.model, data.spec).parameters()) <= _MOST_WEIGHTS
     )

@@ -15,7 +15,7 @@ from urbanlab.methods.generation.strata import Strata
 from urbanlab.runs.extras.generator import check_size, generate, generator_of
 from urbanlab.runs.fitted import Fitted
 from urbanlab.runs.fitting.fit import fit_split
-from urbanlab.runs.fitting.training import after_pilot
+from urbanlab.runs.fitting.training import after_pilot, ending_like
 from urbanlab.runs.fitting.workers import Workers
 from urbanlab.runs.job import Job
 from urbanlab.studies.augment.gains import METHODS
@@ -138,8 +138,12 @@ class Stages:
     @cached_property
     def longer(self) -> Job | None:
         """More rows may mean more updates, and a gain could come from those alone."""
-        rows = self.added
-        return as_long_as(self._job_with(rows), len(rows), self.job, self.data.spec) if len(rows) else None
+        if not len(rows := self.added):
+            return None
+        augmented, plain = self._job_with(rows), self.job
+        if self.job.has_additions:  # They may end a fit before its time.
+            augmented, plain = ending_like(augmented, self.augmented), ending_like(plain, self.unaugmented)
+        return as_long_as(augmented, len(rows), plain, self.data.spec)
 
     def methods(self) -> dict[str, Fitted]:
         """The model, trained in each of the ways that are compared. Each is queued as early as it can be."""
@@ -161,9 +165,9 @@ class Stages:
             queued["gan_train"] = self._queued(
                 "gan_train", self.job, self._data_with(self.probes, real=False)
             )
-        fits = {"generated": self.augmented} | ({} if self.judges_itself else {"judge": self.judge})
-        fits |= {name: result() for name, result in queued.items()}
-        return {name: fits[name] for name in METHODS if name in fits}
+        here = {"generated": self.augmented} | ({} if self.judges_itself else {"judge": self.judge})
+        fits = here | {name: result() for name, result in queued.items()}
+        return {name: fits[name] for name in ("none", *METHODS) if name in fits}
 
     @cached_property
     def _unaugmented(self) -> Callable[[], Fitted]:
