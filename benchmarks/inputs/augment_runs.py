@@ -17,6 +17,8 @@ from urbanlab.tables.plans import kfold
 
 FOLDS, SEEDS = range(5), range(3)
 KEPT = ROOT / "outputs" / "benchmark-augment"
+# A case's own options of CNNCustom.
+MODELS = {"plain": {"near_linear": False, "stratify": False}}
 TITLES = {
     "growth": "Census 2010: growth to 2020",
     "region": "Census 2010: region",
@@ -29,7 +31,7 @@ TITLES = {
 def table(name: str) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The rows, and the parts that their columns play."""
     data = real_data()
-    if name == "counties":
+    if name in ("counties", "plain"):
         roles = {"target": "level10", "id": "county", "plan": kfold(column="fold")}
         return pd.read_csv(data / "xu2023/counties.csv").drop(columns="level5"), roles
     if name == "midwest":
@@ -60,9 +62,8 @@ def stages_of(name: str, levels: int | None, fold: int, seed: int, **options: An
     frame, roles = table(name)
     data = TableDataModule(frame, **{"plan": kfold()} | roles, levels=levels).folds()[fold]
     chosen = AugmentOptions(node("generator", "dcgan"), **options)
-    return Stages(
-        data, Job(node("model", "cnn_custom"), seed), chosen, KEPT / f"{name}-{levels}-{fold}-{seed}"
-    )
+    job = Job(node("model", "cnn_custom") | MODELS.get(name, {}), seed)
+    return Stages(data, job, chosen, KEPT / f"{name}-{levels}-{fold}-{seed}")
 
 
 def held_out(name: str, levels: int | None, fold: int, seed: int, baselines: Sequence[str]) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Whole commands at their defaults: the classifier, the judge, the generator, the classifier again with
-generated rows, five more fits to compare with, and the report. The published generator is timed for ten
-epochs on the same rows, and scaled to its least 10,000.
+generated rows, five more fits to compare with, and the report. Two processes share the fits, and the peak
+memory is that of the larger. The published generator is timed for ten epochs on the same rows, and scaled to
+its least 10,000.
 """
 
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from benchmarks.inputs.simulated_tables import simulated_places
 from urbanlab.core.files import read_json
 
 TIMED_EPOCHS, PUBLISHED_EPOCHS = 10, 10_000
+BARE = "baselines=[]", "gan_train=false"
 
 
 def measure() -> Iterator[Timing]:
@@ -21,10 +23,11 @@ def measure() -> Iterator[Timing]:
         simulated_places(200, 30).to_csv(table := Path(folder, "t.csv"), index=False)
         small = "model=mlp", "data=table", f"data.path={table}", "data.target=target", "data.levels=5"
         yield Timing.of("`augment model=mlp`, 200 simulated rows", run_anew("augment", *small))
+        yield Timing.of("The same with `baselines=[] gan_train=false`", run_anew("augment", *small, *BARE))
         yield Timing.of(
             "`augment`, real counties", run_verb("augment", *data, f"output_dir={folder}/augment")
         )
-        yield Timing.of("The same with `updates=1`", run_anew("augment", *data, "updates=1"))
+        yield Timing.of("The same with `updates=1.5`", run_anew("augment", *data, "updates=1.5"))
         run_verb("train", *preset, *data, f"output_dir={folder}/published")
         ours, published = (
             read_json(Path(folder, stage, "history.json"))["seconds"]
@@ -32,4 +35,3 @@ def measure() -> Iterator[Timing]:
         )
     scaled = published / TIMED_EPOCHS * PUBLISHED_EPOCHS
     yield Timing("Its generator alone", ours, peer="The published recipe, extrapolated", peer_seconds=scaled)
-    yield Timing.of("`augment` with no options: 2,264 x 1,008, simulated", run_anew("augment"))
