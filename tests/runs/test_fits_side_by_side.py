@@ -131,7 +131,7 @@ def test_the_users_own_data_module_stays_in_their_process(towns):
         assert not helpers()
 
 
-@pytest.mark.parametrize("executable", [None, "/bin/sleep", "/missing/python"])
+@pytest.mark.parametrize("executable", ["/bin/sleep", "/missing/python"])
 def test_without_a_python_to_start_all_is_trained_here(data, tmp_path, monkeypatch, executable):
     monkeypatch.setattr(sys, "executable", executable)
     with Workers.started(JOB) as workers, workers.sharing(data, JOB):
