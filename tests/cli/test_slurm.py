@@ -62,7 +62,8 @@ def test_two_tasks_train_one_model(cli, quick):
 
 
 def test_a_preempted_job_is_requeued_and_ends_as_an_unbroken_one(cli, on_towns):
-    command = "train", "model=mlp", *on_towns, "trainer.max_epochs=900"
+    # It must outlast the seconds that SLURM gives a job to end.
+    command = "train", "model=mlp", *on_towns, "trainer.max_epochs=2700"
     with subprocess.Popen(
         [sys.executable, "-m", "urbanlab", *command, *ON_SLURM, "output_dir=sweep"]
     ) as sweep:
