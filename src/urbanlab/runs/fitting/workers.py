@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-# Beyond these, threads serve as well, and a copy in each process might not fit in memory.
+# Beyond these, a copy in each process might not fit in memory.
 _MOST_WEIGHTS, _MOST_CELLS = 8_000_000, 500_000
 # On PYTHONPATH, the working folder could bring a sitecustomize.py.
 _SERVE = "import sys; sys.path = sys.argv[1:]; from urbanlab.runs.fitting.worker import serve; serve()"
@@ -53,7 +53,6 @@ class Workers:
     def __init__(self) -> None:
         self._processes: list[Popen[bytes]] = []
         self._waiting: SimpleQueue[_Fit | None] = SimpleQueue()
-        self._threads = 0
 
     @classmethod
     @contextmanager
@@ -82,8 +81,7 @@ class Workers:
         self._keep(threads - 1 if self._processes and _small(data, job) else 0)
         with ExitStack() as afterwards:
             if self._processes:
-                self._threads = threads // (len(self._processes) + 1)
-                torch.set_num_threads(self._threads)
+                torch.set_num_threads(threads // (len(self._processes) + 1))
                 afterwards.callback(torch.set_num_threads, threads)
             for process in self._processes:
                 Thread(target=self._feed, args=(process,), daemon=True).start()
@@ -93,13 +91,15 @@ class Workers:
 
     def submit(self, data: "PlacesDataModule", job: Job, folder: Path) -> Callable[[], "Fitted"]:
         """Queue `fit_split`, and return the function that gives its result."""
+        import torch
+
         from urbanlab.runs.fitted import FITTED
         from urbanlab.runs.fitting.fit import fit_split
 
         if not self._processes or (folder / FITTED).exists():
             fitted = fit_split(data, job, folder)
             return lambda: fitted
-        message = pickle.dumps((self._threads, data, job, folder.absolute()))
+        message = pickle.dumps((torch.get_num_threads(), data, job, folder.absolute()))
         name = f"{job.name}, seed {job.seed}, {folder.name}"
         self._waiting.put(fit := _Fit(name, message, partial(fit_split, data, job, folder)))
         return partial(self._result, fit)
